@@ -1,0 +1,89 @@
+"""From a matchup to what is dealt and solved, refusing games that can't be played."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from sim import limits
+from sim.engine.positions import RAN_OUT, Positions, unfold
+from sim.engine.solver import Solution, solve
+from sim.engine.table import DRAW, END, Table
+from sim.engine.walk import tabulate
+from sim.errors import TooLargeError, UnplayableError
+from sim.game import Ending
+from sim.strategy import Matchup
+
+
+@dataclass(frozen=True)
+class Game:
+    """A table that is ready to deal, and its exact odds unless it is too large to solve."""
+
+    table: Table
+    odds: dict[Ending, float] | None
+
+
+def solve_matchup(matchup: Matchup, open_player: bool = False) -> Solution:
+    return _solve(matchup, tabulate(matchup, open_player))
+
+
+def prepare(matchup: Matchup) -> Game:
+    # A user's function may read data that has changed since the last call, so it is always asked afresh.
+    constant = matchup.player.built_in and matchup.dealer.built_in
+    return _prepare(matchup) if constant else _prepare.__wrapped__(matchup)
+
+
+@lru_cache(maxsize=16)
+def _prepare(matchup: Matchup) -> Game:
+    table = tabulate(matchup)
+    try:
+        solution = _solve(matchup, table)
+    except TooLargeError:
+        if table.has_choices:
+            raise
+        _raise_any_fault(table, range(len(table.labels)))
+        if _might_run_out(matchup, table):
+            raise _runs_out(matchup) from None
+        return Game(table, None)
+    return Game(solution.closed_table() if table.has_choices else table, solution.odds())
+
+
+def _solve(matchup: Matchup, table: Table) -> Solution:
+    positions = unfold(table)
+    if isinstance(positions, Positions):
+        _raise_any_fault(table, positions.state[(table.kinds == END)[positions.state]].tolist())
+        return solve(table, positions)
+    if positions == RAN_OUT:
+        raise _runs_out(matchup)
+    raise TooLargeError(
+        f"{matchup.label} is too large to solve, past the limit of {limits.POSITIONS:,} positions; "
+        "lower the target, set replace=true, or simulate it with strategies other than optimal."
+    )
+
+
+def _raise_any_fault(table: Table, states: list[int] | range) -> None:
+    for state in states:
+        if fault := table.labels[state].fault:
+            raise fault
+
+
+def _might_run_out(matchup: Matchup, table: Table) -> bool:
+    """Whether any way through the table takes cards worth as much as the whole deck."""
+    rules = matchup.rules
+    cards = np.array(list(rules.deck))
+    most = np.zeros(len(table.labels), np.int64)  # that is taken from each state on, before the last card
+    for state, label in enumerate(table.labels):
+        if label.kind == DRAW:
+            successors = table.next[state, : len(cards)]
+            going_on = table.kinds[successors] != END
+            most[state] = (cards + most[successors]).max(where=going_on, initial=label.reserved * cards[-1])
+        elif label.kind != END:
+            most[state] = most[table.next[state, :2]].max()
+    return bool(most[-1] >= sum(rules.deck.elements()))
+
+
+def _runs_out(matchup: Matchup) -> UnplayableError:
+    return UnplayableError(
+        f"The deck of {matchup.rules.deck.total():,} cards could run out in {matchup.label}; "
+        "add copies, lower the target, or set replace=true."
+    )

@@ -1,0 +1,188 @@
+# mypy: disable-error-code="misc, untyped-decorator"
+"""Vectors of unsigned integers for Numba, one element to a lane.
+
+They are LLVM's portable vectors, so they compile for any processor, to its widest registers, and give the
+same results on all. Only `shuffle` needs a particular instruction. An integer on the right of an operator
+stands for a vector that is full of it.
+"""
+
+import operator
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+LANES = 256
+PAGE = 128  # the bytes that one shuffle can choose from
+
+
+class Vector(types.Type):
+    def __init__(self, dtype: Any, count: int = LANES) -> None:
+        self.dtype, self.count = dtype, count
+        super().__init__(f"Vector({dtype} x {count})")
+
+    @property
+    def llvm(self) -> Any:
+        return ir.VectorType(
+            ir.IntType(1 if self.dtype == types.boolean else self.dtype.bitwidth), self.count
+        )
+
+
+@register_model(Vector)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        super().__init__(manager, vector, vector.llvm)
+
+
+def _emits(signature: Any, emit: Callable[..., Any]) -> Any:
+    """What an intrinsic returns. `emit` gets the builder, then the arguments, with arrays as addresses."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        arguments = [
+            context.make_array(kind)(context, builder, value).data if isinstance(kind, types.Array) else value
+            for kind, value in zip(signature.args, values, strict=True)
+        ]
+        return emit(builder, *arguments)
+
+    return signature, generate
+
+
+def _select_lanes(builder: Any, first: Any, second: Any, lanes: Iterable[int]) -> Any:
+    chosen = list(lanes)
+    return builder.shuffle_vector(first, second, ir.VectorType(ir.IntType(32), len(chosen))(chosen))
+
+
+def _resized(builder: Any, value: Any, llvm: Any) -> Any:
+    widths = [getattr(kind, "element", kind).width for kind in (value.type, llvm)]
+    return builder.zext(value, llvm) if widths[0] < widths[1] else builder.trunc(value, llvm)
+
+
+def _spread(builder: Any, value: Any, llvm: Any) -> Any:
+    if value.type == llvm:
+        return value
+    first = builder.insert_element(llvm(None), _resized(builder, value, llvm.element), ir.IntType(32)(0))
+    return _select_lanes(builder, first, first, [0] * llvm.count)
+
+
+def _address(builder: Any, data: Any, llvm: Any, index: Any) -> Any:
+    return builder.gep(builder.bitcast(data, llvm.as_pointer()), [index])
+
+
+def _define(symbol: Any, emit: Callable[..., Any], compares: bool = False) -> None:
+    def result(left: Any, right: Any) -> Vector | None:
+        if isinstance(left, Vector) and (right == left or isinstance(right, types.Integer)):
+            return Vector(types.boolean, left.count) if compares else left
+        return None
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        return emit(builder, values[0], _spread(builder, values[1], values[0].type))
+
+    type_callable(symbol)(lambda _: result)
+    for right in Vector, types.Integer:
+        lower_builtin(symbol, Vector, right)(generate)
+
+
+def _compare(sign: str, builder: Any, left: Any, right: Any) -> Any:
+    return builder.icmp_unsigned(sign, left, right)
+
+
+for _name in "add", "sub", "mul", "and_", "or_", "xor":
+    _define(getattr(operator, _name), getattr(ir.IRBuilder, _name))
+_define(operator.lshift, ir.IRBuilder.shl)
+_define(operator.rshift, ir.IRBuilder.lshr)
+for _symbol, _sign in (operator.lt, "<"), (operator.ge, ">="), (operator.eq, "=="):
+    _define(_symbol, partial(_compare, _sign), compares=True)
+
+
+@intrinsic
+def load(_: Any, array: Any, row: Any) -> Any:
+    """One row of an array whose rows are a vector wide."""
+    vector = Vector(array.dtype)
+    return _emits(
+        vector(array, types.intp), lambda b, data, row: b.load(_address(b, data, vector.llvm, row), align=1)
+    )
+
+
+@intrinsic
+def store(_: Any, array: Any, row: Any, vector: Any) -> Any:
+    def emit(builder: Any, data: Any, row: Any, value: Any) -> None:
+        builder.store(value, _address(builder, data, value.type, row), align=1)
+
+    return _emits(types.void(array, types.intp, Vector(array.dtype)), emit)
+
+
+@intrinsic
+def full(_: Any, number: Any, dtype: Any) -> Any:
+    vector = Vector(dtype.dtype)
+    return _emits(vector(number, dtype), lambda b, number, _: _spread(b, number, vector.llvm))
+
+
+@intrinsic
+def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
+    signature = otherwise(mask, chosen, otherwise)
+    return _emits(
+        signature, lambda b, mask, chosen, other: b.select(mask, _spread(b, chosen, other.type), other)
+    )
+
+
+@intrinsic
+def astype(_: Any, source: Any, dtype: Any) -> Any:
+    """The same numbers, in wider or narrower elements."""
+    vector = Vector(dtype.dtype)
+    return _emits(vector(source, dtype), lambda b, source, _: _resized(b, source, vector.llvm))
+
+
+@intrinsic
+def view(_: Any, source: Any, dtype: Any) -> Any:
+    """The same bits, as fewer or more elements."""
+    vector = Vector(dtype.dtype, source.count * source.dtype.bitwidth // dtype.dtype.bitwidth)
+    return _emits(vector(source, dtype), lambda b, source, _: b.bitcast(source, vector.llvm))
+
+
+@intrinsic
+def count(_: Any, mask: Any) -> Any:
+    """How many lanes are true."""
+    return _emits(
+        types.int64(mask),
+        lambda b, mask: b.trunc(b.ctpop(b.bitcast(mask, ir.IntType(LANES))), ir.IntType(64)),
+    )
+
+
+@intrinsic
+def gather(_: Any, array: Any, indices: Any) -> Any:
+    """`array.flat[indices]`, a lane at a time, which is faster than the processors' own gathers."""
+    vector = Vector(array.dtype)
+
+    def emit(builder: Any, data: Any, indices: Any) -> Any:
+        asked, found = cgutils.alloca_once_value(builder, indices), cgutils.alloca_once(builder, vector.llvm)
+        with cgutils.for_range(builder, cgutils.intp_t(LANES)) as lane:
+            index = builder.load(_address(builder, asked, indices.type.element, lane.index))
+            element = builder.load(builder.gep(data, [builder.zext(index, cgutils.intp_t)]))
+            builder.store(element, _address(builder, found, element.type, lane.index))
+        return builder.load(found)
+
+    return _emits(vector(array, indices), emit)
+
+
+@intrinsic
+def shuffle(_: Any, pages: Any, page: Any, indices: Any) -> Any:
+    """`pages.reshape(-1, PAGE)[page, indices % PAGE]`, 64 lanes to an instruction. Needs AVX-512 VBMI."""
+    register = Vector(types.uint8, 64).llvm
+    kind, name = ir.FunctionType(register, [register] * 3), "llvm.x86.avx512.vpermi2var.qi.512"
+
+    def emit(builder: Any, data: Any, page: Any, indices: Any) -> Any:
+        permute = cgutils.get_or_insert_function(builder.module, kind, name)
+        start = _address(builder, data, ir.ArrayType(register, 2), page)
+        low, high = (builder.load(cgutils.gep_inbounds(builder, start, 0, half), align=1) for half in (0, 1))
+        parts = [_select_lanes(builder, indices, indices, range(at, at + 64)) for at in range(0, LANES, 64)]
+        parts = [builder.call(permute, [low, part, high]) for part in parts]
+        while len(parts) > 1:
+            pairs = zip(parts[::2], parts[1::2], strict=True)
+            parts = [_select_lanes(builder, a, b, range(2 * a.type.count)) for a, b in pairs]
+        return parts[0]
+
+    return _emits(indices(pages, types.intp, indices), emit)

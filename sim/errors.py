@@ -1,0 +1,41 @@
+"""Failures that are reported as one sentence, which names the cause and the mend."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Something that the user gave can't be used."""
+
+
+class UnplayableError(InputError):
+    """Rules and strategies that are each fine can't be played together."""
+
+
+class TooLargeError(UnplayableError):
+    """A game is past one of the limits on size."""
+
+
+class ClusterError(RuntimeError):
+    """A cluster can't do the work."""
+
+
+def nearest(name: str, known: Iterable[str], likeness: float = 0.5) -> str | None:
+    """The known name most like `name`, if any is like it."""
+    return next(iter(difflib.get_close_matches(name.lower(), list(known), 1, likeness)), None)
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that doesn't exist, offering the nearest that does."""
+    names = list(known)
+    match = nearest(name, names)
+    mend = f"did you mean {match!r}?" if match else f"choose from {listed(names, 'or')}."
+    return InputError(f"There is no {kind} {name!r}; {mend}")
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    """The items as in a sentence: `2 and 4`, or `3, 7, and 4`."""
+    words = [str(item) for item in items]
+    if len(words) < 3:
+        return f" {conjunction} ".join(words)
+    return f"{', '.join(words[:-1])}, {conjunction} {words[-1]}"

@@ -1,0 +1,112 @@
+"""Asking a strategy for its moves, and refusing answers that can't be trusted."""
+
+import numbers
+import random
+import sys
+import traceback
+from collections.abc import Iterable
+from typing import Any
+
+from sim.errors import InputError, UnplayableError
+from sim.game import Hand, Seat
+from sim.rules import Rules
+from sim.strategy import SIGHTS, Strategy
+
+Situation = tuple[object, ...]
+Answer = float | InputError
+
+# Enough that a private random generator is unlikely to give the same answers by luck.
+_SECOND_ASKINGS = 300
+
+
+class Interview:
+    """One strategy's answers in one game: for each situation, its chance of hitting."""
+
+    def __init__(self, rules: Rules, seat: Seat, strategy: Strategy) -> None:
+        if strategy.needs_upcard and not rules.has_upcard:
+            raise UnplayableError(hidden_upcard(rules, strategy))
+        self.rules, self.strategy = rules, strategy
+        self.names = [name for name in strategy.looks_at if name != "upcard" or rules.has_upcard]
+        self.sights = [SIGHTS[seat][name] for name in self.names]
+        self.answers: dict[Situation, Answer] = {}
+
+    def ask(self, own: Hand, other: Hand) -> Answer:
+        """The chance of hitting. A failure is returned, since it matters only if the hand can be dealt."""
+        situation = tuple([sight(self.rules, own, other) for sight in self.sights])
+        if situation not in self.answers:
+            self.answers[situation] = self._answer(situation)
+        return self.answers[situation]
+
+    def check_purity(self) -> None:
+        """Ask again in other orders: a random or stateful strategy would be frozen into an arbitrary one."""
+        situations = [situation for situation, answer in self.answers.items() if isinstance(answer, float)]
+        if self.strategy.built_in or not situations:
+            return
+        again = situations * (_SECOND_ASKINGS // len(situations) + 1)
+        random.Random(0).shuffle(again)
+        # Both rounds must move a generator, since another thread may happen to during one.
+        if all([self._moves_a_generator(reversed(situations)), self._moves_a_generator(again)]):
+            raise self._impure("draws random numbers")
+
+    def _moves_a_generator(self, situations: Iterable[Situation]) -> bool:
+        before = _global_generators()
+        for situation in situations:
+            if self._answer(situation) != self.answers[situation]:
+                raise self._impure(f"is random or keeps state, as it changed its move{self._on(situation)}")
+        return _global_generators() != before
+
+    def _answer(self, situation: Situation) -> Answer:
+        assert self.strategy.decide
+        try:
+            move = self.strategy.decide(**dict(zip(self.names, situation, strict=True)))
+        except InputError as error:
+            return error
+        except (Exception, SystemExit) as error:
+            return InputError(
+                f"The strategy {self.strategy.name} raised {blame(error)}{self._on(situation)}; fix that line."
+            )
+        if (chance := as_chance(move)) is not None:
+            return chance
+        return InputError(
+            f"The strategy {self.strategy.name} returned {move!r:.40}{self._on(situation)}; "
+            "return True to hit, False to stand, or a chance from 0 to 1."
+        )
+
+    def _on(self, situation: Situation) -> str:
+        seen = ", ".join(f"{name}={value}" for name, value in zip(self.names, situation, strict=True))
+        return f" on the hand {seen}" if seen else ""
+
+    def _impure(self, fault: str) -> InputError:
+        return InputError(
+            f"The strategy {self.strategy.name} {fault}; "
+            "make it a pure function that returns the chance of hitting, such as 0.5."
+        )
+
+
+def hidden_upcard(rules: Rules, strategy: Strategy) -> str:
+    return (
+        f"{strategy.name} needs the upcard, which {rules.label} hides; "
+        "choose rules that show it, or give upcard a default."
+    )
+
+
+def as_chance(move: Any) -> float | None:
+    """A move as the chance of hitting, if it is one."""
+    if getattr(move, "shape", None) == ():  # a scalar from NumPy or the like
+        move = move.item()
+    return float(move) if isinstance(move, bool | numbers.Real) and 0 <= float(move) <= 1 else None
+
+
+def blame(error: BaseException) -> str:
+    """The error, with the file and line in the user's code that it came through."""
+    what = f"{type(error).__name__}({' '.join(str(error).split()):.200})"
+    # The first frame is our own call, and frames in other files belong to libraries.
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    return f"{what} at {own[-1].filename} line {own[-1].lineno}" if own else what
+
+
+def _global_generators() -> object:
+    numpy_random = sys.modules.get("numpy.random")
+    numpy_state = numpy_random.get_state() if numpy_random else ()
+    return random.getstate(), [bytes(part) if hasattr(part, "shape") else part for part in numpy_state]

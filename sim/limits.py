@@ -1,0 +1,15 @@
+"""The largest input that is accepted. docs/commands.md states each limit."""
+
+TARGET = 1_000
+CARD_VALUES = 64
+DECK = 10_000
+GAMES = 10**15
+ROWS = 10_000
+THREADS = 1_024
+FILE_BYTES = 50_000_000
+CHART_CELLS = 500_000
+REPORT_GAMES = 12
+
+# Both are for ten card values, and shrink in proportion when there are more.
+STATES = 600_000
+POSITIONS = 4_000_000
