@@ -1,6 +1,7 @@
 """Failures that are reported as one sentence, which names the cause and the mend."""
 
 import difflib
+import re
 from collections.abc import Iterable
 
 
@@ -39,3 +40,8 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
     if len(words) < 3:
         return f" {conjunction} ".join(words)
     return f"{', '.join(words[:-1])}, {conjunction} {words[-1]}"
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that a name can't steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: ascii(match[0]).strip("'"), text)

@@ -8,7 +8,7 @@ ROWS = 10_000
 THREADS = 1_024
 FILE_BYTES = 50_000_000
 CHART_CELLS = 500_000
-REPORT_GAMES = 12
+PANELS = 12  # games in a report, or charts in a plot
 
 # Both are for ten card values, and shrink in proportion when there are more.
 STATES = 600_000

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from sim import limits
-from sim.errors import InputError, unknown
+from sim.errors import InputError, listed, unknown
 
 # Each description completes the sentence "<key> must be ...".
 Switch = Annotated[bool, Meta(description="true or false")]
@@ -85,6 +85,17 @@ KEYS = {
     for key, hint in get_type_hints(Rules, include_extras=True).items()
     if hasattr(hint, "__metadata__")
 }
+
+
+def check_dealable(rules: Rules, cards: list[int], decks: int = 1) -> None:
+    """Refuse cards that so many fresh decks don't hold."""
+    for card, wanted in Counter(cards).items():
+        if card not in rules.deck:
+            raise InputError(f"The deck of {rules.label} has no {card}; use {listed(rules.deck, 'or')}.")
+        if not rules.replace and wanted > rules.deck[card] * decks:
+            raise InputError(
+                f"The deck of {rules.label} holds the card {card} only {rules.deck[card]} times; use it less often."
+            )
 
 
 def checked(key: str, value: object) -> Any:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -39,6 +39,10 @@ class Cell(NamedTuple):
     soft: bool
     upcard: int | None
 
+    def __str__(self) -> str:
+        hand = f"{'soft' if self.soft else 'hard'} {self.total}"
+        return hand if self.upcard is None else f"{hand} against {self.upcard}"
+
 
 @dataclass(frozen=True)
 class Strategy:
@@ -47,7 +51,8 @@ class Strategy:
     looks_at: tuple[str, ...] = ()
     needs_upcard: bool = False
     built_in: bool = False
-    undecided: frozenset[Cell] = field(default=frozenset(), repr=False)  # where a Q-table has no preference
+    threshold: int | None = None  # the N of stand-at-N
+    undecided: Decide | None = None  # of a Q-table: whether it has no preference, asked as `decide` is
 
     @property
     def sees_player(self) -> bool:
@@ -61,6 +66,7 @@ class Matchup(NamedTuple):
     rules: Rules
     player: Strategy
     dealer: Strategy
+    optional: bool = False  # nobody asked for it by name, so it is left out if it can't be played
 
     @property
     def label(self) -> str:
@@ -98,7 +104,13 @@ def _check_parameter(parameter: str, required: bool, seat: Seat, name: str) -> N
 
 @cache
 def stand_at(threshold: int) -> Strategy:
-    return Strategy(f"stand-at-{threshold}", lambda total: total < threshold, ("total",), built_in=True)
+    return Strategy(
+        f"stand-at-{threshold}",
+        lambda total: total < threshold,
+        ("total",),
+        built_in=True,
+        threshold=threshold,
+    )
 
 
 OPTIMAL = Strategy("optimal", None, built_in=True)

@@ -46,17 +46,21 @@ def _distinct_rows(walk: "_Walk") -> list[tuple[Label, tuple[int, ...]]]:
             label, successors = expansion
             numbers[state] = rows.setdefault((label, tuple([numbers[s] for s in successors])), len(rows))
         elif state not in numbers:
-            # Remembering each card makes a state slower to walk and larger to keep.
-            budget -= cost * (1 + (len(state[0].cards) + len(state[1].cards)) // 2)
+            expansion = walk.expand(*state)
+            budget -= cost * _weight(state, expansion[0])
             if budget < 0:
                 raise TooLargeError(
                     f"{walk.matchup.label} is past the limit of {limits.STATES:,} states; "
                     "lower the target, or use strategies that look at less."
                 )
-            expansion = walk.expand(*state)
             pending.append((state, expansion))
             pending += [(successor, None) for successor in expansion[1] if successor not in numbers]
     return list(rows)
+
+
+def _weight(state: State, label: Label) -> int:
+    """How many plain states this one costs. Remembered cards take room, and so does an unfair coin."""
+    return 1 + (len(state[0].cards) + len(state[1].cards)) // 2 + 8 * (label.chance not in (0, 0.5))
 
 
 class _Walk:

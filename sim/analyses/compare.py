@@ -1,0 +1,101 @@
+"""Which dealer policy is toughest, against each player?"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from sim.analyses.odds import simulate
+from sim.effort import Effort
+from sim.engine.solver import ROUNDING
+from sim.engine.walk import tabulate
+from sim.errors import TooLargeError
+from sim.results import Row, Run
+from sim.rules import Rules
+from sim.strategy import OPTIMAL, Matchup, Strategy
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A dealer's place among those that met one player under one set of rules."""
+
+    run: Run
+    rank: int  # one more than the number of dealers that are surely tougher
+    too_close_to_call: bool
+
+    @property
+    def official(self) -> bool:
+        matchup = self.run.matchup
+        return matchup.dealer.name == matchup.rules.dealer
+
+    def row(self) -> Row:
+        return self.run.row() | {
+            "rank": self.rank,
+            "too_close_to_call": self.too_close_to_call,
+            "sees_player": self.run.matchup.dealer.sees_player,
+            "official": self.official,
+        }
+
+
+def compare(matchups: Sequence[Matchup], effort: Effort) -> list[Standing]:
+    """For each game and player in turn, the dealers from toughest to weakest."""
+    fields = grouped(
+        simulate(matchups, effort), lambda run: (run.matchup.rules.label, run.matchup.player.name)
+    )
+    return [standing for field in fields for standing in ranked(field)]
+
+
+def by_game(standings: Iterable[Standing]) -> list[list[Standing]]:
+    return grouped(standings, lambda standing: standing.run.matchup.rules.label)
+
+
+def by_player(standings: Iterable[Standing]) -> list[list[Standing]]:
+    return grouped(standings, lambda standing: standing.run.matchup.player.name)
+
+
+def ranked(runs: Sequence[Run]) -> list[Standing]:
+    standings = [
+        Standing(
+            run,
+            rank=1 + sum(surely_higher(other, run) for other in runs),
+            too_close_to_call=any(too_close(run, other) for other in runs if other is not run),
+        )
+        for run in runs
+    ]
+    return sorted(standings, key=lambda standing: standing.rank)
+
+
+def surely_higher(run: Run, other: Run) -> bool:
+    """Whether the dealer's edge is the higher in `run`, by more than noise."""
+    (low, _), (_, high) = _edge_range(run), _edge_range(other)
+    return low > high + ROUNDING
+
+
+def too_close(run: Run, other: Run) -> bool:
+    return not ((run.exact and other.exact) or surely_higher(run, other) or surely_higher(other, run))
+
+
+def _edge_range(run: Run) -> tuple[float, float]:
+    return (run.exact.dealer_edge, run.exact.dealer_edge) if run.exact else run.edge_interval
+
+
+def distinct_dealers(rules: Rules, dealers: Iterable[Strategy]) -> list[Strategy]:
+    """The first of each set of dealers that play alike under these rules, whatever the player does."""
+
+    def behaviour(dealer: Strategy) -> Hashable:
+        try:
+            table = tabulate(Matchup(rules, OPTIMAL, dealer))
+        except TooLargeError:
+            return dealer.name
+        return tuple(table.labels), table.next.tobytes()
+
+    return [alike[0] for alike in grouped(dealers, behaviour)]
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
+    """The items that share a key, in order of first appearance."""
+    groups: dict[Hashable, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return list(groups.values())

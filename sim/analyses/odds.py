@@ -1,0 +1,95 @@
+"""What are the odds? Solved exactly, or dealt."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from itertools import accumulate
+
+from sim import limits
+from sim.effort import Effort
+from sim.engine import cluster, runner
+from sim.engine.layout import Layout, lay_out
+from sim.engine.prepare import Game, prepare, solve_matchup
+from sim.errors import InputError, UnplayableError
+from sim.notes import log, progress, tracked
+from sim.results import Z95, Run, Solved, payoff_variance
+from sim.strategy import Matchup
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, carrying the games that were finished by then."""
+
+    def __init__(self, runs: list[Run]) -> None:
+        super().__init__()
+        self.runs = [replace(run, partial=True) for run in runs]
+
+
+def solve_one(matchup: Matchup) -> Solved:
+    return Solved(matchup, solve_matchup(matchup).odds())
+
+
+def solve(matchups: Sequence[Matchup]) -> list[Solved]:
+    return [solve_one(matchup) for matchup in tracked("Solving", matchups)]
+
+
+def simulate(matchups: Sequence[Matchup], effort: Effort) -> list[Run]:
+    """A run of each matchup. All are checked before the first card is dealt."""
+    jobs = [(matchup, game, _games_for(matchup, game, effort)) for matchup, game in _playable(matchups)]
+    finished, total = 0, sum(games for _, _, games in jobs)
+    runs: dict[int, Run] = {}
+    try:
+        for row, (matchup, game, games) in enumerate(jobs):
+            for run in _growing_run(matchup, game, games, effort):
+                runs[row] = run
+                progress("Dealing", (finished + run.games) / total)
+            finished += games
+    except KeyboardInterrupt:
+        raise Interrupted(list(runs.values())) from None
+    return list(runs.values())
+
+
+def _growing_run(matchup: Matchup, game: Game, games: int, effort: Effort) -> Iterator[Run]:
+    """The run so far, each time that more games are finished."""
+    layout = lay_out(game.table)
+    job = runner.Job(games, effort.seed, runner.chunk_games(matchup.rules))
+    with _workers(layout, effort) as workers:
+        began = time.perf_counter()
+        for counts in accumulate(runner.deal_all(workers, job)):
+            counted = zip(layout.endings[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True)
+            by_ending = {game.table.endings[state]: count for state, count in counted}
+            yield Run(matchup, by_ending, effort.seed, time.perf_counter() - began, game.odds)
+
+
+def _playable(matchups: Sequence[Matchup]) -> Iterator[tuple[Matchup, Game]]:
+    """Each matchup with its game, leaving out optional ones that can't be played as long as one can."""
+    left_out = []
+    for matchup in tracked("Solving", matchups):
+        try:
+            yield matchup, prepare(matchup)
+        except UnplayableError as error:
+            left_out.append(error)
+            if not matchup.optional or len(left_out) == len(matchups):
+                raise
+    for reason in left_out:
+        log.warning("Left out: %s", reason)
+
+
+def _games_for(matchup: Matchup, game: Game, effort: Effort) -> int:
+    """The number is fixed beforehand: stopping once the interval looks narrow enough would bias it."""
+    if effort.precision is None:
+        return effort.games
+    widest = ((1 + max(1, matchup.rules.natural_pays)) / 2) ** 2
+    variance = payoff_variance(game.odds) if game.odds else widest
+    # The second term covers the interval's padding, which matters where payoffs hardly vary.
+    games = Z95**2 * (variance / effort.precision + 2) / effort.precision
+    if games > limits.GAMES:
+        raise InputError(f"That precision needs more than the limit of {limits.GAMES:,} games; ask for less.")
+    return math.ceil(games)
+
+
+def _workers(layout: Layout, effort: Effort) -> AbstractContextManager[runner.Workers]:
+    if effort.client is None:
+        return runner.threads(layout, effort.threads)
+    return cluster.workers_of(effort.client, layout)

@@ -1,0 +1,67 @@
+"""Everything that a report says about one game."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sim.analyses.bias import Bias, bias
+from sim.analyses.compare import Standing, compare
+from sim.analyses.grid import Grid, grid_of
+from sim.analyses.odds import simulate, solve_one
+from sim.effort import Effort
+from sim.results import Run, Solved
+from sim.strategy import OPTIMAL, Matchup, stand_at
+
+THRESHOLDS = 10
+STEPS_PER_TENFOLD = 3
+
+
+@dataclass(frozen=True)
+class Study:
+    run: Run  # of the first player against the first dealer, which the rest is about
+    bias: Bias
+    standings: list[Standing]
+    thresholds: list[Run]
+    grid: Grid
+    convergence: list[Run]
+    other_ties: Solved | None  # with ties given to the dealer, or pushed; None if that changes nothing
+
+    @property
+    def players(self) -> list[Run]:
+        """Each player against the first dealer, best first."""
+        runs = [each.run for each in self.standings if each.run.matchup.dealer == self.run.matchup.dealer]
+        return sorted(runs, key=lambda run: (run.exact or run.rates).dealer_edge)
+
+
+def study(matchups: Sequence[Matchup], effort: Effort) -> Study:
+    """A study of matchups that share their rules."""
+    main = matchups[0]._replace(optional=False)
+    why, grid = bias(main), grid_of(main._replace(player=OPTIMAL))
+    standings = compare(matchups, effort)
+    run = next(each.run for each in standings if each.run.matchup[:3] == main[:3])
+    thresholds = simulate([main._replace(player=stand_at(total)) for total in _thresholds(why)], effort)
+    shorter = [
+        simulate([main], replace(effort, games=games, precision=None))[0] for games in _lengths(run.games)
+    ]
+    return Study(run, why, standings, thresholds, grid, [*shorter, run], _other_ties(main, why))
+
+
+def _thresholds(why: Bias) -> range:
+    """Those around the best."""
+    best = why.ceiling.best_threshold if why.ceiling else why.threshold
+    last = min(best + THRESHOLDS // 2, max(best, why.matchup.rules.target))
+    return range(max(0, last + 1 - THRESHOLDS), last + 1)
+
+
+def _lengths(games: int) -> list[int]:
+    """Numbers of games from 100 up to `games`, evenly spaced on a log scale."""
+    steps = range(2 * STEPS_PER_TENFOLD, round(math.log10(games) * STEPS_PER_TENFOLD))
+    return [round(10 ** (step / STEPS_PER_TENFOLD)) for step in steps]
+
+
+def _other_ties(main: Matchup, why: Bias) -> Solved | None:
+    rules = (
+        replace(main.rules, ties="dealer") if main.rules.ties == "push" else replace(main.rules, ties="push")
+    )
+    other = solve_one(main._replace(rules=rules))
+    return None if math.isclose(other.rates.dealer_edge, why.rates.dealer_edge, abs_tol=1e-12) else other

@@ -1,0 +1,59 @@
+"""Counts and cards, as people type them."""
+
+import numbers
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+from sim import limits
+from sim.errors import InputError
+
+Count = int | float | str
+Cards = Iterable[int | str] | str
+
+_COUNT = re.compile(
+    r"(-?\d{1,3}(?:[, ]\d{3})+|-?\d[\d_]*|-?\d*\.\d+(?= *[a-z]))(?:e\+?(\d{1,3})| *([kmbt]))?"
+)
+_POWERS = {None: 0, "k": 3, "m": 6, "b": 9, "t": 12}
+
+_NUMBER_WORDS = ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_RANKS = {
+    **{word: value for value, word in enumerate(_NUMBER_WORDS, 1)},
+    **dict.fromkeys(["t", "j", "q", "k", "jack", "queen", "king"], 10),
+    "a": 1,
+}
+
+
+def read_count(given: Count, what: str, least: int = 1, most: int = limits.GAMES) -> int:
+    """A whole number, from `1000000`, `1,000,000`, `1_000_000`, `1e6` or `1M`."""
+    count = _number(given)
+    if count is None or count < least or count != count.to_integral_value():
+        raise InputError(f"The {what} must be a whole number of {least} or more, not {given!r:.40}.")
+    if count > most:
+        raise InputError(f"The {what} is past the limit of {most:,}; ask for less.")
+    return int(count)
+
+
+def _number(given: Count) -> Decimal | None:
+    if isinstance(given, numbers.Real) and not isinstance(given, bool):
+        number = Decimal(int(given)) if isinstance(given, numbers.Integral) else Decimal(float(given))
+        return None if number.is_nan() else number
+    match = _COUNT.fullmatch(str(given).strip().lower())
+    if not match:
+        return None
+    return Decimal(f"{re.sub('[, _]', '', match[1])}e{match[2] or _POWERS[match[3]]}")
+
+
+def card_value(name: str) -> int | None:
+    """The value of a card written as a number or a rank, with the ace as 1."""
+    name = name.strip().lower()
+    return int(float(name)) if re.fullmatch(r"\d{1,7}(\.0)?", name) else _RANKS.get(name)
+
+
+def read_cards(given: Cards) -> list[int]:
+    """The values of cards such as `8,1,4` or `A K`."""
+    names = re.findall(r"[^,;\s]+", given) if isinstance(given, str) else [str(card) for card in given]
+    for name in names:
+        if card_value(name) is None:
+            raise InputError(f"{name!r:.40} is not a card; list values with commas, such as 4,5,7.")
+    return [value for value in map(card_value, names) if value is not None]

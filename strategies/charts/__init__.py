@@ -1,0 +1,19 @@
+"""Charts and Q-tables as strategies: a reader for each container, then one parser."""
+
+from pathlib import Path
+
+from sim.game import Seat
+from sim.strategy import Strategy
+
+from .containers import rows_of_file, rows_of_object
+from .parser import parse
+from .playing import as_strategy
+
+
+def from_file(path: Path, seat: Seat, name: str) -> Strategy:
+    return as_strategy(parse(rows_of_file(path), name), seat)
+
+
+def from_object(table: object, seat: Seat) -> Strategy:
+    name = type(table).__name__
+    return as_strategy(parse(rows_of_object(table, name), name), seat)

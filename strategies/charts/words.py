@@ -1,0 +1,120 @@
+"""How people write hands, upcards, moves and column names. All text here is in lower case."""
+
+import re
+from typing import NamedTuple
+
+from sim import limits
+from sim.reading import card_value
+
+
+class Row(NamedTuple):
+    place: str
+    cells: list[str]
+
+
+class Hands(NamedTuple):
+    totals: range
+    soft: bool | None = None  # None if the label doesn't say
+
+
+PAIR = Hands(range(0))
+BLANKS = ("", "-", ".", "n/a")
+SPLITS = ("p", "sp", "ph", "ps", "pd", "rp", "split")
+
+_HIT = ("h", "hit", "hits", "draw", "twist", "true")
+_STAND = ("s", "st", "stand", "stands", "stick", "stay", "false")
+# These games have no doubling or surrender, so a casino code means its fallback.
+_CASINO_HIT = ("dh", "d/h", "rh", "r/h", "sr", "su", "r", "surrender")
+_CASINO_STAND = ("ds", "d/s", "rs", "r/s")
+_DOUBLE = ("d", "dd", "double")
+CASINO_CODES = (*_CASINO_HIT, *_CASINO_STAND, *_DOUBLE)
+
+_COLUMNS = {
+    "total": r"(player|hand|my|your)?(sum|total|hand|score|value)|player",
+    "upcard": r"(dealers?)?(up|show|shown|showing|visible)?card|dealer(up|showing|shows)?|showing",
+    "soft": r"(is|has)?(soft|(use?able)?ace)|usable",
+    "move": r"(best)?(action|move)|policy|decision|play",
+    "stand": r"q?(stand|stick|stay)(value)?|q0",
+    "hit": r"q?hit(value)?|q1",
+}
+
+
+def column_named(cell: str) -> str | None:
+    """What a column holds, in a table with one row for each situation."""
+    letters = re.sub(r"[^a-z0-9]", "", cell)
+    return next((column for column, pattern in _COLUMNS.items() if re.fullmatch(pattern, letters)), None)
+
+
+def section_named(text: str) -> str | None:
+    """`hard`, `soft` or `pair`, from a heading such as "Soft totals"."""
+    match = re.fullmatch(r"\W*(hard|soft|pair|split)s?( totals?| hands?| splitting)?\W*", text)
+    return match[1].replace("split", "pair") if match else None
+
+
+def read_hand(label: str) -> Hands | None:
+    """The hands in a label such as `16`, `hard 4-11`, `17+`, `s17`, `A,7` or `8,8`."""
+    label = re.sub(r"\s+", " ", label[:40].replace("–", "-").replace("_", " ")).strip()
+    if re.fullmatch(r"(\d+|[atjqk]) ?[,/ -] ?\1|([atjqk])\2|pairs?( of)? ?\w+|p ?\d+|([2-9]|10)'?s", label):
+        return PAIR
+    ace = r"(?:ace|a) ?[,+/-]? ?(\d{1,2}|t)"
+    if re.match(ace, label := re.sub(r"^(\w+)[, ]+(a|ace)$", r"a\1", label)):
+        totals = _span(re.sub(ace, lambda match: str(11 + (card_value(match[1]) or 0)), label))
+        return Hands(totals, soft=True) if totals else None
+    match = re.fullmatch(r"(hard|soft|h|s)? ?(.*?) ?\(?(hard|soft|(?<=\d)[hs])?\)?", label)
+    assert match
+    kind, totals = match[1] or match[3], _span(re.sub(r"(hard|soft|(?<=-)[hs]) ?", "", match[2]))
+    return Hands(totals, kind.startswith("s") if kind else None) if totals else None
+
+
+def _span(text: str) -> range | None:
+    numbers = [int(number) for number in re.findall(r"(?<![\d.])\d{1,4}(?!\d)", text)]
+    shape, last = re.sub(r"(?<![\d.])\d{1,4}(\.0)?(?!\d)", "N", text).replace(" ", ""), limits.TARGET
+    if shape in ("N", "N-N", "N..N", "NtoN"):
+        return range(min(numbers), max(numbers) + 1)
+    if re.fullmatch(r"N\+|(>=?|≥)N|N(or|and)(more|higher|up|above|over)", shape):
+        return range(numbers[0] + (shape == ">N"), last + 1)
+    if re.fullmatch(r"N-|(<=?|≤)N|N(or|and)(less|lower|fewer|below|under)", shape):
+        return range(numbers[0] + (shape != "<N"))
+    return None
+
+
+def read_upcards(cell: str) -> range | None:
+    """The upcards in a heading such as `7`, `T`, `Ace`, `A/11` or `2-6`."""
+    cell = re.sub(r"^(vs\.?|dealer)[ _]?", "", cell)
+    if re.fullmatch(r"\d{1,2} ?[-–] ?\d{1,2}", cell):
+        return _span(cell.replace("–", "-"))
+    values = {card_value(name) for name in cell.split("/")}
+    value = 1 if values == {1, 11} else values.pop() if len(values) == 1 else None
+    return range(value, value + 1) if value else None
+
+
+def read_move(cell: str, total: int = 0, soft: bool | None = None) -> float | None:
+    """The chance of hitting."""
+    cell = cell.rstrip("*")
+    if cell in _DOUBLE:
+        return float(not (soft and total >= 18))
+    if cell in _HIT or cell in _CASINO_HIT:
+        return 1.0
+    if cell in _STAND or cell in _CASINO_STAND:
+        return 0.0
+    number = read_number(cell)
+    return number if number is not None and 0 <= number <= 1 else None
+
+
+def read_number(cell: str) -> float | None:
+    try:
+        return float(cell.removesuffix("%").replace(",", ".").replace("\u2212", "-")) / (
+            100 if "%" in cell else 1
+        )
+    except ValueError:
+        return None
+
+
+def read_softness(cell: str) -> bool | None:
+    if cell in ("true", "1", "1.0", "yes", "y", "t", "soft"):
+        return True
+    return False if cell in ("false", "0", "0.0", "no", "n", "f", "hard") else None
+
+
+def is_action(cell: str) -> bool:
+    return cell in ("0", "1") or column_named(cell) in ("hit", "stand")

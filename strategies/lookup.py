@@ -1,0 +1,133 @@
+"""Finding the strategy that a user means."""
+
+import inspect
+import os
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from sim.errors import InputError, unknown
+from sim.game import Seat
+from sim.interview import blame
+from sim.strategy import Decide, Strategy, from_function, stand_at
+
+from .built_in import BUILT_IN
+from .python_files import function_in
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+    from numpy.typing import NDArray
+    from pandas import DataFrame
+
+Source: TypeAlias = (
+    "str | os.PathLike[str] | Decide | Mapping[Any, Any] | NDArray[Any] | DataFrame | Strategy"
+)
+
+ENTRY_POINTS = "sim.strategies"
+
+
+class Listing(NamedTuple):
+    name: str
+    seat: str
+    origin: str
+    description: str
+
+
+def load(source: Source, seat: Seat) -> Strategy:
+    """The strategy for a name, a file, a function, or a chart or Q-table held in memory."""
+    if isinstance(source, Strategy):
+        return source
+    if callable(source):
+        return from_function(source, seat, getattr(source, "__name__", type(source).__name__))
+    if not isinstance(source, str | os.PathLike):
+        from .charts import from_object
+
+        return from_object(source, seat)
+    text = os.fspath(source).strip()
+    if python := re.fullmatch(r"(.+\.py)(?::(.*))?", text, re.IGNORECASE):
+        return from_function(function_in(Path(python[1]), python[2]), seat, text)
+    path = Path(text)
+    if not _is_named(text, seat) and (path.suffix or len(path.parts) > 1 or os.path.isfile(text)):  # noqa: PTH113
+        from .charts import from_file
+
+        return from_file(path, seat, text)
+    return named(text, seat)
+
+
+def named(text: str, seat: Seat) -> Strategy:
+    """A built-in or installed strategy. No file is ever opened for a name."""
+    name = _normal(text)
+    if threshold := _THRESHOLD.fullmatch(name):
+        return stand_at(int(threshold[1]))
+    if name in BUILT_IN[seat]:
+        return BUILT_IN[seat][name]
+    if name in _installed():
+        return _from_entry_point(_installed()[name], seat)
+    if name in BUILT_IN["dealer"]:
+        raise InputError(f"{name} is a policy for the dealer, not the player; give it as the dealer.")
+    number = re.search(r"\d{1,4}", name)
+    known = [f"stand-at-{number[0] if number else 17}", *BUILT_IN[seat], *_installed()]
+    raise unknown("strategy" if seat == "player" else "dealer policy", text, known)
+
+
+def catalogue() -> list[Listing]:
+    """Every strategy that has a name."""
+    listings = [Listing("stand-at-N", "both", "built-in", "Hits below N.")]
+    for name, strategy in BUILT_IN["dealer"].items():
+        description = _summary(strategy.decide) if strategy.decide else "Hits when that is exactly best."
+        listings.append(
+            Listing(name, "both" if name in BUILT_IN["player"] else "dealer", "built-in", description)
+        )
+    return listings + [
+        _listing(entry) for name, entry in _installed().items() if name not in BUILT_IN["dealer"]
+    ]
+
+
+_THRESHOLD = re.compile(r"stand-at-(\d{1,9})")
+
+
+def _normal(name: str) -> str:
+    return re.sub(r"[\s_]+", "-", name.strip().lower())
+
+
+def _is_named(text: str, seat: Seat) -> bool:
+    name = _normal(text)
+    return bool(_THRESHOLD.fullmatch(name)) or name in BUILT_IN[seat] or name in _installed()
+
+
+@cache
+def _installed() -> dict[str, "EntryPoint"]:
+    from importlib.metadata import entry_points
+
+    return {_normal(entry.name): entry for entry in sorted(entry_points(group=ENTRY_POINTS), key=str)}
+
+
+def _from_entry_point(entry: "EntryPoint", seat: Seat) -> Strategy:
+    try:
+        function = entry.load()
+    except Exception as error:
+        raise InputError(
+            f"The installed strategy {entry.name} raised {blame(error)}; reinstall its package."
+        ) from None
+    return from_function(function, seat, _normal(entry.name))
+
+
+def _listing(entry: "EntryPoint") -> Listing:
+    seats, description = [], ""
+    for seat in BUILT_IN:
+        try:
+            description = _summary(_from_entry_point(entry, seat).decide)
+            seats.append(seat)
+        except InputError as error:
+            description = description if seats else str(error)
+    seat_names = "both" if len(seats) == 2 else "".join(seats) or "none"
+    return Listing(
+        _normal(entry.name), seat_names, entry.dist.name if entry.dist else "installed", description
+    )
+
+
+def _summary(function: object) -> str:
+    return (inspect.getdoc(function) or "").partition("\n")[0]

@@ -1,0 +1,51 @@
+"""Running a user's Python file to get a function from it."""
+
+import inspect
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from sim.errors import InputError, listed, unknown
+from sim.files import read_bytes
+from sim.interview import blame
+from sim.strategy import Decide
+
+
+def function_in(path: Path, name: str | None) -> Decide:
+    """The function of that name, or else the file's only public one."""
+    module = _run(path)
+    public = {
+        key: value
+        for key, value in vars(module).items()
+        if inspect.isfunction(inspect.unwrap(value) if callable(value) else value)
+        and value.__module__ == module.__name__
+        and not key.startswith("_")
+    }
+    function: Decide | None = getattr(module, name, None) if name else None
+    if callable(function):
+        return function
+    if not public:
+        raise InputError(
+            f"{path} defines no public function; add one, such as def mine(total): return total < 17."
+        )
+    if name:
+        raise InputError(f"{path}: {unknown('function', name, public)}")
+    if len(public) > 1:
+        raise InputError(f"{path} defines {listed(public)}; name one, as in {path}:{next(iter(public))}.")
+    return public.popitem()[1]
+
+
+def _run(path: Path) -> ModuleType:
+    source = read_bytes(path)
+    # A private name, since the file may well be called strategies.py or random.py.
+    module = sys.modules["_sim_user_file"] = ModuleType("_sim_user_file")
+    module.__file__ = str(path)
+    folder = str(path.resolve().parent)
+    sys.path.insert(0, folder)  # as for a script, so that it can import its neighbours
+    try:
+        exec(compile(source, str(path), "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(f"Loading {path} raised {blame(error)}; fix that line.") from None
+    finally:
+        sys.path.remove(folder)
+    return module
