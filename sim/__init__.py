@@ -1,1 +1,34 @@
+"""Simulate and solve simplified blackjack. docs/library.md describes each function."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sim.api import InputError, Rules, bias, chart, check, compare, grade, hand, report, simulate, solve
+
 __version__ = "1.0.0"
+__all__ = [
+    "InputError",
+    "Rules",
+    "bias",
+    "chart",
+    "check",
+    "compare",
+    "grade",
+    "hand",
+    "report",
+    "simulate",
+    "solve",
+]
+
+
+def __getattr__(name: str) -> object:
+    # The command shares this package, and mustn't wait for pandas and Numba before it needs them.
+    if name not in __all__:
+        raise AttributeError(f"module 'sim' has no attribute {name!r}")
+    from sim import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

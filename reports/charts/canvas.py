@@ -1,0 +1,91 @@
+"""The style that every chart shares, and turning charts into a file's bytes."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+from sim.errors import printable
+
+# Okabe and Ito's colours, which stay distinct under colour blindness. Blue is always good for the player.
+PLAYER, DEALER, NEUTRAL, INK = "#0072B2", "#D55E00", "#BBBBBB", "#222222"
+HIT, STAND = "#F0B44C", "#8CC8EE"
+SERIES = [PLAYER, DEALER, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", INK]
+
+WIDTH = 6.6  # inches: narrow enough for the text to be legible on a phone
+
+_STYLE: dict[str, Any] = {
+    "font.size": 11,
+    "text.parse_math": False,  # so that a name such as $x$ stays text
+    "text.color": INK,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#E6E6E6",
+    "legend.frameon": False,
+    "legend.fontsize": 10,
+    "savefig.dpi": 150,
+    "svg.hashsalt": "sim",
+}
+_UNDATED = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+class Chart(NamedTuple):
+    title: str  # states the finding
+    draw: Callable[[Axes], None]
+    height: float = 3.4  # inches, without the title
+    width: float = WIDTH
+
+
+def render(charts: Sequence[Chart], file_format: str) -> bytes:
+    """The charts one above another, as PNG, SVG or PDF. It needs no display."""
+    width = max(chart.width for chart in charts)
+    titles = [wrapped(chart.title.removesuffix("."), int(width * 8.8), lines=4) for chart in charts]
+    heights = [
+        chart.height + 0.3 + 0.22 * title.count("\n") for chart, title in zip(charts, titles, strict=True)
+    ]
+    picture = io.BytesIO()
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(width, sum(heights)), layout="constrained")
+        panels = figure.subfigures(len(charts), squeeze=False, height_ratios=heights)[:, 0]
+        for chart, title, panel in zip(charts, titles, panels, strict=True):
+            panel.suptitle(title, x=0.015, ha="left", fontsize=12, fontweight="bold")
+            chart.draw(panel.subplots())
+        figure.savefig(picture, format=file_format, metadata=_UNDATED[file_format])
+    return picture.getvalue()
+
+
+def wrapped(text: str, width: int = 24, lines: int = 3) -> str:
+    """The text on a few short lines. What is too long loses its middle, since names differ at either end."""
+    text, room = printable(text), (width - 4) * lines
+    if len(textwrap.wrap(text, width)) > lines:
+        text = f"{text[: room // 2]}...{text[3 - room // 2 :]}"
+    return textwrap.fill(text, width, break_on_hyphens=False)
+
+
+def lines_in(labels: Sequence[str]) -> int:
+    return max((label.count("\n") + 1 for label in labels), default=1)
+
+
+def percentages() -> FuncFormatter:
+    return FuncFormatter(lambda fraction, _: f"{round(100 * fraction, 8):zg}%")
+
+
+def legend_below(axes: Axes, entries: dict[str, Artist | Any], columns: int = 3) -> None:
+    axes.figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
+
+
+def rows_named(axes: Axes, labels: Sequence[str]) -> None:
+    """A row for each label, from the top down."""
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)

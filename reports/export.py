@@ -1,0 +1,31 @@
+"""Rows as JSON and CSV."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+
+from sim.results import Row
+
+
+def as_json(rows: Sequence[Row]) -> str:
+    return json.dumps(list(rows), indent=2, allow_nan=False) + "\n"
+
+
+def as_csv(rows: Sequence[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(
+        text, dict.fromkeys(column for row in rows for column in row), lineterminator="\n"
+    )
+    writer.writeheader()
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool | dict | list):
+        return json.dumps(value)
+    # A spreadsheet would run text that starts like a formula.
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return value

@@ -1,0 +1,119 @@
+"""Writing files whole or not at all."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from sim.errors import InputError
+
+MANIFEST = ".sim-report"  # lists the files that a report wrote, and that the next may replace
+
+
+def check_file(path: Path) -> None:
+    """Refuse a path that can't be written, before any work is done for it."""
+    with _refusing(path):
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; name a file.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"{path} is read-only; choose another path.")
+        if not _is_device(path):
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+
+
+def save_file(path: Path, data: bytes) -> None:
+    with _naming(path):
+        if _is_device(path):
+            path.write_bytes(data)
+            return
+        path = path.resolve()
+        with _staged({path.name: data}, path.parent) as stage:
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, stage / path.name)
+            (stage / path.name).replace(path)
+
+
+def check_folder(folder: Path, names: list[str]) -> None:
+    """Refuse a folder that can't be written, or in which a report would overwrite someone else's file."""
+    with _refusing(folder):
+        earlier = _earlier_files(folder)
+        for name in names:
+            path = folder / name
+            if os.path.lexists(path) and not (name in earlier and path.is_file()):
+                raise InputError(f"{path} is not from an earlier report; move it, or choose another folder.")
+        for parent in {(folder / name).absolute().parent for name in names}:
+            nearest = next(path for path in (parent, *parent.parents) if os.path.lexists(path))
+            tempfile.TemporaryFile(dir=nearest).close()
+
+
+def save_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Replace the earlier report's files with these, or else leave it whole."""
+    check_folder(folder, list(files))
+    files = {**files, MANIFEST: "\n".join(files).encode()}
+    with _naming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with _staged({f"new/{name}": data for name, data in files.items()}, folder) as stage:
+            outgoing = [name for name in (*_earlier_files(folder), MANIFEST) if (folder / name).is_file()]
+            moves = [(folder / name, stage / "old" / name) for name in outgoing]
+            _move_all(moves + [(stage / "new" / name, folder / name) for name in files])
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    begun = []
+    try:
+        for source, target in moves:
+            begun.append((source, target))
+            target.parent.mkdir(parents=True, exist_ok=True)
+            source.replace(target)
+    except BaseException:
+        for source, target in reversed(begun):
+            if not source.exists():
+                target.replace(source)
+        raise
+
+
+def _earlier_files(folder: Path) -> list[str]:
+    if not (folder / MANIFEST).is_file():
+        return []
+    names = dict.fromkeys((folder / MANIFEST).read_text("utf-8", "replace").splitlines())
+    return [name for name in names if name != MANIFEST and ".." not in name and not Path(name).anchor]
+
+
+@contextmanager
+def _staged(files: Mapping[str, bytes], beside: Path) -> Iterator[Path]:
+    """A passing folder that holds the files, on the disk from which they can be renamed into place."""
+    with tempfile.TemporaryDirectory(prefix=".sim-", dir=beside) as stage:
+        for name, data in files.items():
+            path = Path(stage, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())  # some disks admit to being full only now
+        yield Path(stage)
+
+
+def _is_device(path: Path) -> bool:
+    """Such as /dev/stdout or a pipe, which must be written to and never replaced."""
+    return path.exists() and (
+        not path.is_file() or path.absolute().parts[1:2] == ("dev",) and path.is_symlink()
+    )
+
+
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Can't write to {path} ({error.strerror}); choose another path.") from None
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Have a failure name the user's path, and not a passing one."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None

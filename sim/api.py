@@ -1,0 +1,167 @@
+"""The library. Each function answers as its command does, in a DataFrame with the command's JSON columns."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from pandas import DataFrame
+
+from sim.analyses import bias as biases
+from sim.analyses import compare as contests
+from sim.analyses import grade as grades
+from sim.analyses import odds
+from sim.analyses.decisions import advise
+from sim.analyses.grid import grid_of
+from sim.effort import read_effort
+from sim.errors import InputError as InputError
+from sim.plan import Request, SomeRules, SomeStrategies, suspects
+from sim.reading import Cards, Count
+from sim.results import Row
+from sim.rules import Rules as Rules
+from sim.siblings import ours
+from sim.sweeps import Settings
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+def simulate(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+    games: Count | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    client: "Client | None" = None,
+) -> DataFrame:
+    """Deal games, and give their rates with 95% intervals and the exact values beside them."""
+    effort = read_effort(games, precision, seed, threads, client)
+    return _frame(odds.simulate(Request(strategy, rules, dealer, set).matchups(), effort))
+
+
+def solve(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+) -> DataFrame:
+    """The exact odds."""
+    return _frame(odds.solve(Request(strategy, rules, dealer, set).matchups()))
+
+
+def compare(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+    games: Count | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    client: "Client | None" = None,
+) -> DataFrame:
+    """Dealer policies ranked against each player."""
+    effort = read_effort(games, precision, seed, threads, client)
+    return _frame(contests.compare(Request(strategy, rules, dealer, set).contest(), effort))
+
+
+def bias(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+) -> DataFrame:
+    """The dealer's edge, and each cause's share of it."""
+    return _frame(map(biases.bias, Request(strategy, rules, dealer, set).matchups()))
+
+
+def grade(
+    strategy: SomeStrategies,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+) -> DataFrame:
+    """A strategy's regret against perfect play, and its mistakes."""
+    return _frame([grades.grade(Request(strategy, rules, dealer, set).single())])
+
+
+def chart(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+) -> DataFrame:
+    """A strategy with hands down and upcards across. The result is itself a strategy."""
+    rows = grid_of(Request(strategy, rules, dealer, set).single()).chart_rows()
+    return DataFrame(rows, columns=None if rows else ["hand"]).set_index("hand")
+
+
+def hand(
+    cards: Cards,
+    upcard: int | str | None = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+) -> DataFrame:
+    """The exact worth of hitting and of standing on one hand."""
+    return _frame([advise(Request(None, rules, dealer, set).single(), cards, upcard)])
+
+
+def check(
+    wins: Count,
+    ties: Count,
+    losses: Count,
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+) -> DataFrame:
+    """Whether counts fit the exact odds, and which variants of the game they do fit."""
+    from sim.analyses import check as checks  # SciPy is slow to load
+
+    outcomes = checks.read_outcomes(wins, ties, losses)
+    matchup = Request(strategy, rules, dealer, set).single()
+    return _frame([checks.check(matchup, outcomes, suspects(matchup))])
+
+
+def report(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+    games: Count | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    client: "Client | None" = None,
+    out: str | os.PathLike[str] = "sim-report",
+) -> Path:
+    """Write a report to a folder, and give the path of its page."""
+    if TYPE_CHECKING:
+        from reports import page
+    else:
+        page = ours("reports.page")
+
+    effort = read_effort(games, precision, seed, threads, client)
+    request = Request(strategy, rules, dealer, set)
+    return page.write_report(Path(out), request.studies(), effort, request.options())
+
+
+class _Result(Protocol):
+    def row(self) -> Row: ...
+
+
+def _frame(results: Iterable[_Result]) -> DataFrame:
+    return DataFrame([result.row() for result in results])

@@ -1,0 +1,79 @@
+"""The list of commands, and how each way of ending becomes a sentence and an exit status."""
+
+import errno
+import os
+from typing import Annotated
+
+import typer
+
+from sim import __version__
+from sim.cli import city, listing, questions
+from sim.cli.play.command import play
+from sim.cli.streams import emit, notes_on_stderr, remark
+from sim.errors import ClusterError, InputError
+
+BAD_INPUT, FAILED = 2, 3
+
+EXAMPLES = {
+    questions.run: "run --strategy stand-at-17 --games 100M --seed 1",
+    questions.solve: "solve --rules lab --strategy stand-at-12..21",
+    questions.compare: "compare --rules exercise --plot dealers.png",
+    questions.bias: "bias --rules lab --plot bias.png",
+    questions.report: "report --rules lab --out lab-report",
+    questions.chart: "chart --rules gymnasium --strategy optimal",
+    questions.grade: "grade stand-at-16 --rules gymnasium",
+    questions.check: "check --wins 139602 --ties 0 --losses 160398",
+    play: "play --rules exercise --hint",
+    listing.list_: "list",
+    city.city: "city 245203157",
+}
+
+app = typer.Typer(
+    name="sim",
+    epilog="Example: sim run --strategy stand-at-17",
+    rich_markup_mode=None,  # plain help appears at once
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command, _example in EXAMPLES.items():
+    app.command(_example.split()[0], epilog=f"\b\nExample:\n  sim {_example}")(_command)
+
+
+@app.callback(invoke_without_command=True)
+def _sim(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    """Simulate and solve simplified blackjack."""
+    if version or not context.invoked_subcommand:
+        emit(f"sim {__version__}\n" if version else f"{context.get_help()}\n")
+        raise typer.Exit
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line, and give its exit status."""
+    try:
+        with notes_on_stderr():
+            return int(app(arguments, prog_name="sim", standalone_mode=False) or 0)
+    except Exception as error:
+        if os.environ.get("SIM_TRACEBACK"):
+            raise
+        status, sentence = _explained(error)
+        remark(sentence)
+        return status
+
+
+def _explained(error: Exception) -> tuple[int, str]:
+    match error:
+        case InputError():
+            return BAD_INPUT, str(error)
+        case typer.TyperException():
+            return BAD_INPUT, f"{' '.join(error.format_message().split()).rstrip('.?')}; see --help."
+        case ClusterError():
+            return FAILED, str(error)
+        case MemoryError():
+            return FAILED, "There is not enough memory; close other programs, or try a smaller game."
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG):
+            where = f" to write {error.filename}" if error.filename else ""
+            return FAILED, f"There is no room{where} ({error.strerror}); free some space, or write elsewhere."
+    return FAILED, f"sim failed with {type(error).__name__}({error}); set SIM_TRACEBACK=1 to see where."

@@ -1,0 +1,91 @@
+"""The options that commands share. Each is defined once, so it means the same everywhere."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+
+class FormatName(StrEnum):
+    table = "table"
+    json = "json"
+    csv = "csv"
+
+
+def _presets() -> list[str]:
+    from sim.rule_files import PRESETS
+
+    return list(PRESETS)
+
+
+def _strategies() -> list[str]:
+    from sim.plan import strategies
+
+    return [listing.name.replace("-N", "-17") for listing in strategies.catalogue()]
+
+
+def _keys() -> list[str]:
+    from sim.rules import KEYS
+
+    return [f"{key}=" for key in KEYS]
+
+
+Rules = Annotated[
+    list[str] | None,
+    Option(
+        "--rules",
+        metavar="NAME|FILE",
+        help="A preset or a TOML file. Repeatable. Default: lab and exercise, or lab where one game is taken.",
+        autocompletion=_presets,
+    ),
+]
+Settings = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Override a rule. Repeatable. ties=push,dealer and target=17..25 sweep.",
+        autocompletion=_keys,
+    ),
+]
+Players = Annotated[
+    list[str] | None,
+    Option(
+        "--strategy",
+        metavar="S",
+        help="The player: a name, mine.py:function or a chart file. Repeatable. Default: stand-at-17.",
+        autocompletion=_strategies,
+    ),
+]
+Dealers = Annotated[
+    list[str] | None,
+    Option(
+        "--dealer",
+        metavar="S",
+        help="The dealer, given as the player is. Repeatable. Default: the rules' own.",
+        autocompletion=_strategies,
+    ),
+]
+Games = Annotated[
+    str | None, Option("--games", metavar="N", help="Games a row, such as 1e6 or 100M. Default: 10M.")
+]
+Precision = Annotated[
+    float | None,
+    Option(
+        "--precision", metavar="X", help="Instead of --games: enough for a 95% interval of +/-X on the edge."
+    ),
+]
+Seed = Annotated[str | None, Option("--seed", metavar="N", help="Repeat a deal. Default: a fresh seed.")]
+Threads = Annotated[str | None, Option("--threads", metavar="N", help="Default: the cores that sim may use.")]
+Cluster = Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Deal on this Dask scheduler.")]
+Format = Annotated[
+    FormatName | None,
+    Option("--format", case_sensitive=False, help="Default: table, or what the name given to --out ends in."),
+]
+Out = Annotated[
+    Path | None, Option("--out", metavar="PATH", help="Write the result here instead of to stdout.")
+]
+Plot = Annotated[
+    Path | None, Option("--plot", metavar="FILE", help="Also draw the result, as PNG, SVG or PDF.")
+]

@@ -1,0 +1,85 @@
+"""Where an answer goes, and in which form."""
+
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reports import saving
+from sim import limits
+from sim.cli.options import FormatName
+from sim.cli.streams import emit, in_colour, remark
+from sim.errors import InputError
+
+if TYPE_CHECKING:
+    from reports.charts import Chart
+    from reports.sheet import Block
+    from sim.results import Row
+
+PICTURES = ("png", "svg", "pdf")
+
+
+@dataclass(frozen=True)
+class Output:
+    """Made before the work starts, so that a path that can't be written is refused at once."""
+
+    asked_format: FormatName | None
+    out: Path | None
+    plot: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.plot and _ending(self.plot) not in PICTURES:
+            raise InputError(f"Can't draw to {self.plot}; end its name in .png, .svg or .pdf.")
+        if self.plot and self.out and self.plot.resolve() == self.out.resolve():
+            raise InputError(f"Both --out and --plot name {self.out}; give each its own file.")
+        for path in filter(None, (self.out, self.plot)):
+            saving.check_file(path)
+
+    @property
+    def format(self) -> str:
+        implied = _ending(self.out) if self.out else ""
+        return self.asked_format or (implied if implied in ("json", "csv") else "table")
+
+    def check_panels(self, panels: int) -> None:
+        if self.plot and panels > limits.PANELS:
+            raise InputError(
+                f"A plot of {panels} charts is past the limit of {limits.PANELS}; narrow the sweep."
+            )
+
+    def show(self, rows: Sequence["Row"], blocks: Callable[[], Sequence["Block"]]) -> None:
+        """Write the rows, or for a table the blocks."""
+        if self.format == "table":
+            text = self._table(blocks())
+        else:
+            from reports.export import as_csv, as_json
+
+            text = as_json(rows) if self.format == "json" else as_csv(rows)
+        if self.out:
+            _save(self.out, text.encode(errors="replace"))
+        else:
+            emit(text)
+
+    def draw(self, charts: Sequence["Chart"]) -> None:
+        from reports.charts import render
+
+        assert self.plot
+        _save(self.plot, render(charts, _ending(self.plot)))
+
+    def _table(self, blocks: Sequence["Block"]) -> str:
+        from reports.terminal import render
+
+        if self.out:
+            return render(blocks)
+        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 80
+        return render(blocks, min(width, 100), in_colour(sys.stdout), sys.stdout.encoding)
+
+
+def _save(path: Path, data: bytes) -> None:
+    saving.save_file(path, data)
+    remark(f"Wrote {path}.")
+
+
+def _ending(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")

@@ -1,0 +1,36 @@
+"""Hints before each choice, and a review after each hand."""
+
+from typing import TYPE_CHECKING
+
+from sim.cli.play.dealing import Scene
+
+if TYPE_CHECKING:
+    from sim.analyses.decisions import Decisions, Worth
+
+
+class Coach:
+    """It is shown only scenes, so it knows no more than the player does."""
+
+    def __init__(self, decisions: "Decisions") -> None:
+        self.decisions = decisions
+        self.slips: list[tuple[str, float]] = []
+
+    def hint(self, scene: Scene) -> str:
+        worth = self._worth(scene)
+        return f"Hint: you win {worth.hit_win:.1%} by hitting and {worth.stand_win:.1%} by standing. Best: {worth.best}."
+
+    def watch(self, scene: Scene, hit: bool) -> None:
+        if cost := self._worth(scene).cost(hit):
+            move = f"{'Hitting' if hit else 'Standing'} on {'soft ' * scene.player.soft}{scene.player.total}"
+            self.slips.append((move, cost))
+
+    def review(self) -> list[str]:
+        """What the choices since the last review cost."""
+        slips, self.slips = self.slips, []
+        if not slips:
+            return ["Coach: your choices cost nothing against perfect play."]
+        total = f"Coach: your choices cost {sum(cost for _, cost in slips):.2%} of the stake against perfect play."
+        return [total, *(f"  {move} cost {cost:.2%}." for move, cost in slips)]
+
+    def _worth(self, scene: Scene) -> "Worth":
+        return self.decisions.worth(list(scene.player.cards), next(iter(scene.dealer.cards), None))

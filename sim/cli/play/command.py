@@ -1,0 +1,149 @@
+"""`sim play`."""
+
+import random
+import sys
+from collections import Counter
+from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from sim.cli import options as opt
+from sim.cli.play.coach import Coach
+from sim.cli.play.dealing import Scene, Shoe, play_hand
+from sim.cli.play.voices import Voice, voice_for
+from sim.cli.streams import emit, working
+from sim.effort import read_seed
+from sim.errors import InputError
+from sim.game import Hand
+from sim.interview import Interview
+from sim.plan import Request
+from sim.reading import read_cards, read_count
+from sim.rules import Rules, check_dealable
+from sim.strategy import Matchup
+
+if TYPE_CHECKING:
+    from sim.analyses.decisions import Decisions
+    from sim.cli.play.window import Window
+
+
+def play(
+    rules: opt.Rules = None,
+    settings: opt.Settings = None,
+    dealer: opt.Dealers = None,
+    seed: opt.Seed = None,
+    cards: Annotated[
+        str,
+        Option(metavar="8,1,4,4,8", help="Stack the deck: your opening cards, the dealer's, then each draw."),
+    ] = "",
+    hint: Annotated[
+        bool, Option("--hint", help="Show the exact chances, and what your choices cost.")
+    ] = False,
+    hands: Annotated[str | None, Option(metavar="N", help="Play several hands, and keep the score.")] = None,
+    gui: Annotated[bool, Option("--gui", help="Open a table window.")] = False,
+) -> None:
+    """Play a hand yourself."""
+    rounds, stack = 1 if hands is None else read_count(hands, "number of hands"), read_cards(cards)
+    chance = random.Random(None if seed is None else read_seed(seed))
+    with working():
+        matchup = Request("optimal", rules, dealer, settings).single()
+        check_dealable(matchup.rules, stack, decks=rounds)
+        decisions = _solved(matchup, hint)
+    voice = voice_for(matchup.rules)
+    table = Table(
+        Shoe(matchup.rules, stack, chance),
+        voice,
+        decisions.dealer_hits if decisions and matchup.dealer.decide is None else _policy(matchup, chance),
+        Coach(decisions) if decisions and hint else None,
+        _window(matchup.rules, voice) if gui else None,
+    )
+    with suppress(EOFError):
+        table.play(rounds, keeps_score=hands is not None)
+
+
+@dataclass(frozen=True)
+class Table:
+    shoe: Shoe
+    voice: Voice
+    dealer_hits: Callable[[Hand, Hand], bool]
+    coach: Coach | None
+    window: "Window | None"
+
+    def play(self, hands: int, keeps_score: bool) -> None:
+        payoffs: Counter[float] = Counter()
+        for hand in range(hands):
+            if hand:
+                _say("")
+            for scene in play_hand(self.shoe, self._player_hits, self.dealer_hits):
+                if self.window:
+                    self.window.show(scene)
+                _say(*self.voice.lines(self.shoe.rules, scene))
+            payoffs[scene.payoff] += 1
+            if self.coach:
+                _say(*self.coach.review())
+            if keeps_score:
+                _say(_score(payoffs))
+            if self.window:
+                self.window.linger()
+                if self.window.closed:
+                    return
+
+    def _player_hits(self, scene: Scene) -> bool:
+        if self.coach:
+            _say(self.coach.hint(scene))
+        hit = None
+        while hit is None:
+            _say(self.voice.question)
+            answer = self.window.read_line() if self.window else sys.stdin.readline()
+            if not answer:
+                raise EOFError
+            hit = self.voice.answers.get(answer.strip().lower())
+        if self.coach:
+            self.coach.watch(scene, hit)
+        return hit
+
+
+def _solved(matchup: Matchup, hint: bool) -> "Decisions | None":
+    """The solver is slow to load, so it is called only if needed: to advise, to deal, or to vet the game."""
+    rules, dealer = matchup.rules, matchup.dealer
+    might_run_out = not rules.replace and sum(rules.deck.elements()) <= 2 * rules.target + 4 * rules.cards[-1]
+    if hint or might_run_out or dealer.decide is None or not dealer.built_in:
+        from sim.analyses.decisions import decisions_of
+
+        return decisions_of(matchup)
+    return None
+
+
+def _policy(matchup: Matchup, chance: random.Random) -> Callable[[Hand, Hand], bool]:
+    interview = Interview(matchup.rules, "dealer", matchup.dealer)
+
+    def hits(player: Hand, dealer: Hand) -> bool:
+        with redirect_stdout(sys.stderr):
+            answer = interview.ask(dealer, player)
+        if isinstance(answer, InputError):
+            raise answer
+        return chance.random() < answer
+
+    return hits
+
+
+def _window(rules: Rules, voice: Voice) -> "Window":
+    try:
+        from sim.cli.play.window import Window
+    except ImportError:
+        raise InputError(
+            "This Python lacks Tkinter, which the window needs; install it, or play without --gui."
+        ) from None
+    return Window(rules, voice)
+
+
+def _score(payoffs: Counter[float]) -> str:
+    won = sum(hands for payoff, hands in payoffs.items() if payoff > 0)
+    net = sum(payoff * hands for payoff, hands in payoffs.items())
+    return f"Score: {won} won, {payoffs[0]} tied, {payoffs[-1]} lost; net {net:+zg}."
+
+
+def _say(*lines: str) -> None:
+    emit("".join(f"{line}\n" for line in lines))

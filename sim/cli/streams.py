@@ -1,0 +1,85 @@
+"""Results go to stdout. Notes, progress, and whatever a user's strategy prints go to stderr."""
+
+import logging
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from typing import TYPE_CHECKING, TextIO
+
+import typer
+
+from sim import notes
+from sim.errors import printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+QUIET_SECONDS = 0.5  # work that ends sooner shows no progress bar
+
+
+def emit(text: str) -> None:
+    """Write to stdout. If its reader has left, as `head` does, end quietly."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again at exit
+        if isinstance(error, BrokenPipeError):
+            raise typer.Exit from None
+        raise
+
+
+def remark(sentence: str) -> None:
+    print(printable(sentence), file=sys.stderr, flush=True)
+
+
+def in_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+class _Remarks(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        remark(record.getMessage())
+
+
+@contextmanager
+def notes_on_stderr() -> Iterator[None]:
+    notes.log.addHandler(handler := _Remarks())
+    try:
+        yield
+    finally:
+        notes.log.removeHandler(handler)
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Keep stdout clean while the work runs, and show its progress on a terminal."""
+    with redirect_stdout(sys.stderr), ExitStack() as stack:
+        if sys.stderr.isatty():
+            stack.callback(notes.watcher.reset, notes.watcher.set(_Bars(stack).show))
+        yield
+
+
+class _Bars:
+    """A bar for each task that is under way."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self.stack, self.began = stack, time.monotonic()
+        self.progress: Progress | None = None
+        self.bars: dict[str, TaskID] = {}
+
+    def show(self, task: str, fraction: float) -> None:
+        if time.monotonic() - self.began < QUIET_SECONDS or (fraction >= 1 and task not in self.bars):
+            return
+        if self.progress is None:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            self.progress = self.stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+        if task not in self.bars:
+            self.bars[task] = self.progress.add_task(task, total=1, completed=fraction)  # type: ignore[arg-type]
+        self.progress.update(self.bars[task], completed=fraction)
+        if fraction >= 1:
+            self.progress.remove_task(self.bars.pop(task))
