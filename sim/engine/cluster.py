@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from sim import __version__
-from sim.engine.kernel import Counts, dealer_for
+from sim.engine.dealing import Counts, dealer_for
 from sim.engine.layout import Layout
 from sim.engine.runner import Job, Workers, deal_chunks
 from sim.errors import ClusterError, InputError

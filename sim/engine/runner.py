@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.engine.kernel import Counts, dealer_for
+from sim.engine.dealing import Counts, Deal, dealer_for
 from sim.engine.layout import Layout
 from sim.rules import Rules
 
@@ -41,7 +41,7 @@ def chunk_games(rules: Rules) -> int:
 
 
 def deal_chunks(
-    deal: Callable[[np.random.SeedSequence, int], Counts], job: Job, chunks: range
+    deal: Deal, job: Job, chunks: range
 ) -> tuple[Counts, float]:
     """The counts from these chunks, and the seconds that each took."""
     began = time.perf_counter()
