@@ -56,9 +56,9 @@ def _step_pages(layout: Layout) -> Array | None:
 
 
 def _card_pages(fences: Array) -> Array | None:
-    if fences.dtype != np.uint8:
+    if fences.dtype != np.int8:
         return None
-    return _pages(np.searchsorted(fences, np.arange(2 * PAGE)[:, None], side="right"), halves=2)
+    return _pages(np.searchsorted(fences, np.arange(2 * PAGE).astype(np.int8)[:, None], side="right"), halves=2)
 
 
 def _pages(table: Array, halves: int) -> Array | None:

@@ -33,21 +33,22 @@ def deal(
     """Start exactly `games` games and finish them all. To drop the last, the long ones, would be a bias."""
     idle = len(steps) - 1
     state = full(idle, steps.dtype)
+    store(states, 0, state)
     while games or count(state < first_ending):
-        fresh = state >= first_ending
-        if games < LANES:
-            state, fresh = where(fresh, idle, state), fresh & (load(lanes, 0) < games)
-        games -= count(fresh)
-        state = where(fresh, start, state)
-        for value in range(len(fences) if share else 0):
-            store(decks, value, where(fresh, fences[value], load(decks, value)))
+        # Each mask is made where it is used: without AVX-512, LLVM takes apart any that it has to carry.
+        for value in range(len(decks) if share else 0):
+            store(decks, value, where(load(states, 0) >= first_ending, fences[value], load(decks, value)))
+        state = load(states, 0)
+        starting = (state >= first_ending) & (load(lanes, 0) < min(games, LANES - 1))
+        state = where(starting, start, where(state >= first_ending, idle, state))
+        games -= count(starting)
 
         for _ in range(ROUND // (steps.ndim - 1)):
             index = astype(state, np.uint32)
             for _ in range(steps.ndim - 1):
                 pick = random_picks(generators)
                 if share and first_draw:  # a lane that rests on a coin must leave its deck alone
-                    pick = where(state < first_draw, -1, pick)
+                    pick = where(state < first_draw, fences[-1], pick)
                 symbol = _take(pick, decks, share) if share else _peek(pick, fences, card_pages)
                 if has_coins:
                     symbol = where((random_picks(generators) & 1) == 1, symbol + (len(fences) + 1), symbol)
@@ -80,10 +81,10 @@ def random_picks(generators: Array) -> Any:
 def _take(pick: Any, decks: Array, share: int) -> Any:
     """The card that each lane picks from its own deck, whose fences then close up over it."""
     card = full(len(decks), decks.dtype)
-    for value in range(len(decks) - 1, -1, -1):
+    for value in range(len(decks)):
         fence = load(decks, value)
-        store(decks, value, where(pick < fence, fence - share, fence))
-        card = where(pick < fence, value, card)
+        store(decks, value, fence - where(pick < fence, share, full(0, decks.dtype)))
+        card = where(pick < fence, card - 1, card)
     return card
 
 
@@ -93,8 +94,8 @@ def _peek(pick: Any, fences: Array, card_pages: Array | None) -> Any:
     if card_pages is not None:
         return _shuffled(card_pages, pick, 0)
     card = full(len(fences), fences.dtype)
-    for value in range(len(fences) - 1, -1, -1):
-        card = where(pick < fences[value], value, card)
+    for value in range(len(fences)):
+        card = where(pick < fences[value], card - 1, card)
     return card
 
 

@@ -92,6 +92,7 @@ def _fences(table: Table) -> tuple[Array, int]:
     counts = np.array(table.counts) // (math.gcd(*table.counts) if table.replace else 1)
     size = int(counts.sum())
     # Bytes are drawn twice as fast, which pays as long as few of them are left over.
-    dtype = np.uint8 if 255 // size * size > 200 else np.uint16
-    share = np.iinfo(dtype).max // size
-    return (counts.cumsum() * share).astype(dtype), share
+    # Picks are signed because many processors compare only signed vectors.
+    picks = np.iinfo(np.int8 if 255 // size * size > 200 else np.int16)
+    share = (picks.max - picks.min) // size
+    return (picks.min + counts.cumsum() * share).astype(picks.dtype), share

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="misc, untyped-decorator"
-"""Vectors of unsigned integers for Numba, one element to a lane.
+"""Vectors of integers for Numba, one element to a lane.
 
 They are LLVM's portable vectors, so they compile for any processor, to its widest registers, and give the
 same results on all. Only `shuffle` needs a particular instruction. An integer on the right of an operator
@@ -8,7 +8,6 @@ stands for a vector that is full of it.
 
 import operator
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -72,22 +71,24 @@ def _address(builder: Any, data: Any, llvm: Any, index: Any) -> Any:
     return builder.gep(builder.bitcast(data, llvm.as_pointer()), [index])
 
 
-def _define(symbol: Any, emit: Callable[..., Any], compares: bool = False) -> None:
+def _define(symbol: Any, instruction: Callable[..., Any] | str) -> None:
+    """Give vectors an operator, from the builder's method for it or the sign of a comparison."""
+
     def result(left: Any, right: Any) -> Vector | None:
         if isinstance(left, Vector) and (right == left or isinstance(right, types.Integer)):
-            return Vector(types.boolean, left.count) if compares else left
+            return Vector(types.boolean, left.count) if isinstance(instruction, str) else left
         return None
 
-    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        return emit(builder, values[0], _spread(builder, values[1], values[0].type))
+    def generate(_: Any, builder: Any, signature: Any, values: Any) -> Any:
+        operands = values[0], _spread(builder, values[1], values[0].type)
+        if isinstance(instruction, str):
+            compare = builder.icmp_signed if signature.args[0].dtype.signed else builder.icmp_unsigned
+            return compare(instruction, *operands)
+        return instruction(builder, *operands)
 
     type_callable(symbol)(lambda _: result)
     for right in Vector, types.Integer:
         lower_builtin(symbol, Vector, right)(generate)
-
-
-def _compare(sign: str, builder: Any, left: Any, right: Any) -> Any:
-    return builder.icmp_unsigned(sign, left, right)
 
 
 for _name in "add", "sub", "mul", "and_", "or_", "xor":
@@ -95,7 +96,7 @@ for _name in "add", "sub", "mul", "and_", "or_", "xor":
 _define(operator.lshift, ir.IRBuilder.shl)
 _define(operator.rshift, ir.IRBuilder.lshr)
 for _symbol, _sign in (operator.lt, "<"), (operator.ge, ">="), (operator.eq, "=="):
-    _define(_symbol, partial(_compare, _sign), compares=True)
+    _define(_symbol, _sign)
 
 
 @intrinsic
@@ -131,7 +132,7 @@ def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
 
 @intrinsic
 def astype(_: Any, source: Any, dtype: Any) -> Any:
-    """The same numbers, in wider or narrower elements."""
+    """The same numbers, read as unsigned, in wider or narrower elements."""
     vector = Vector(dtype.dtype)
     return _emits(vector(source, dtype), lambda b, source, _: _resized(b, source, vector.llvm))
 
