@@ -1,4 +1,4 @@
-"""The report: a folder with one self-contained page, its Markdown twin, and every chart and table as a file."""
+"""The report: one self-contained page, its Markdown twin, and every chart and table as a file."""
 
 import base64
 import re

@@ -76,7 +76,8 @@ def of_advice(advice: Advice) -> list[Block]:
         ["hit", f"{worth.hit_value:+z.6f}", percent(worth.hit_win, 4)],
         ["stand", f"{worth.stand_value:+z.6f}", percent(worth.stand_win, 4)],
     ]
-    title = f"{rules.label}, dealer {advice.matchup.dealer.name}: holding {listed(advice.cards) or 'nothing'}{against}"
+    held = listed(advice.cards) or "nothing"
+    title = f"{rules.label}, dealer {advice.matchup.dealer.name}: holding {held}{against}"
     gap = worth.cost(hit=worth.best == "stand")
     verdict = (
         f"{worth.best.title()}: it is better by {gap:.6f} of the stake"
@@ -84,7 +85,7 @@ def of_advice(advice: Advice) -> list[Block]:
         else "Both moves are worth the same"
     )
     return [
-        Sheet(title, ["move", "expected payoff", "chance of winning"], rows),
+        Sheet(title, ["move", "value", "win chance"], rows),
         f"{verdict}, with perfect play after.",
     ]
 
@@ -101,7 +102,8 @@ def of_grade(grade: Grade) -> list[Block]:
         blocks.append("* Only with some cards: other hands with this total call for the other move.")
     if grade.undecided is not None:
         blocks.append(
-            f"The table stands for want of a preference (equal or unvisited) in {grade.undecided} of {grade.situations} situations."
+            f"In {grade.undecided} of {grade.situations} situations the table's values are equal "
+            "or unvisited, so it stands."
         )
     if not grade.mistakes:
         return [*blocks, "The regret is 0: this is perfect play."]
@@ -142,14 +144,15 @@ def of_check(check: "Check") -> list[Block]:
         if check.consistent
         else "do not fit these rules: the gap is not noise"
     )
-    blocks.append(f"Your {counted(games, 'game')} {fit} (p = {check.p_value:.2g}).")
+    p_value = f"= {check.p_value:.2g}" if check.p_value >= 1e-9 else "< 1e-09"
+    blocks.append(f"Your counts, from {counted(games, 'game')}, {fit} (p {p_value}).")
     if check.fitting:
         blocks.append(_variants_sheet(check))
     if not check.consistent:
         blocks.append(
             f"They fit best if {_variant_in_words(check.fitting[0])}."
             if check.fitting
-            else "No built-in dealer fits, even with one rule changed; look at the player's strategy and the dealing."
+            else "No built-in dealer fits, even with one rule changed; look at your player and your dealing."
         )
     if check.games_needed:
         needed = f"{round(check.games_needed, 2 - len(str(check.games_needed))):,}"

@@ -97,9 +97,8 @@ def _staged(files: Mapping[str, bytes], beside: Path) -> Iterator[Path]:
 
 def _is_device(path: Path) -> bool:
     """Such as /dev/stdout or a pipe, which must be written to and never replaced."""
-    return path.exists() and (
-        not path.is_file() or path.absolute().parts[1:2] == ("dev",) and path.is_symlink()
-    )
+    is_stream = path.absolute().parts[1:2] == ("dev",) and path.is_symlink()
+    return path.exists() and (is_stream or not path.is_file())
 
 
 @contextmanager

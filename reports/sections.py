@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from sim.analyses.bias import Bias
 from sim.analyses.compare import by_player
 from sim.analyses.study import Study
-from sim.results import Row, Run, base_row, names_row
+from sim.results import Row, Run, Solved, base_row, names_row
 
 from . import charts, reviews, sentences, tables
 from .sentences import percent
@@ -24,10 +25,10 @@ class Section(NamedTuple):
 
 def findings(study: Study) -> str:
     why, run = study.bias, study.run
-    rates = sentences.best_known(run)
+    win, tie, loss, _ = (percent(rate, 1) for rate in sentences.best_known(run))
     found = [
         sentences.main_cause(why),
-        f"The player wins {percent(rates.win, 1)} of games, ties {percent(rates.tie, 1)} and loses {percent(rates.loss, 1)}.",
+        f"The player wins {win} of games, ties {tie} and loses {loss}.",
         f"With perfect play, the game {sentences.favours(study.grid.rates.dealer_edge)}.",
         sentences.toughest_dealer(by_player(study.standings)[0]),
     ]
@@ -68,14 +69,16 @@ def sections(study: Study) -> Iterator[Section]:
 
     yield _about_endings(study.run)
     yield _about_convergence(study.convergence)
-    if other := study.other_ties:
-        rows = [
-            base_row(each.matchup, each.rates) | {"rule_ties": each.matchup.rules.ties}
-            for each in (why, other)
-        ]
-        figures = [[row["rule_ties"], *(percent(row[rate]) for rate in why.rates._fields)] for row in rows]
-        sheet = Sheet("Exact odds", ["ties", "win", "tie", "loss", "dealer edge"], figures)
-        yield Section("ties", "The other reading of ties", charts.tie_readings(why, other), [sheet], rows)
+    if study.other_ties:
+        yield _about_ties(why, study.other_ties)
+
+
+def _about_ties(why: Bias, other: Solved) -> Section:
+    readings = {each.matchup.rules.ties: each for each in (why, other)}
+    rows = [base_row(each.matchup, each.rates) | {"rule_ties": ties} for ties, each in readings.items()]
+    figures = [[ties, *map(percent, each.rates)] for ties, each in readings.items()]
+    sheet = Sheet("Exact odds", ["ties", "win", "tie", "loss", "dealer edge"], figures)
+    return Section("ties", "The other reading of ties", charts.tie_readings(why, other), [sheet], rows)
 
 
 def _about_runs(name: str, heading: str, chart: charts.Chart, runs: Sequence[Run]) -> Section:

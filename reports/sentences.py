@@ -50,7 +50,7 @@ def who_is_favoured(results: Sequence[Run | Solved]) -> str:
         verdict = "is too close to call" if low <= 0 <= high else verdict.replace(" by ", " by about ")
     if len(results) == 1:
         return f"With {player.name}, {rules.label} {verdict}."
-    return f"At best for the player, {player.name} against {dealer.name}, {rules.label} {verdict}."
+    return f"At its best for the player ({player.name} against {dealer.name}), {rules.label} {verdict}."
 
 
 def cause_in_words(why: "Bias", key: str) -> str:
@@ -65,7 +65,7 @@ def cause_in_words(why: "Bias", key: str) -> str:
         "dealer": dealers.get(dealer.name, f"the dealer plays {dealer.name}, not stand-at-{why.threshold}"),
         "strategy": f"the player plays {player.name}, not stand-at-{why.threshold}",
         "ties": f"ties go to the {rules.ties}",
-        "double_bust": "the player busts first, and so loses double busts",
+        "double_bust": "a bust player loses even if the dealer would bust",
         "player_wins_on_target": f"the player wins at once on {rules.target}",
         "dealer_wins_on_target": f"the dealer wins on {rules.target}",
         "dealer_must_draw": "the dealer must take a card",
@@ -95,7 +95,8 @@ def toughest_dealer(field: Sequence["Standing"]) -> str:
     if len(first) > 1 and any(standing.too_close_to_call for standing in first):
         return f"Against {player}, the toughest dealer is too close to call between {names}."
     subject = f"dealer is {names}" if len(first) == 1 else f"dealers are {names}"
-    return f"Against {player}, the toughest {subject}, with an edge of {percent(best_known(first[0].run).dealer_edge)}."
+    edge = percent(best_known(first[0].run).dealer_edge)
+    return f"Against {player}, the toughest {subject}, with an edge of {edge}."
 
 
 def cost_of_ties(why: "Bias", other: Solved) -> str:

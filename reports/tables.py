@@ -49,9 +49,10 @@ def method(runs: Sequence[Run]) -> str:
     fewest, most = min(run.games for run in runs), max(run.games for run in runs)
     games = counted(most, "game") if fewest == most else f"{fewest:,} to {most:,} games"
     margin = 100 * max(interval.margin for run in runs for interval in run.rate_intervals)
-    text = f"{games} a row, seed {runs[0].seed}. Intervals are 95%; win, tie and loss are within ±{margin:.{_digits(runs)}f}."
+    text = f"{games} a row, seed {runs[0].seed}.\n"
+    text += f"The ± is a 95% interval. For win, tie and loss it is at most ±{margin:.{_digits(runs)}f}."
     if not all(run.exact for run in runs):
-        text += " A game with no exact value is too large to solve."
+        text += "\nA game with no exact value is too large to solve."
     return f"PARTIAL: interrupted after {text}" if runs[0].partial else text
 
 
@@ -166,13 +167,11 @@ def shared_title(results: Sequence[Run | Solved], shown: Sequence[str]) -> str:
 
 def _parts(results: Sequence[Result]) -> list[list[Result]]:
     """All results in one table if their names fit, or else a table for each game."""
-    rows = [names(result.matchup) for result in results]
-    width = sum(
-        2 + max(len(row.get(column, "")) for row in [*rows, {column: column}]) for column in varying(results)
-    )
-    return (
-        [list(results)] if width <= NAME_ROOM else grouped(results, lambda result: result.matchup.rules.name)
-    )
+    named = [names(result.matchup) for result in results]
+    widths = [max(len(row.get(column, "")) for row in named) for column in varying(results)]
+    if sum(widths) + 2 * len(widths) <= NAME_ROOM:
+        return [list(results)]
+    return grouped(results, lambda result: result.matchup.rules.name)
 
 
 def _named_sheet(results: Sequence[Run | Solved], headings: list[str], figures: list[list[str]]) -> Sheet:

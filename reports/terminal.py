@@ -36,7 +36,11 @@ def _table(sheet: Sheet, console: Console) -> Table:
     rows = [[_text(cell, console) for cell in row] for row in sheet.rows]
     for number, heading in enumerate(sheet.columns):
         if number < sheet.text_columns:
-            table.add_column(_text(heading, console), overflow="fold")
+            # A long rule key may wrap between its words.
+            table.add_column(
+                _text(heading.replace("_", " ") if heading.count("_") > 1 else heading, console),
+                overflow="fold",
+            )
         else:
             # A long heading may wrap, but a figure never does.
             widest = max([len(row[number]) for row in rows] + [min(len(heading), 13)])

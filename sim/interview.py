@@ -37,6 +37,12 @@ class Interview:
             self.answers[situation] = self._answer(situation)
         return self.answers[situation]
 
+    def repeats(self, earlier: dict[Situation, Answer]) -> bool:
+        """Whether the strategy gives just the answers that were given before."""
+        self.answers = {situation: self._answer(situation) for situation in earlier}
+        self.check_purity()
+        return self.answers == earlier
+
     def check_purity(self) -> None:
         """Ask again in other orders: a random or stateful strategy would be frozen into an arbitrary one."""
         situations = [situation for situation, answer in self.answers.items() if isinstance(answer, float)]
@@ -63,7 +69,7 @@ class Interview:
             return error
         except (Exception, SystemExit) as error:
             return InputError(
-                f"The strategy {self.strategy.name} raised {blame(error)}{self._on(situation)}; fix that line."
+                f"The strategy {self.strategy.name} raised {blame(error)}{self._on(situation)}; fix it."
             )
         if (chance := as_chance(move)) is not None:
             return chance

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 else:
     strategies = ours("strategies")
 
+catalogue = strategies.catalogue
+
 RulesSource: TypeAlias = "Rules | str | os.PathLike[str]"
 SomeRules: TypeAlias = "RulesSource | Sequence[RulesSource] | None"
 SomeStrategies: TypeAlias = "strategies.Source | Sequence[strategies.Source] | None"

@@ -80,7 +80,7 @@ class Run:
 
     @cached_property
     def edge_interval(self) -> Interval:
-        """A normal interval, after Agresti and Coull: two more wins and losses keep it honest for few games."""
+        """A normal interval, after Agresti and Coull: two more wins and losses keep short runs honest."""
         padding = Z95**2 / 2
         padded: dict[Ending, float] = {
             **self.counts,

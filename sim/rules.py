@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 import msgspec
@@ -53,12 +54,13 @@ class Rules:
         for key in KEYS:
             object.__setattr__(self, key, checked(key, getattr(self, key)))
         object.__setattr__(self, "cards", tuple(sorted(self.cards)))
+        object.__setattr__(self, "dealer", hyphenated(self.dealer))
         if (values := len(self.deck)) > limits.CARD_VALUES:
             raise InputError(
-                f"The deck has {values:,} distinct card values; use at most the limit of {limits.CARD_VALUES}."
+                f"The deck has {values:,} distinct card values, past the limit of {limits.CARD_VALUES}; use fewer."
             )
         if (size := self.deck.total()) > limits.DECK:
-            raise InputError(f"The deck has {size:,} cards; use at most the limit of {limits.DECK:,}.")
+            raise InputError(f"The deck has {size:,} cards, past the limit of {limits.DECK:,}; use fewer.")
 
     @cached_property
     def deck(self) -> Counter[int]:
@@ -94,7 +96,7 @@ def check_dealable(rules: Rules, cards: list[int], decks: int = 1) -> None:
             raise InputError(f"The deck of {rules.label} has no {card}; use {listed(rules.deck, 'or')}.")
         if not rules.replace and wanted > rules.deck[card] * decks:
             raise InputError(
-                f"The deck of {rules.label} holds the card {card} only {rules.deck[card]} times; use it less often."
+                f"The deck of {rules.label} has only {rules.deck[card]} of the card {card}; use fewer."
             )
 
 
@@ -116,8 +118,14 @@ def _plain(value: Any) -> object:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
+def hyphenated(name: str) -> str:
+    """A strategy's name in its usual form: `Hit_soft 17` is `hit-soft-17`."""
+    return "-".join(name.lower().replace("_", " ").split())
+
+
 def spelled(value: object) -> str:
     """A rule's value as it is typed after `--set KEY=`."""
     if isinstance(value, tuple):
-        return ",".join(map(str, value))
+        runs = [[card for _, card in run] for _, run in groupby(enumerate(value), lambda at: at[1] - at[0])]
+        return ",".join(f"{run[0]}..{run[-1]}" if len(run) > 2 else ",".join(map(str, run)) for run in runs)
     return f"{value:.12g}" if isinstance(value, float) else str(value).lower()

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from sim.errors import InputError, unknown
 from sim.game import Seat
 from sim.interview import blame
+from sim.rules import hyphenated
 from sim.strategy import Decide, Strategy, from_function, stand_at
 
 from .built_in import BUILT_IN
@@ -59,7 +60,7 @@ def load(source: Source, seat: Seat) -> Strategy:
 
 def named(text: str, seat: Seat) -> Strategy:
     """A built-in or installed strategy. No file is ever opened for a name."""
-    name = _normal(text)
+    name = hyphenated(text)
     if threshold := _THRESHOLD.fullmatch(name):
         return stand_at(int(threshold[1]))
     if name in BUILT_IN[seat]:
@@ -89,12 +90,8 @@ def catalogue() -> list[Listing]:
 _THRESHOLD = re.compile(r"stand-at-(\d{1,9})")
 
 
-def _normal(name: str) -> str:
-    return re.sub(r"[\s_]+", "-", name.strip().lower())
-
-
 def _is_named(text: str, seat: Seat) -> bool:
-    name = _normal(text)
+    name = hyphenated(text)
     return bool(_THRESHOLD.fullmatch(name)) or name in BUILT_IN[seat] or name in _installed()
 
 
@@ -102,7 +99,7 @@ def _is_named(text: str, seat: Seat) -> bool:
 def _installed() -> dict[str, "EntryPoint"]:
     from importlib.metadata import entry_points
 
-    return {_normal(entry.name): entry for entry in sorted(entry_points(group=ENTRY_POINTS), key=str)}
+    return {hyphenated(entry.name): entry for entry in sorted(entry_points(group=ENTRY_POINTS), key=str)}
 
 
 def _from_entry_point(entry: "EntryPoint", seat: Seat) -> Strategy:
@@ -112,7 +109,7 @@ def _from_entry_point(entry: "EntryPoint", seat: Seat) -> Strategy:
         raise InputError(
             f"The installed strategy {entry.name} raised {blame(error)}; reinstall its package."
         ) from None
-    return from_function(function, seat, _normal(entry.name))
+    return from_function(function, seat, hyphenated(entry.name))
 
 
 def _listing(entry: "EntryPoint") -> Listing:
@@ -125,7 +122,7 @@ def _listing(entry: "EntryPoint") -> Listing:
             description = description if seats else str(error)
     seat_names = "both" if len(seats) == 2 else "".join(seats) or "none"
     return Listing(
-        _normal(entry.name), seat_names, entry.dist.name if entry.dist else "installed", description
+        hyphenated(entry.name), seat_names, entry.dist.name if entry.dist else "installed", description
     )
 
 

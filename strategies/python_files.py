@@ -14,7 +14,7 @@ from sim.strategy import Decide
 def function_in(path: Path, name: str | None) -> Decide:
     """The function of that name, or else the file's only public one."""
     module = _run(path)
-    public = {
+    public: dict[str, Decide] = {
         key: value
         for key, value in vars(module).items()
         if inspect.isfunction(inspect.unwrap(value) if callable(value) else value)
@@ -32,7 +32,7 @@ def function_in(path: Path, name: str | None) -> Decide:
         raise InputError(f"{path}: {unknown('function', name, public)}")
     if len(public) > 1:
         raise InputError(f"{path} defines {listed(public)}; name one, as in {path}:{next(iter(public))}.")
-    return public.popitem()[1]
+    return next(iter(public.values()))
 
 
 def _run(path: Path) -> ModuleType:

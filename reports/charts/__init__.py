@@ -1,4 +1,4 @@
-"""Charts in one style. Each function gives a `Chart`, and `render` draws any number of them as one picture."""
+"""Charts in one style. Each function gives a `Chart`, and `render` draws them as one picture."""
 
 from .canvas import Chart, render
 from .games import heat_map, tie_readings, waterfall

@@ -3,11 +3,10 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import matplotlib.style
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
@@ -47,7 +46,7 @@ class Chart(NamedTuple):
 def render(charts: Sequence[Chart], file_format: str) -> bytes:
     """The charts one above another, as PNG, SVG or PDF. It needs no display."""
     width = max(chart.width for chart in charts)
-    titles = [wrapped(chart.title.removesuffix("."), int(width * 8.8), lines=4) for chart in charts]
+    titles = [wrapped(chart.title.removesuffix("."), int(width * 9.2), lines=4) for chart in charts]
     heights = [
         chart.height + 0.3 + 0.22 * title.count("\n") for chart, title in zip(charts, titles, strict=True)
     ]
@@ -79,7 +78,7 @@ def percentages() -> FuncFormatter:
     return FuncFormatter(lambda fraction, _: f"{round(100 * fraction, 8):zg}%")
 
 
-def legend_below(axes: Axes, entries: dict[str, Artist | Any], columns: int = 3) -> None:
+def legend_below(axes: Axes, entries: Mapping[str, Any], columns: int = 3) -> None:
     axes.figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
 
 

@@ -89,8 +89,5 @@ def final_totals(shares: pd.DataFrame) -> Chart:
         axes.set(xlabel="final total", ylabel="share of games")
         legend_below(axes, {"player": player, "dealer": dealer})
 
-    busts: pd.Series[float] = shares.iloc[-2]
-    return Chart(
-        f"The player busts in {percent(busts['player'], 1)} of games, and the dealer in {percent(busts['dealer'], 1)}",
-        draw,
-    )
+    player, dealer = (percent(share, 1) for share in shares.iloc[-2])
+    return Chart(f"The player busts in {player} of games, the dealer in {dealer}", draw)

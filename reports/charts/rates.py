@@ -66,9 +66,11 @@ def outcome_bars(results: Sequence[Run | Solved]) -> Chart:
 
 
 def threshold_curve(runs: Sequence[Run]) -> Chart:
-    best = max(runs, key=lambda run: best_known(run).win)
-    wins = percent(best_known(best).win, 1)
-    title = f"Standing at {best.matchup.player.threshold} wins most often in {best.matchup.rules.label}: {wins} of games"
+    most = max(runs, key=lambda run: best_known(run).win).matchup
+    best = min(runs, key=lambda run: best_known(run).dealer_edge).matchup
+    title = f"In {most.rules.label}, standing at {most.player.threshold} wins most often"
+    if best != most:
+        title += f", but standing at {best.player.threshold} leaves the dealer the smallest edge"
     return _curves(title, runs, "strategy", "win")
 
 

@@ -78,7 +78,7 @@ def _best_by_total(decisions: Decisions) -> Floats:
     chances = decisions.chances
     for _ in range(_MOST_IMPROVEMENTS):
         gains = decisions.gains(decisions.hitting(chances))
-        moves = (decisions.per_cell(gains * _frequencies(decisions, chances)) > 0) * 1.0
+        moves = (decisions.per_cell(gains * _frequencies(decisions, chances)) > 0).astype(float)
         if np.array_equal(moves[decisions.cell_of], chances):
             break
         chances = moves[decisions.cell_of]
@@ -87,7 +87,7 @@ def _best_by_total(decisions: Decisions) -> Floats:
 
 def _commonest(decisions: Decisions) -> Floats:
     leaning = np.nan_to_num(decisions.chances - 0.5) * _frequencies(decisions, decisions.chances)
-    return (decisions.per_cell(leaning) > 0) * 1.0
+    return (decisions.per_cell(leaning) > 0).astype(float)
 
 
 def _frequencies(decisions: Decisions, chances: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -14,7 +15,7 @@ from sim.errors import ClusterError, InputError
 
 BAD_INPUT, FAILED = 2, 3
 
-EXAMPLES = {
+EXAMPLES: dict[Callable[..., None], str] = {
     questions.run: "run --strategy stand-at-17 --games 100M --seed 1",
     questions.solve: "solve --rules lab --strategy stand-at-12..21",
     questions.compare: "compare --rules exercise --plot dealers.png",

@@ -4,7 +4,7 @@ from reports.sheet import Sheet
 from sim.cli import options as opt
 from sim.cli.output import Output
 from sim.cli.streams import working
-from sim.plan import strategies
+from sim.plan import catalogue
 from sim.rule_files import PRESETS, preset, preset_summary
 from sim.rules import KEYS, spelled
 
@@ -13,11 +13,9 @@ def list_(form: opt.Format = None, out: opt.Out = None) -> None:
     """List the rules and strategies that there are."""
     output = Output(form, out)
     with working():
-        listings = strategies.catalogue()
+        listings = catalogue()
     presets = [[name, preset_summary(name)] for name in PRESETS]
-    keys = [
-        [key, *(spelled(getattr(preset(name), key)).replace(",", " ") for name in PRESETS)] for key in KEYS
-    ]
+    keys = [[key, *(spelled(getattr(preset(name), key)) for name in PRESETS)] for key in KEYS]
     sheets = [
         Sheet("Rules, for --rules", ["name", "game"], presets, text_columns=2),
         Sheet("Rule keys, for --set and rule files", ["key", *PRESETS], keys, text_columns=1 + len(PRESETS)),

@@ -20,9 +20,9 @@ def _presets() -> list[str]:
 
 
 def _strategies() -> list[str]:
-    from sim.plan import strategies
+    from sim.plan import catalogue
 
-    return [listing.name.replace("-N", "-17") for listing in strategies.catalogue()]
+    return [listing.name.replace("-N", "-17") for listing in catalogue()]
 
 
 def _keys() -> list[str]:
@@ -36,7 +36,7 @@ Rules = Annotated[
     Option(
         "--rules",
         metavar="NAME|FILE",
-        help="A preset or a TOML file. Repeatable. Default: lab and exercise, or lab where one game is taken.",
+        help="A preset or a TOML file. Repeatable. Default: lab and exercise; for one game, lab.",
         autocompletion=_presets,
     ),
 ]

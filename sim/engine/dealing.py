@@ -31,7 +31,10 @@ def dealer_for(layout: Layout) -> Deal:
     def deal(seed: np.random.SeedSequence, games: int) -> Counts:
         # Four words for each generator, which makes eight bytes of picks at a time.
         generators = _aligned(np.random.SFC64(seed).random_raw(4 * LANES * picks.itemsize // 8).view(picks))
-        decks, states = _aligned(np.empty((len(fences), LANES), picks)), _aligned(np.empty(LANES, steps.dtype))
+        decks, states = (
+            _aligned(np.empty((len(fences), LANES), picks)),
+            _aligned(np.empty(LANES, steps.dtype)),
+        )
         visits = np.zeros((len(steps), kernel.TALLIES), np.uint32)
         kernel.deal(games, *table, *deck, generators, decks, lanes, states, visits)
         counts: Counts = visits[layout.first_ending : -1].sum(axis=1, dtype=np.int64)
@@ -58,7 +61,9 @@ def _step_pages(layout: Layout) -> Array | None:
 def _card_pages(fences: Array) -> Array | None:
     if fences.dtype != np.int8:
         return None
-    return _pages(np.searchsorted(fences, np.arange(2 * PAGE).astype(np.int8)[:, None], side="right"), halves=2)
+    return _pages(
+        np.searchsorted(fences, np.arange(2 * PAGE).astype(np.int8)[:, None], side="right"), halves=2
+    )
 
 
 def _pages(table: Array, halves: int) -> Array | None:

@@ -61,7 +61,7 @@ def _compile(function: Any, signature: tuple[Any, ...]) -> Any:
 
 class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, _: object) -> None:
-        _say("First run: compiling for this machine, which takes a few seconds.")
+        _say("One moment: compiling for this machine. Later runs like this one start at once.")
 
     def on_end(self, _: object) -> None:
         pass

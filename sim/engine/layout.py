@@ -50,7 +50,7 @@ def lay_out(table: Table) -> Layout:
         len(coins) + len(draws),
         fences,
         0 if table.replace else share,
-        endings.astype(np.int32),
+        endings.astype(np.uint32),
     )
 
 
@@ -58,7 +58,7 @@ def _steps(table: Table) -> tuple[Indices, NDArray[np.int8]]:
     """Where each symbol leads from each state, and the kinds of the states."""
     flips, values = _fair_flips(table), len(table.counts)
     kinds = np.pad(table.kinds, (0, len(flips) - len(table.kinds)), constant_values=COIN)
-    steps = np.repeat(np.arange(len(kinds), dtype=np.int32)[:, None], values + 1, axis=1)
+    steps = np.repeat(np.arange(len(kinds), dtype=np.uint32)[:, None], values + 1, axis=1)
     draws = np.flatnonzero(kinds == DRAW)
     steps[draws, :values] = table.next[draws, :values]
     if (kinds == COIN).any():
@@ -84,7 +84,7 @@ def _fair_flips(table: Table) -> Indices:
         digits, moves, states = digits[more], moves[more], states + more.sum()
     if len(coins):
         flips[0][coins] = flips.pop(1)
-    return np.concatenate(flips, dtype=np.int32)
+    return np.concatenate(flips).astype(np.uint32)
 
 
 def _fences(table: Table) -> tuple[Array, int]:

@@ -30,70 +30,76 @@ def unfold(table: Table) -> Positions | int:
     edges = np.flatnonzero(np.arange(width) < columns_used[:, None])
     edges = edges[np.argsort(table.next.ravel()[edges], kind="stable")]
     first_edge = np.searchsorted(table.next.ravel()[edges], np.arange(states + 1))
-    reserved = np.array([0 if table.replace else label.reserved for label in table.labels])
+    sources, columns = np.array(divmod(edges, width), np.uint32)
+    ways_in = sources, columns, first_edge
+    reserved = np.array([label.reserved for label in table.labels])
 
     # Only the pages that get used take any memory.
-    room = states + 1 if table.replace else limits.POSITIONS * 10 // max(10, width)
-    state, deck = np.empty((2, room), np.int32)
-    successors = np.zeros((room, width), np.int32)
+    room = states if table.replace else limits.POSITIONS * 10 // max(10, width)
+    state, deck, latest = np.zeros((3, room), np.uint32)  # `latest` is each deck's newest position
+    successors, after, trie = (np.zeros((room, across), np.uint32) for across in (width, values, 2))
     left = np.empty((room, values + 1), np.int16)
     left[0] = *table.counts, sum(table.counts)
-    after, trie = np.zeros((room, values), np.int32), np.zeros((room, 3), np.int32)
     found = _unfold(
-        table.kinds, reserved, edges, first_edge, table.replace, state, deck, successors, left, after, trie
+        table.kinds, reserved, table.replace, *ways_in, state, deck, successors, left, after, trie, latest
     )
     return found if found < 0 else Positions(state[:found], deck[:found], successors[:found], left)
 
 
 # A deck is known by the cards taken from it, in rising order, which make a path in a trie.
-_PARENT, _LAST_CARD, _POSITION = range(3)
+_PARENT, _LAST_CARD = range(2)
 
 
 @compiled
 def _unfold(
     kinds: NDArray[np.int8],
     reserved: NDArray[np.intp],
-    edges: NDArray[np.intp],
-    first_edge: NDArray[np.intp],
     replace: bool,
+    sources: Indices,
+    columns: Indices,
+    first_edge: NDArray[np.intp],
     state: Indices,
     deck: Indices,
     successors: Indices,
     left: NDArray[np.int16],
     after: Indices,
     trie: Indices,
+    latest: Indices,
 ) -> int:
     """Fill in each state's positions from those of the states that lead to it, and count them all."""
-    width, start = successors.shape[1], len(kinds) - 1
-    stop = np.empty(len(kinds) + 1, np.int64)  # a state's positions run from stop[state + 1] to stop[state]
-    trail = np.empty(left[0, -1] + 1, np.int64)
-    stop[start + 1], stop[start], state[0], deck[0] = 0, 1, start, 0
+    start, room = len(kinds) - 1, len(state)
+    stop = np.empty(len(kinds) + 1, np.uint32)  # a state's positions run from stop[state + 1] to stop[state]
+    trail = np.empty(left[0, -1] + 1, np.uint32)
+    stop[start + 1], state[0], deck[0] = 0, start, 0
     found, decks = 1, 1
-    for here in range(start - 1, -1, -1):
-        first = found
+    for here in range(start, -1, -1):
+        first = stop[here + 1]
         for edge in range(first_edge[here], first_edge[here + 1]):
-            source, column = divmod(edges[edge], width)
-            takes_card = kinds[source] == DRAW and not replace
+            source, column = sources[edge], columns[edge]
+            takes_card, ends = kinds[source] == DRAW and not replace, kinds[here] == END
             for position in range(stop[source + 1], stop[source]):
-                if max(found, decks + len(trail)) >= len(state) and not replace:
-                    return TOO_MANY
                 cards = deck[position]
-                if takes_card:
-                    if left[cards, -1] <= reserved[source]:
-                        return RAN_OUT
-                    if left[cards, column] == 0:
-                        continue
-                if kinds[here] == END:
-                    cards = 0
+                if takes_card and left[cards, column] == 0:
+                    continue
+                if ends:
+                    cards = np.uint32(0)  # the deck no longer matters
                 elif takes_card:
                     if after[cards, column] == _UNKNOWN:
+                        if decks + len(trail) > room:
+                            return TOO_MANY
                         decks = _remove(cards, column, decks, left, after, trie, trail)
                     cards = after[cards, column]
-                if trie[cards, _POSITION] < first:
-                    trie[cards, _POSITION], state[found], deck[found] = found, here, cards
+                if latest[cards] < first:
+                    if found == room:
+                        return TOO_MANY
+                    latest[cards], state[found], deck[found] = found, here, cards
                     found += 1
-                successors[position, column] = trie[cards, _POSITION]
+                successors[position, column] = latest[cards]
         stop[here] = found
+        if kinds[here] == DRAW and not replace:
+            for position in range(first, stop[here]):
+                if left[deck[position], -1] <= reserved[here]:
+                    return RAN_OUT
     return found
 
 
@@ -105,7 +111,7 @@ def _remove(
     left: NDArray[np.int16],
     after: Indices,
     trie: Indices,
-    trail: NDArray[np.int64],
+    trail: Indices,
 ) -> int:
     """Find or make the deck `after[cards, column]`, and return the number of decks.
 

@@ -1,5 +1,6 @@
 """From a matchup to what is dealt and solved, refusing games that can't be played."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,8 +12,9 @@ from sim.engine.solver import Solution, solve
 from sim.engine.table import DRAW, END, Table
 from sim.engine.walk import tabulate
 from sim.errors import TooLargeError, UnplayableError
-from sim.game import Ending
-from sim.strategy import Matchup
+from sim.game import Ending, Seat
+from sim.interview import Interview
+from sim.strategy import Matchup, Strategy
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,25 @@ def solve_matchup(matchup: Matchup, open_player: bool = False) -> Solution:
 
 
 def prepare(matchup: Matchup) -> Game:
-    # A user's function may read data that has changed since the last call, so it is always asked afresh.
-    constant = matchup.player.built_in and matchup.dealer.built_in
-    return _prepare(matchup) if constant else _prepare.__wrapped__(matchup)
+    """A recent game is used again if the strategies still answer alike: an agent may have learnt since."""
+    seats: dict[Seat, Strategy] = {"player": matchup.player, "dealer": matchup.dealer}
+    slot = _slot(matchup.rules, *((each.name, each.looks_at, each.decide is None) for each in seats.values()))
+    for game in slot:
+        if all(
+            Interview(matchup.rules, seat, each).repeats(game.table.answers[seat])
+            for seat, each in seats.items()
+        ):
+            return game
+    slot[:] = [game := _prepare(matchup)]
+    return game
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
+def _slot(*key: Hashable) -> list[Game]:
+    """Room for the latest game with these rules, and strategies of these names and parameters."""
+    return []
+
+
 def _prepare(matchup: Matchup) -> Game:
     table = tabulate(matchup)
     try:

@@ -40,9 +40,7 @@ def chunk_games(rules: Rules) -> int:
     return 2**22 >> max(0, math.ceil(math.log2(cards_in_a_game / 16)))
 
 
-def deal_chunks(
-    deal: Deal, job: Job, chunks: range
-) -> tuple[Counts, float]:
+def deal_chunks(deal: Deal, job: Job, chunks: range) -> tuple[Counts, float]:
     """The counts from these chunks, and the seconds that each took."""
     began = time.perf_counter()
     counts = sum(

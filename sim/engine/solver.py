@@ -50,13 +50,13 @@ class Solution:
             self.table.kinds, self.positions.state, self.positions.next, self.hit, self.reach(), rows, origins
         )
         labels = [self.table.labels[state] for state in origins[:count].tolist()]
-        return replace(self.table, labels=labels, next=np.maximum(rows[:count] - 1, 0))
+        return replace(self.table, labels=labels, next=np.maximum(rows[:count], 1) - 1)
 
     def _backed_up(self, wins_only: bool, choose: bool) -> Floats:
         payoffs = np.zeros(len(self.table.labels))
         payoffs[list(self.table.endings)] = [ending.payoff for ending in self.table.endings.values()]
         values = np.zeros(len(self.hit))
-        worth = (payoffs > 0) * 1.0 if wins_only else payoffs
+        worth = (payoffs > 0).astype(float) if wins_only else payoffs
         _back_up(self.table.kinds, *self.positions, self.hit, worth, choose, values)
         return values
 
@@ -86,7 +86,7 @@ def _push_forward(
             cards = deck[position]
             per_card = chance / left[cards, values]
             for column in range(values):
-                reach[np.uint32(successors[position, column])] += per_card * left[cards, column]
+                reach[successors[position, column]] += per_card * left[cards, column]
         else:
             reach[successors[position, STAND]] += chance * (1 - hit[position])
             reach[successors[position, HIT]] += chance * hit[position]
@@ -112,7 +112,7 @@ def _back_up(
         elif kind == DRAW:
             cards, total = deck[position], 0.0
             for column in range(values):
-                total += left[cards, column] * value[np.uint32(successors[position, column])]
+                total += left[cards, column] * value[successors[position, column]]
             value[position] = total / left[cards, values]
         else:
             standing = value[successors[position, STAND]]
@@ -136,7 +136,7 @@ def _close(
 
     Rows are numbered from 1 here, so that 0 can stand for a card that is never drawn and agrees with any.
     """
-    number = np.zeros(len(state), np.int32)
+    number = np.zeros(len(state), np.uint32)
     count = first = 0
     for position in range(len(state) - 1, -1, -1):
         kind = kinds[state[position]]

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.errors import InputError
-from sim.game import Ending, Hand
+from sim.game import Ending, Hand, Seat
+from sim.interview import Answer, Situation
 
 Floats = NDArray[np.float64]
-Indices = NDArray[np.int32]
+Indices = NDArray[np.uint32]  # unsigned, which spares Numba the checks for negative indices
 
 # The kinds of state. All but the first and last are forks, with a column for each move.
 DRAW, COIN, PLAYER_CHOICE, DEALER_CHOICE, END = range(5)
@@ -37,6 +38,7 @@ class Table:
     next: Indices  # [state, column]: a column for each card value, lowest first, or for each move
     counts: tuple[int, ...]  # of each card value in a fresh deck
     replace: bool
+    answers: dict[Seat, dict[Situation, Answer]]  # all that the table owes to the strategies
 
     @cached_property
     def kinds(self) -> NDArray[np.int8]:

@@ -4,6 +4,7 @@ The dealer's face-down cards are dealt after the player's turn. Nobody has seen 
 same, and the player's states needn't hold them.
 """
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -28,10 +29,10 @@ def tabulate(matchup: Matchup, open_player: bool = False) -> Table:
     for interview in walk.interviews.values():
         interview.check_purity()
     width = max(2, len(matchup.rules.deck))
-    successors = np.array([row + (0,) * (width - len(row)) for _, row in rows], np.int32)
-    return Table(
-        [label for label, _ in rows], successors, tuple(matchup.rules.deck.values()), matchup.rules.replace
-    )
+    successors = np.array([row + (0,) * (width - len(row)) for _, row in rows], np.uint32)
+    answers = {seat: interview.answers for seat, interview in walk.interviews.items()}
+    counts = tuple(matchup.rules.deck.values())
+    return Table([label for label, _ in rows], successors, counts, matchup.rules.replace, answers)
 
 
 def _distinct_rows(walk: "_Walk") -> list[tuple[Label, tuple[int, ...]]]:
@@ -69,7 +70,7 @@ class _Walk:
     def __init__(self, matchup: Matchup, open_player: bool) -> None:
         self.matchup, self.rules = matchup, matchup.rules
         player, dealer = matchup.player, matchup.dealer
-        self.interviews = {
+        self.interviews: dict[Seat, Interview] = {
             "player": Interview(self.rules, "player", player),
             "dealer": Interview(self.rules, "dealer", dealer),
         }
@@ -81,7 +82,7 @@ class _Walk:
             "dealer": "cards" in dealer.looks_at,
         }
         self.keeps_size = {"player": "hits" in player.looks_at, "dealer": "hits" in dealer.looks_at}
-        self.draws = cache(self._draws)
+        self.draws: Callable[[Seat, Hand], list[Hand]] = cache(self._draws)
 
     def expand(self, player: Hand, dealer: Hand) -> Expansion:
         rules = self.rules
@@ -116,6 +117,9 @@ class _Walk:
 
     def _draws(self, seat: Seat, hand: Hand) -> list[Hand]:
         """What the hand becomes with each card value."""
+        size = hand.size if self.keeps_size[seat] else min(hand.size, self.rules.opening_cards)
+        if (alike := Hand(hand.total, hand.soft, size, hand.cards)) != hand:
+            return self.draws(seat, alike)
         return [self._reduced(seat, take(self.rules, hand, card)) for card in self.rules.deck]
 
     def _reduced(self, seat: Seat, hand: Hand) -> Hand:

@@ -158,13 +158,14 @@ def _entries(table: Mapping[Any, Any]) -> Iterator[Row]:
             if state[1:] in (["true"], ["false"])
             else ["total", "upcard", "soft"][: len(state)]
         )
+        columns: list[Any]
         if not isinstance(moves, Mapping):
             columns, cells = [*axes, "move"], [*state, moves]
         elif all(is_action(str(action).lower()) for action in moves):
             actions = [{"0": "stand", "1": "hit"}.get(str(action), action) for action in moves]
             columns, cells = [*axes, *actions], [*state, *moves.values()]
         elif len(state) == 1 and isinstance(value, Mapping):
-            columns, cells = ["", *moves], [*state, *moves.values()]
+            columns, cells = ["hand", *moves], [*state, *moves.values()]
         else:
             columns, cells = [*axes, "move"], [*state, value]  # which the parser refuses, by place
         yield from (_row(f"the key {key}", columns), _row(f"the key {key}", cells))

@@ -17,7 +17,8 @@ class Coach:
 
     def hint(self, scene: Scene) -> str:
         worth = self._worth(scene)
-        return f"Hint: you win {worth.hit_win:.1%} by hitting and {worth.stand_win:.1%} by standing. Best: {worth.best}."
+        chances = f"{worth.hit_win:.2%} by hitting and {worth.stand_win:.2%} by standing"
+        return f"Hint: you win {chances}. Best: {worth.best}."
 
     def watch(self, scene: Scene, hit: bool) -> None:
         if cost := self._worth(scene).cost(hit):
@@ -29,8 +30,11 @@ class Coach:
         slips, self.slips = self.slips, []
         if not slips:
             return ["Coach: your choices cost nothing against perfect play."]
-        total = f"Coach: your choices cost {sum(cost for _, cost in slips):.2%} of the stake against perfect play."
-        return [total, *(f"  {move} cost {cost:.2%}." for move, cost in slips)]
+        total = sum(cost for _, cost in slips)
+        return [
+            f"Coach: your choices cost {total:.2%} of the stake against perfect play.",
+            *(f"  {move} cost {cost:.2%}." for move, cost in slips),
+        ]
 
     def _worth(self, scene: Scene) -> "Worth":
         return self.decisions.worth(list(scene.player.cards), next(iter(scene.dealer.cards), None))

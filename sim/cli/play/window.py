@@ -49,7 +49,7 @@ class Window:
         self.root.update()
 
     def read_line(self, buttons: tuple[str, ...] = ("hit", "stand")) -> str:
-        """The next answer, from the terminal or a button. It is empty once input ends or the window closes."""
+        """The next answer, from the terminal or a button. Empty once input ends or the window closes."""
         for name in buttons:
             self.buttons[name].configure(state="normal")
         while self.answers.empty() and not self.closed:
