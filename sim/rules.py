@@ -57,7 +57,7 @@ class Rules:
         object.__setattr__(self, "dealer", hyphenated(self.dealer))
         if (values := len(self.deck)) > limits.CARD_VALUES:
             raise InputError(
-                f"The deck has {values:,} distinct card values, past the limit of {limits.CARD_VALUES}; use fewer."
+                f"The deck has {values:,} card values, past the limit of {limits.CARD_VALUES}; use fewer."
             )
         if (size := self.deck.total()) > limits.DECK:
             raise InputError(f"The deck has {size:,} cards, past the limit of {limits.DECK:,}; use fewer.")

@@ -1,0 +1,67 @@
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from sim.cli.app import run
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+SIM = [sys.executable, "-m", "sim"]
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return json.loads(self.out)
+
+    def refusal(self):
+        """The one sentence with which bad input was refused."""
+        lines = [line for line in self.err.splitlines() if "compiling" not in line]
+        assert (self.status, self.out, len(lines)) == (2, "", 1), self
+        return lines[0]
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("SIM_TRACEBACK", raising=False)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command line in this process. The first argument is split at spaces; the others aren't."""
+
+    def call(line, *more, typed=""):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        capsys.readouterr()
+        status = run([*line.split(), *map(str, more)])
+        return Outcome(status, *capsys.readouterr())
+
+    return call
+
+
+def process(line, *more, typed="", **options):
+    """Runs a command line as a process of its own."""
+    command = [*SIM, *line.split(), *map(str, more)]
+    done = subprocess.run(command, input=typed, capture_output=True, text=True, timeout=120, **options)
+    return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def write(name, text):
+    Path(name).write_text(text, encoding="utf-8")
+    return name

@@ -1,0 +1,254 @@
+import json
+import pickle
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from conftest import DATA, write
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sim
+
+CHARTS = DATA / "charts"
+EDGE = 0.043735829532  # of the policy that most of these files hold
+PLAIN = (CHARTS / "plain.csv").read_text()
+LONG = (CHARTS / "long.csv").read_text()
+Q = np.load(CHARTS / "q_table.npy")
+STATES = [(total, upcard, soft) for total in range(4, 22) for upcard in range(1, 11) for soft in (0, 1)]
+
+
+def edge(strategy, rules="gymnasium"):
+    return sim.solve(strategy, rules).dealer_edge[0]
+
+
+@pytest.mark.parametrize(
+    "path", [p for p in sorted(CHARTS.iterdir()) if not p.name.startswith(("refuse", "lab"))], ids=str
+)
+def test_each_shape_gives_the_same_policy(path):
+    assert edge(path) == pytest.approx(EDGE, abs=1e-11)
+
+
+def test_a_chart_for_the_lab():
+    assert edge(CHARTS / "lab.tsv", "lab") == pytest.approx(0.078965513337, abs=1e-11)
+
+
+def test_casino_codes_get_one_line(cli):
+    assert (
+        cli("solve --rules gymnasium --strategy", CHARTS / "semicolons_casino.csv").err.count("casino codes")
+        == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("refuse_gap.csv", "hard 14 is missing"),
+        ("refuse_conflict.csv", "line 30: hard 15 against 2 is also at line 13"),
+        ("refuse_no_header.csv", "line 1: no header above says which column is which upcard"),
+    ],
+)
+def test_refusals_name_the_file_the_place_and_the_cause(name, cause, cli):
+    refusal = cli("grade --rules gymnasium", CHARTS / name).refusal()
+    assert name in refusal
+    assert cause in refusal
+
+
+SAVINGS = {
+    "semicolons": lambda text: text.replace(",", ";"),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "bars": lambda text: "".join(f"| {line.replace(',', ' | ')} |\n" for line in text.splitlines()),
+    "spaces": lambda text: text.replace(",", "   "),
+    "stray spaces": lambda text: text.replace(",", " , "),
+    "quotes": lambda text: "".join('"' + line.replace(",", '","') + '"\n' for line in text.splitlines()),
+    "capitals": str.upper,
+    "CR": lambda text: text.replace("\n", "\r"),
+    "empty rows": lambda text: text.replace("\n", "\n\n,,,\n"),
+    "title": lambda text: f"Café rules: dealer stands on soft 17\nSaved 1 2027\n\n{text}\nGood luck!\n",
+    "margin": lambda text: "".join(f",{line},\n" for line in text.splitlines()),
+    "notes": lambda text: text.replace("\n", ",some note\n"),
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("text", [PLAIN, LONG], ids=["grid", "long"])
+def test_a_chart_as_people_save_it(text, saving, encoding):
+    Path("mine.csv").write_bytes(SAVINGS[saving](text).encode(encoding))
+    assert edge("mine.csv") == pytest.approx(EDGE, abs=1e-11)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN.replace(",H", ",1").replace(",S", ",0"),
+        PLAIN.replace(",A\n", ",11\n"),
+        PLAIN.replace("hard 4,", "Hard totals\n4,")
+        .replace("soft 12,", "Soft totals\n12,")
+        .replace("hard ", "")
+        .replace("soft ", ""),
+        pd.read_csv(CHARTS / "plain.csv").to_csv(),
+        pd.read_csv(CHARTS / "long.csv").to_csv(),
+        pd.read_csv(CHARTS / "plain.csv", index_col=0).T.to_csv(),
+    ],
+    ids=["numbers", "ace as 11", "sections", "indexed grid", "indexed rows", "hands across"],
+)
+def test_other_layouts(text):
+    assert edge(write("mine.csv", text)) == pytest.approx(EDGE, abs=1e-11)
+
+
+def test_a_workbook_with_a_sheet_for_soft_hands():
+    book, (header, *rows) = openpyxl.Workbook(), [line.split(",") for line in PLAIN.splitlines()]
+    for kind in "hard", "soft":
+        sheet = book.create_sheet(kind.title())
+        for row in [header, *([int(row[0][5:]), *row[1:]] for row in rows if kind in row[0])]:
+            sheet.append(row)
+    book.save("mine.xlsx")
+    assert edge("mine.xlsx") == pytest.approx(EDGE, abs=1e-11)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        Q,
+        Q.tolist(),
+        Q.argmax(axis=3),
+        np.concatenate([np.zeros_like(Q[:, :2]), Q[:, 2:], Q[:, 1:2]], axis=1),
+        defaultdict(lambda: np.zeros(2), {state: Q[state] for state in STATES}),
+        {
+            (np.int64(total), upcard, bool(soft)): Q[total, upcard, soft].argmax()
+            for total, upcard, soft in STATES
+        },
+        {state: {"stick": Q[state][0], "hit": Q[state][1]} for state in STATES},
+        {(state, action): Q[state][action] for state in STATES for action in (0, 1)},
+        {state: Q[state] for state in STATES if Q[state].argmax()},
+        pd.read_csv(CHARTS / "plain.csv", index_col=0).to_dict("index"),
+        pd.read_csv(CHARTS / "long.csv"),
+    ],
+    ids=lambda table: type(table).__name__,
+)
+def test_tables_held_in_memory(table):
+    assert edge(table) == pytest.approx(EDGE, abs=1e-11)
+
+
+def test_grade_counts_where_a_q_table_has_no_preference():
+    table = {state: Q[state] for state in STATES if state[0] != 20} | {(19, 5, 0): [0.2, 0.2]}
+    assert sim.grade(table, "gymnasium").undecided[0] == 21
+
+
+@pytest.mark.parametrize(
+    "text", ["total,move\n0-16,H\n17+,S", "16 or less;hit\n17 or more;stand", "<17\t1\n>=17\t0"]
+)
+def test_one_column_plays_either_seat(text):
+    assert sim.solve(write("one.csv", text), "exercise", dealer="one.csv").dealer_edge[0] == pytest.approx(
+        0.096140971486
+    )
+
+
+@pytest.mark.parametrize("form", ["csv", "json"])
+@pytest.mark.parametrize(
+    "game",
+    [
+        "--rules gymnasium --strategy optimal",
+        "--rules exercise --strategy random",
+        "--rules lab --strategy third.py",
+        "--rules exercise --strategy optimal --set target=60 --set dealer=chase",
+    ],
+)
+def test_a_written_chart_loads_back_as_the_same_strategy(game, form, cli):
+    write("third.py", "def third(total, upcard): return 1 / 3 if total == 10 + upcard else total < 17")
+    cli(f"chart {game} --out saved.{form}")
+    first, again = cli(f"solve {game} --strategy saved.{form} --format json").rows
+    assert again["dealer_edge"] == pytest.approx(first["dealer_edge"], abs=1e-14)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (PLAIN.replace("hard 13,H,S", "hard 13,H,X"), "line 11: 'x' is not a move"),
+        (PLAIN.replace("hard 13,H,S", "hard 13,S"), "line 11: there are 9 moves for 10 columns"),
+        (PLAIN.replace("hard 13,H,S", "hard 13,H,"), "hard 13 against 3 is missing"),
+        (PLAIN.replace("hard 21", "hrad 21"), "line 19: 'hrad 21' is not a hand"),
+        (PLAIN[: PLAIN.index("soft")], "soft 12 is missing"),
+        ("hand,2-9\n4-16,H\n17+,S\n", "is missing"),
+        (LONG.replace("4,3,False", "4,3,Maybe"), "line 3: 'maybe'"),
+        ("", "holds no moves"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_faulty_chart_is_refused(text, cause, cli):
+    assert cause in cli("solve --rules gymnasium --strategy", write("mine.csv", text)).refusal()
+
+
+@pytest.mark.parametrize(
+    "array", [np.zeros((10, 10, 2, 2)), np.zeros((18, 10, 2, 2)), np.zeros((32, 11, 3)), Q[..., 0]]
+)
+def test_an_array_that_is_indexed_otherwise_is_refused(array):
+    with pytest.raises(sim.InputError):
+        edge(array)
+
+
+class Trap:
+    def __reduce__(self):
+        return open, ("ran", "w")
+
+
+def test_nothing_is_ever_unpickled(cli):
+    np.save("objects.npy", np.array([Trap()]), allow_pickle=True)
+    for name in "table.pkl", "table.npy":
+        Path(name).write_bytes(pickle.dumps(Trap()))
+    for name in "objects.npy", "table.pkl", "table.npy":
+        assert name in cli("grade", name).refusal()
+    assert not Path("ran").exists()
+
+
+CELLS = [
+    "",
+    "H",
+    "s",
+    "D",
+    "P",
+    "1",
+    "0.5",
+    "2",
+    "10",
+    "A",
+    "16",
+    "17+",
+    "4-11",
+    "A7",
+    "88",
+    "soft",
+    "total",
+    "action",
+    "hit",
+]
+GRIDS = st.lists(st.lists(st.sampled_from(CELLS) | st.text(max_size=3), max_size=6).map(",".join)).map(
+    "\n".join
+)
+JSON = st.recursive(
+    st.none() | st.floats() | st.sampled_from(CELLS),
+    lambda inner: (
+        st.lists(inner) | st.dictionaries(st.sampled_from([*CELLS, "(16, 10, 0)", "16,2", "q"]), inner)
+    ),
+    max_leaves=12,
+)
+FILES = st.one_of(
+    st.tuples(st.just("any.csv"), GRIDS.map(lambda text: text.encode(errors="replace"))),
+    st.tuples(st.just("any.json"), JSON.map(lambda value: json.dumps(value).encode())),
+    st.tuples(st.sampled_from(["any.csv", "any.json", "any.npy", "any.xlsx"]), st.binary()),
+)
+
+
+@settings(max_examples=600)
+@given(FILES)
+def test_any_chart_is_played_or_refused(file):
+    name, data = file
+    Path(name).write_bytes(data)
+    try:
+        assert -1 <= edge(name) <= 1
+    except sim.InputError as refusal:
+        assert name in str(refusal)

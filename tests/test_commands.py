@@ -1,0 +1,235 @@
+import csv
+import io
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from conftest import SIM, process, write
+
+import sim
+from sim.cli.app import EXAMPLES
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals or limits")
+
+
+@pytest.mark.parametrize("example", EXAMPLES.values())
+def test_each_commands_help_has_an_example_that_runs_and_fits(example, cli):
+    assert f"sim {example}" in cli(f"{example.split()[0]} --help").out
+    outcome = cli(example)
+    assert outcome.status == 0
+    assert 0 < max(map(len, outcome.out.splitlines())) <= 80
+    assert "\x1b" not in outcome.out
+
+
+def test_version(cli):
+    assert cli("--version").out == f"sim {sim.__version__}\n"
+
+
+def test_the_default_table_names_the_seed_and_ends_with_who_is_favoured(cli):
+    lines = cli("run --seed 77").out.splitlines()
+    assert "10,000,000 games a row, seed 77." in lines
+    assert lines[-2:] == [
+        "With stand-at-17, lab favours the dealer by 6.72% of the stake.",
+        "With stand-at-17, exercise favours the dealer by 9.61% of the stake.",
+    ]
+    assert "favours the player by 23.13%" in cli("solve --rules exercise --dealer random").out
+
+
+def test_a_fresh_seed_is_printed_and_repeats_the_run(cli):
+    first = cli("run --games 1e5 --format json").rows[0]
+    assert cli(f"run --games 1e5 --format json --seed {first['seed']}").rows[0]["wins"] == first["wins"]
+
+
+@pytest.mark.parametrize(
+    "line", ["run --seed 1 --games 99", "solve --set ties=dealer", "bias", "grade random", "list"]
+)
+def test_csv_has_the_columns_and_the_precision_of_json(line, cli):
+    rows, table = (
+        cli(f"{line} --format json").rows,
+        list(csv.DictReader(io.StringIO(cli(f"{line} --format csv").out))),
+    )
+    assert [list(row) for row in table] == [list(row) for row in rows]
+    assert [row.get("dealer_edge", "None") for row in table] == [repr(row.get("dealer_edge")) for row in rows]
+
+
+def test_long_names_and_wide_sweeps_keep_every_figure_within_80_columns(cli):
+    name = write(f"{'a_long_name_' * 8}.py", "def f(total): return total < 17")
+    sweep = "--set player_wins_on_target=true,false --set natural_priority=none,both --dealer chase --dealer match"
+    for line in f"run {sweep}", "compare":
+        out = cli(f"{line} --rules lab --games 1M --strategy random --strategy {name}").out
+        assert max(map(len, out.splitlines())) <= 80
+        assert "6.72%" in out
+        assert "…" not in out
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("run --strategy stand-at17", "did you mean 'stand-at-17'"),
+        ("run --strategy chase", "for the dealer"),
+        ("run --strategy stand-at-21..12", "runs backwards"),
+        ("run --strategy missing.csv", "Can't read missing.csv"),
+        ("run --dealer chace", "did you mean 'chase'"),
+        ("run --rules labb", "did you mean 'lab'"),
+        ("run --rules .", "preset or rule file"),
+        ("run --set targt=3", "did you mean 'target'"),
+        ("run --set target", "KEY=VALUE"),
+        ("run --games 0", "1 or more"),
+        ("run --games -5", "1 or more"),
+        ("run --games 1e16", "limit of 1,000,000,000,000,000"),
+        ("run --games 5 --precision 0.1", "just one"),
+        ("run --precision 0", "between 0 and 1"),
+        ("run --precision 1e-300", "limit"),
+        ("run --threads 0", "1 or more"),
+        ("run --seed -1", "0 or more"),
+        ("run --format xml", "--format"),
+        ("run --gams 5", "--games"),
+        ("rnu", "run"),
+        ("run --out nowhere/x.csv", "Can't write to"),
+        ("run --out .", "is a folder"),
+        ("solve --plot x.gif", ".png, .svg or .pdf"),
+        ("solve --set target=1..1000 --set copies=1..1000", "limit of 10,000"),
+        ("solve --strategy stand-at-1..1000000", "limit of 10,000"),
+        ("report --set target=1..20", "limit of 12"),
+        ("chart --set target=20..21", "one game"),
+        ("chart --hand 4,5", "give the upcard"),
+        ("chart --hand 9,9,9 --upcard 2", "no choice"),
+        ("chart --hand 4 --upcard 2", "no choice"),
+        ("chart --hand 1,1,1,1 --upcard 1", "only 4"),
+        ("check --wins 0 --losses 0", "1 or more"),
+        ("check --wins 5", "--losses"),
+    ],
+)
+def test_bad_input_gets_one_sentence(line, cause, cli):
+    assert cause in cli(line).refusal()
+
+
+def test_a_strategy_whose_states_explode_is_refused(cli):
+    write("every.py", "def every(cards, target): return sum(cards) < target")
+    assert (
+        "limit of 600,000 states"
+        in cli("run --rules exercise --set target=500 --strategy every.py").refusal()
+    )
+
+
+def test_out_takes_its_format_from_the_name(cli):
+    assert cli("solve --out odds.json").out == ""
+    assert Path("odds.json").read_text() == cli("solve --format json").out
+    assert [path.name for path in Path().iterdir()] == ["odds.json"]
+
+
+def test_a_users_own_strategies_and_reports_are_left_alone():
+    write("strategies.py", "def mine(total): return total < 17")
+    Path("reports").mkdir()
+    write("reports/__init__.py", "raise SystemExit('not ours')")
+    assert "6.7194%" in process("solve --strategy strategies.py").out
+    script = "import sim; sim.solve(); import strategies; print(sim.solve(strategies.mine).strategy[0])"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "mine\n"
+
+
+def test_an_ascii_terminal():
+    name = write("café.py", "def f(total): return total < 17")
+    outcome = process(f"run --games 1k --strategy {name}", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert outcome.status == 0
+    assert "+/-" in outcome.out
+
+
+def test_a_reader_that_leaves_causes_no_traceback():
+    with subprocess.Popen([*SIM, "list"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as command:
+        command.stdout.close()
+        assert (command.stderr.read(), command.wait()) == (b"", 0)
+
+
+def test_completion_offers_names():
+    words = {"_SIM_COMPLETE": "complete_bash", "COMP_WORDS": "sim run --dealer ch", "COMP_CWORD": "3"}
+    assert process("", env=os.environ | words).out.split() == ["chase"]
+
+
+def on_a_terminal(line, **variables):
+    import pty
+
+    reader, terminal = pty.openpty()
+    environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"} | {
+        "TERM": "xterm"
+    }
+    command = subprocess.Popen(
+        [*SIM, *line.split()], stdin=terminal, stdout=terminal, stderr=terminal, env=environment | variables
+    )
+    os.close(terminal)
+    return command, reader
+
+
+def read_until(reader, text):
+    shown = b""
+    while text not in shown:
+        shown += os.read(reader, 4096)
+    return shown
+
+
+@posix_only
+@pytest.mark.parametrize(("variables", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_a_terminal_gets_colour_unless_it_asks_for_none(variables, coloured):
+    command, reader = on_a_terminal("chart --rules exercise", **variables)
+    assert (b"\x1b[" in read_until(reader, b"edge against")) == coloured
+    assert command.wait() == 0
+
+
+@posix_only
+def test_ctrl_c_on_a_long_run_prints_the_games_so_far():
+    command, reader = on_a_terminal("run --rules lab --games 1e14")
+    read_until(reader, b"Dealing")
+    command.send_signal(signal.SIGINT)
+    shown = read_until(reader, b"the result is partial")
+    assert command.wait() == 130
+    assert b"PARTIAL" in shown
+    assert b"46.6" in shown
+
+
+@posix_only
+def test_ctrl_c_at_the_prompt_ends_cleanly():
+    command, reader = on_a_terminal("play")
+    read_until(reader, b"2) Stand")
+    time.sleep(0.1)
+    command.send_signal(signal.SIGINT)
+    assert command.wait() == 130
+
+
+@posix_only
+def test_a_full_disk_gives_a_sentence_and_keeps_the_old_file():
+    import resource
+
+    write("odds.json", "earlier")
+    line = "solve --set target=10..21 --out odds.json"
+    process("solve")  # so that compiling isn't what fills the disk
+    outcome = process(line, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)))
+    assert (outcome.status, outcome.err.count("\n")) == (3, 1)
+    assert "no room to write odds.json" in outcome.err
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"odds.json": "earlier"}
+
+
+def test_several_first_runs_at_once(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    lines = [
+        f"run --games 1e5 --seed 1 --format csv --rules {rules}" for rules in ("lab", "exercise", "gymnasium")
+    ]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "env": environment}
+    firsts = [
+        command.communicate()
+        for command in [subprocess.Popen([*SIM, *line.split()], **pipes) for line in lines]
+    ]
+    assert any("compiling" in err for _, err in firsts)
+    for line, (out, _) in zip(lines, firsts, strict=True):
+        again = process(line, env=environment)
+        assert (again.out.split(",")[:-2], again.err) == (out.split(",")[:-2], "")
+
+
+def test_with_no_writable_cache_it_still_runs():
+    nowhere = {"NUMBA_CACHE_DIR": str(Path(write("file", "")).resolve() / "cache")}
+    outcome = process(
+        "solve", env=os.environ | nowhere | {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator"}
+    )
+    assert "6.7194%" in outcome.out
