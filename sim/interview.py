@@ -1,10 +1,10 @@
 """Asking a strategy for its moves, and refusing answers that can't be trusted."""
 
-import numbers
 import random
 import sys
 import traceback
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any
 
 from sim.errors import InputError, UnplayableError
@@ -100,7 +100,7 @@ def as_chance(move: Any) -> float | None:
     """A move as the chance of hitting, if it is one."""
     if getattr(move, "shape", None) == ():  # a scalar from NumPy or the like
         move = move.item()
-    return float(move) if isinstance(move, bool | numbers.Real) and 0 <= float(move) <= 1 else None
+    return float(move) if isinstance(move, int | float | Fraction) and 0 <= move <= 1 else None
 
 
 def blame(error: BaseException) -> str:

@@ -184,7 +184,7 @@ def test_a_faulty_chart_is_refused(text, cause, cli):
 
 
 @pytest.mark.parametrize(
-    "array", [np.zeros((10, 10, 2, 2)), np.zeros((18, 10, 2, 2)), np.zeros((32, 11, 3)), Q[..., 0]]
+    "array", [np.zeros((10, 10, 2, 2)), Q[4:22], Q[:, 1:], np.zeros((32, 11, 3)), Q[..., 0]]
 )
 def test_an_array_that_is_indexed_otherwise_is_refused(array):
     with pytest.raises(sim.InputError):

@@ -112,7 +112,7 @@ def test_every_ending_is_dealt_as_often_as_it_should_be(rules):
 def test_the_largest_deck_is_dealt_exactly(replace):
     cards = [*range(1, 65), *random.Random(1).choices(range(1, 65), k=10_000 - 64)]
     run = sim.simulate(
-        "stand-at-20", sim.Rules(cards=cards, replace=replace, target=40, opening_cards=1), seed=1
+        "stand-at-9", sim.Rules(cards=cards, replace=replace, target=20, opening_cards=1), seed=1
     ).iloc[0]
     assert binomtest(run.wins, run.games, run.exact_win).pvalue > 0.001
 

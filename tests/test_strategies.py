@@ -31,7 +31,9 @@ def test_any_kind_of_yes_and_no_is_a_move(move):
     assert edge(lambda total: move(total < 17)) == pytest.approx(THRESHOLD_EDGE)
 
 
-@pytest.mark.parametrize("move", [None, "hit", 2, -0.1, float("nan"), [True], 10**400])
+@pytest.mark.parametrize(
+    "move", [None, "hit", 2, -0.1, float("nan"), [True], pytest.param(10**400, id="huge")]
+)
 def test_anything_else_is_refused_with_the_hand(move):
     with pytest.raises(sim.InputError, match=r"returned .* on the hand total=\d+; return True"):
         edge(lambda total: move)

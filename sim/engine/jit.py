@@ -41,14 +41,14 @@ def inlined(function: Function) -> Function:
 
 def cpu_has(feature: str) -> bool:
     """Whether Numba compiles for a processor with this feature."""
-    return f"+{feature}" in _machine()[2].split(",")
+    return f"+{feature}" in machine()[2].split(",")
 
 
 def _compile(function: Any, signature: tuple[Any, ...]) -> Any:
     # Numba's cache overlooks changes to helpers in other files, and processes that save two variants of
     # one function at once can mix them up. A name of its own for each variant rules out both.
     variant = FunctionType(function.__code__, function.__globals__)
-    variant.__qualname__ += f"_{zlib.crc32(repr((signature, _machine())).encode(), _sources()):08x}"
+    variant.__qualname__ += f"_{zlib.crc32(repr((signature, machine())).encode(), _sources()):08x}"
     dispatcher = numba.njit(nogil=True, error_model="numpy")(variant)
     try:
         dispatcher.enable_caching()
@@ -73,7 +73,7 @@ def _say(remark: str) -> None:
 
 
 @cache
-def _machine() -> tuple[str, str, str]:
+def machine() -> tuple[str, str, str]:
     """The platform, processor and features that Numba compiles for."""
     return cast(tuple[str, str, str], cpu_target.target_context.codegen().magic_tuple())
 

@@ -17,6 +17,9 @@ from sim.files import read_bytes, read_text
 from .words import Row, is_action, read_hand
 
 
+HOW_TO_INDEX = "index it by total, upcard, usable ace and action, each from 0, as in (32, 11, 2, 2)"
+
+
 def rows_of_file(path: Path) -> Iterator[Row]:
     suffix = path.suffix.lower()
     if suffix in (".pkl", ".pickle", ".npz", ".pt", ".xls", ".ods", ".numbers", ".toml"):
@@ -112,16 +115,13 @@ def _array(table: Any, name: str) -> Iterator[Row]:
         ) from None
     if array.size > limits.CHART_CELLS:
         raise too_many_cells(name)
-    if array.ndim < 2 or array.shape[2:] not in [(), (2,), (2, 2)] or array.shape[0] < 2 * array.shape[1] - 2:
-        raise InputError(
-            f"{name} has the shape {array.shape}; index it by total, upcard, usable ace and action, "
-            "each from 0, as in (32, 11, 2, 2)."
-        )
+    if array.ndim < 2 or array.shape[2:] not in [(), (2,), (2, 2)]:
+        raise InputError(f"{name} has the shape {array.shape}; {HOW_TO_INDEX}.")
     upcards = list(range(1, array.shape[1]))
     if len(upcards) == 11 and not array[:, 1].any():
         upcards.remove(1)  # the ace is at 11
     axes = ["total", "upcard", "soft"][: array.ndim]
-    yield _row("the axes", [*axes, *(["stand", "hit"] if array.ndim == 4 else ["move"])])
+    yield Row("the axes", [*axes, *(["stand", "hit"] if array.ndim == 4 else ["move"])], from_array=True)
     for index in np.ndindex(array.shape[:3]):
         if index[1] in upcards:
             yield _row(f"index {index}", [*index, *np.ravel(array[index])])

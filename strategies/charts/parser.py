@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import dropwhile, groupby, product
+from itertools import dropwhile, groupby, product, zip_longest
 
 from sim import limits
 from sim.errors import InputError
@@ -22,6 +22,7 @@ class Chart:
     moves: dict[Cell, float] = field(default_factory=dict)  # the chance of hitting
     tied: set[Cell] = field(default_factory=set)  # where a Q-table values both moves alike
     is_q_table: bool = False
+    is_array: bool = False
     tells_softness: bool = False
 
 
@@ -32,6 +33,7 @@ def parse(rows: Iterable[Row], name: str) -> Chart:
         parser.spend(len(row.cells) + 1)
         if any(row.cells):
             kept.append(row)
+    kept = _with_hands_down(kept)
     parser.labels = {next(filter(None, row.cells)) for row in kept}
     for row in kept:
         parser.read(row)
@@ -68,6 +70,7 @@ class _Parser:
 
     def read(self, row: Row) -> None:
         self.place = row.place
+        self.chart.is_array |= row.from_array
         if section := words.section_named(" ".join(filter(None, row.cells))):
             self.section = section
         elif columns := _columns_named(row.cells):
@@ -181,12 +184,21 @@ class _Parser:
         return InputError(f"{self.chart.name}, {self.place}: {cause_and_mend}.")
 
 
+def _with_hands_down(rows: list[Row]) -> list[Row]:
+    """The rows, turned about if a header near the top lists hard and soft hands across."""
+    for first, row in enumerate(rows[:10]):
+        if sum(bool(hands and hands.soft is not None) for hands in map(words.read_hand, row.cells)) > 3:
+            columns = zip_longest(*(row.cells for row in rows[first:]), fillvalue="")
+            return [Row(f"column {at}", list(cells)) for at, cells in enumerate(columns, 1) if any(cells)]
+    return rows
+
+
 def _columns_named(cells: list[str]) -> dict[str, int]:
     """Where each column is, if the row heads a table with one row for each situation."""
     columns: dict[str, int] = {}
     for at, cell in enumerate(cells):
-        if name := words.column_named(cell):
-            columns.setdefault(name, at)
+        if (name := words.column_named(cell)) and (name not in columns or cell == name):
+            columns[name] = at
     is_header = "total" in columns and ("move" in columns or {"stand", "hit"} & columns.keys())
     return columns if is_header else {}
 

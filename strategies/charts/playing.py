@@ -4,6 +4,7 @@ from sim.errors import InputError
 from sim.game import Seat
 from sim.strategy import Cell, Strategy
 
+from .containers import HOW_TO_INDEX
 from .parser import Chart
 
 
@@ -13,6 +14,8 @@ def as_strategy(chart: Chart, seat: Seat) -> Strategy:
         rows.setdefault((cell.soft, cell.total), {})[cell.upcard] = move
     upcards = {cell.upcard for cell in chart.moves}
     needs_upcard = any(len(set(row.values())) > 1 for row in rows.values())
+    # A Q-table's gaps stand, so it depends on the upcard even if all that it holds agrees.
+    needs_upcard |= chart.is_q_table and upcards != {None}
     if needs_upcard and seat == "dealer":
         raise InputError(
             f"{chart.name} depends on the upcard, which only a player sees; give a dealer one column."
@@ -35,8 +38,10 @@ def as_strategy(chart: Chart, seat: Seat) -> Strategy:
         if cell in chart.moves:
             return chart.moves[cell]
         row = rows.get((cell.soft, total), {})
-        if row and (None in row or not needs_upcard):
+        if row and (None in row or upcard is None):
             return row.get(None, max(row.values()))
+        if chart.is_array:
+            raise InputError(f"{chart.name}: {cell} is out of range; {HOW_TO_INDEX}.")
         if chart.is_q_table:
             return 0.0  # as argmax does with a state that was never visited
         if cell.soft in ends:
@@ -52,9 +57,7 @@ def as_strategy(chart: Chart, seat: Seat) -> Strategy:
         cell = cell_for(total, soft, highest_card, upcard)
         return cell in chart.tied or cell not in chart.moves
 
-    # A Q-table's gaps stand, so it depends on the upcard even if all that it holds agrees.
-    needs_upcard |= chart.is_q_table and upcards != {None}
-    looks_at = ("total", "soft", "highest_card", *["upcard"] * (needs_upcard and seat == "player"))
+    looks_at = ("total", "soft", "highest_card", *["upcard"] * (upcards != {None} and seat == "player"))
     return Strategy(
         chart.name, decide, looks_at, needs_upcard, undecided=undecided if chart.is_q_table else None
     )

@@ -10,6 +10,7 @@ from sim.reading import card_value
 class Row(NamedTuple):
     place: str
     cells: list[str]
+    from_array: bool = False
 
 
 class Hands(NamedTuple):

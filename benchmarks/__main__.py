@@ -1,0 +1,40 @@
+"""`python -m benchmarks [SECTION ...]` prints its measurements as Markdown tables."""
+
+import argparse
+import platform
+from importlib.metadata import version
+
+from benchmarks import commands, dealing, latency, scaling
+from benchmarks.measuring import print_table
+from sim.effort import usable_cores
+from sim.engine.jit import machine
+
+SECTIONS = {
+    "dealing": dealing.against_c,
+    "peers": dealing.against_peers,
+    "latency": latency.library_calls,
+    "commands": commands.whole_processes,
+    "growth": commands.growth,
+    "threads": scaling.threads,
+    "cluster": scaling.cluster,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; default all"
+    )
+    chosen = parser.parse_args().sections or list(SECTIONS)
+    if not set(chosen) <= set(SECTIONS):
+        parser.error(f"choose from {', '.join(SECTIONS)}")
+
+    print(
+        f"{machine()[1]}, {usable_cores()} cores, Python {platform.python_version()}, Numba {version('numba')}\n"
+    )
+    for section in chosen:
+        print_table(SECTIONS[section]())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""Every command as a whole process, with its peak memory."""
+
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from benchmarks.measuring import SIM, Cost, Rows, process_cost
+
+EIGHT_DECKS = "--rules gymnasium --set replace=false --set copies=32"
+
+# Each with the status that it should exit with.
+SMALL_AND_LARGE = {
+    "--help": 0,
+    "city 245203157": 0,
+    "play": 0,
+    "play --hint": 0,
+    "list": 0,
+    "run": 0,
+    "run --games 1e10": 0,
+    "solve": 0,
+    f"solve {EIGHT_DECKS} --strategy optimal --dealer optimal": 0,
+    "bias": 0,
+    f"bias {EIGHT_DECKS}": 0,
+    "compare": 0,
+    f"compare {EIGHT_DECKS}": 0,
+    "report": 0,
+    f"report {EIGHT_DECKS}": 0,
+    "chart --strategy optimal": 0,
+    f"chart {EIGHT_DECKS} --strategy optimal": 0,
+    "grade stand-at-17": 0,
+    f"grade {EIGHT_DECKS} stand-at-17": 0,
+    "check --wins 112992 --losses 187008": 1,
+    "check --wins 112992 --losses 187008 --strategy optimal": 1,
+    f"check {EIGHT_DECKS} --wins 5 --losses 5": 0,
+}
+
+TENFOLD = {
+    "run --rules exercise --strategy optimal": 0,
+    "run --rules exercise --strategy optimal --set target=210 --dealer stand-at-206": 0,
+    "run --rules lab": 0,
+    "run --rules lab --set copies=40": 0,
+    "run --rules lab --set copies=40 --set target=210 --strategy stand-at-206": 0,
+    "run --rules lab --games 100M": 0,
+    "solve --rules lab --set copies=4..28": 0,
+    "solve --rules lab --set copies=4..253": 0,
+    "solve --set target=1..1000 --set copies=1..1000": 2,
+    "solve --rules exercise --set target=500 --strategy every_card.py": 2,
+}
+
+
+def whole_processes() -> Rows:
+    yield from _measured(SMALL_AND_LARGE, with_first_run=True)
+
+
+def growth() -> Rows:
+    yield from _measured(TENFOLD, with_first_run=False)
+
+
+def _measured(lines: Mapping[str, int], with_first_run: bool) -> Rows:
+    yield ["command", "seconds", "peak MB", "× `import numba`"]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "every_card.py").write_text("def every_card(cards, target): return sum(cards) < target")
+
+        def row(name: str, costs: list[Cost]) -> list[str]:
+            best = min(costs)
+            return [name, f"{best.seconds:.2f}", f"{best.megabytes:.0f}", f"{best.seconds / yardstick:.1f}"]
+
+        yardstick = min(
+            process_cost([sys.executable, "-c", "import numba"], folder) for _ in range(7)
+        ).seconds
+        if with_first_run:
+            firsts = [
+                process_cost([*SIM, "run"], folder, NUMBA_CACHE_DIR=f"{folder}/cache{n}") for n in range(2)
+            ]
+            yield row("`sim run`, the first time", firsts)
+        for line, status in lines.items():
+            costs: list[Cost] = []
+            while len(costs) < 2 or (len(costs) < 7 and sum(cost.seconds for cost in costs) < 5):
+                costs.append(process_cost([*SIM, *line.split()], folder, status))
+            name = f"`sim {line}`".replace(EIGHT_DECKS, "EIGHT_DECKS") + " (refused)" * (status == 2)
+            yield row(name, costs)

@@ -1,0 +1,46 @@
+"""`python -m benchmarks.unbiased [GAMES]` deals 10^11 games of each game, and tests them against the odds."""
+
+import math
+import sys
+
+from scipy.stats import chisquare
+
+from benchmarks.measuring import print_table
+from sim.analyses.odds import simulate
+from sim.effort import read_effort
+from sim.plan import Request
+from sim.results import Run, payoff_variance, rates_of
+
+MOST_STANDARD_ERRORS = 4
+SIGNIFICANCE = 0.001
+
+
+def judged(run: Run) -> list[str]:
+    assert run.odds
+    exact = rates_of(run.odds).dealer_edge
+    errors = (run.rates.dealer_edge - exact) / math.sqrt(payoff_variance(run.odds) / run.games)
+    counts = [run.counts.get(ending, 0) for ending in run.odds]
+    p_value = chisquare(counts, [chance * run.games for chance in run.odds.values()]).pvalue
+    passed = abs(errors) < MOST_STANDARD_ERRORS and p_value > SIGNIFICANCE and sum(counts) == run.games
+    figures = (
+        f"{run.rates.dealer_edge:.7f}",
+        f"{exact:.7f}",
+        f"{errors:+.2f}",
+        str(len(counts)),
+        f"{p_value:.2f}",
+    )
+    return [f"`{run.matchup.rules.name}`", *figures, "pass" if passed else "FAIL"]
+
+
+def main(games: str = "1e11") -> int:
+    effort = read_effort(games)
+    print(f"{effort.games:,} games of each, seed {effort.seed}\n")
+    rows = [judged(run) for run in simulate(Request().matchups(), effort)]
+    print_table(
+        [["game", "dealt edge", "exact edge", "standard errors", "endings", "chi-square p", "verdict"], *rows]
+    )
+    return int(any(row[-1] != "pass" for row in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
