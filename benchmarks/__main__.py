@@ -29,9 +29,8 @@ def main() -> None:
     if not set(chosen) <= set(SECTIONS):
         parser.error(f"choose from {', '.join(SECTIONS)}")
 
-    print(
-        f"{machine()[1]}, {usable_cores()} cores, Python {platform.python_version()}, Numba {version('numba')}\n"
-    )
+    software = f"Python {platform.python_version()}, Numba {version('numba')}"
+    print(f"{machine()[1]}, {usable_cores()} cores, {software}\n")
     for section in chosen:
         print_table(SECTIONS[section]())
 

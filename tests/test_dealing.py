@@ -30,7 +30,7 @@ def test_the_generators_are_numpys_sfc64():
     generators = np.array([each.state["state"]["state"] for each in references]).T.copy().view(np.uint8)
     picks = np.empty((50, LANES), np.uint8)
     fill(generators, picks)
-    assert (picks.view(np.uint64).T == [each.random_raw(50) for each in references]).all()
+    assert ([each.random_raw(50) for each in references] == picks.view(np.uint64).T).all()
 
 
 @pytest.mark.parametrize("games", [1, 2, 254, 255, 256, 257, 2**22 - 1, 2**22, 2**22 + 1])

@@ -38,7 +38,8 @@ def test_the_labs_first_sample(play):
         *START, "Player's hand:", "81", "Dealer's hand:", "4?",
         *HIT, "818",
         *MENU, "Stand! Player's turn is now over. Player's hand sums to 17.",
-        "Dealer is drawing cards...", "Dealer's hand:", "442", "Dealer's hand:", "4423", "Dealer's hand:", "44237",
+        "Dealer is drawing cards...",
+        "Dealer's hand:", "442", "Dealer's hand:", "4423", "Dealer's hand:", "44237",
         "Dealer scored more than player. Dealer wins!", END, "1112223334455556666777889999",
     ]  # fmt: skip
 
@@ -80,7 +81,10 @@ FOURTEEN = [f"{YOU}5 and 6", ASK, f"{YOU}5, 6, and 3", ASK]
 @pytest.mark.parametrize(
     ("options", "answers", "lines"),
     [
-        ("2,4,8,7 --dealer match", "stand", [f"{YOU}2 and 4", ASK, STANDS, f"{YOU}2 and 4", f"{THEM}8 and 7", "Dealer wins!"]),
+        (
+            "2,4,8,7 --dealer match", "stand",
+            [f"{YOU}2 and 4", ASK, STANDS, f"{YOU}2 and 4", f"{THEM}8 and 7", "Dealer wins!"],
+        ),
         (
             "3,7,8,3,4,2,4,3,3 --dealer stand-at-21", "hit/hit/stand",
             [f"{YOU}3 and 7", ASK, f"{YOU}3, 7, and 4", ASK, f"{YOU}3, 7, 4, and 2", ASK, HITS, HITS, HITS,
@@ -88,7 +92,8 @@ FOURTEEN = [f"{YOU}5 and 6", ASK, f"{YOU}5, 6, and 3", ASK]
         ),
         (
             "8,2,3,3,8,7 --dealer stand-at-13", "hit/stand",
-            [f"{YOU}8 and 2", ASK, f"{YOU}8, 2, and 8", ASK, HITS, STANDS, f"{YOU}8, 2, and 8", f"{THEM}3, 3, and 7", "You win!"],
+            [f"{YOU}8 and 2", ASK, f"{YOU}8, 2, and 8", ASK, HITS, STANDS,
+             f"{YOU}8, 2, and 8", f"{THEM}3, 3, and 7", "You win!"],
         ),
         (
             "5,6,2,6,3,2,4 --dealer match", "hit/stop",
@@ -96,13 +101,15 @@ FOURTEEN = [f"{YOU}5 and 6", ASK, f"{YOU}5, 6, and 3", ASK]
         ),
         (
             "5,6,8,8,3,10", "hit/pass",
-            [*FOURTEEN, HITS, STANDS, f"{YOU}5, 6, and 3", f"{THEM}8, 8, and 10", "The dealer has bust!", "You win!"],
+            [*FOURTEEN, HITS, STANDS, f"{YOU}5, 6, and 3", f"{THEM}8, 8, and 10",
+             "The dealer has bust!", "You win!"],
         ),
         ("5,6,8,8,3,10", "hit/hit", [*FOURTEEN, f"{YOU}5, 6, 3, and 10", "You have bust!", "Dealer wins!"]),
         ("11,11,11,11", "", [f"{YOU}11 and 11", "You have bust!", "Dealer wins!"]),
         (
             "10,11,11,11", "what/ S ",
-            [f"{YOU}10 and 11", ASK, ASK, STANDS, f"{YOU}10 and 11", f"{THEM}11 and 11", "The dealer has bust!", "You win!"],
+            [f"{YOU}10 and 11", ASK, ASK, STANDS, f"{YOU}10 and 11", f"{THEM}11 and 11",
+             "The dealer has bust!", "You win!"],
         ),
     ],
     ids=["1", "2", "3", "4", "5", "6", "the player's 22", "the dealer's 22"],
@@ -223,7 +230,9 @@ def test_the_windows_buttons_and_the_terminal_both_answer(play):
             lines = [game.stdout.readline() for _ in range(10)]
             time.sleep(1)
             subprocess.run(
-                "xdotool mousemove 220 510 sleep 0.3 click 1 sleep 0.5".split(), env=environment, check=True
+                ["xdotool", "mousemove", "220", "510", "sleep", "0.3", "click", "1", "sleep", "0.5"],
+                env=environment,
+                check=True,
             )
             rest = game.communicate("2\n", timeout=30)[0]
         finally:

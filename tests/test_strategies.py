@@ -83,7 +83,8 @@ def test_a_file_gives_its_only_public_function_or_the_named_one(cli):
     write("limits.py", "LIMIT = 17")
     write(
         "one.py",
-        "from math import floor\nfrom limits import LIMIT\ndef _helper(): ...\ndef f(total): return total < LIMIT",
+        "from math import floor\nfrom limits import LIMIT\n"
+        "def _helper(): ...\ndef f(total): return total < LIMIT",
     )
     write("two.py", "def low(total): return total < 5\ndef usual(total): return total < 17")
     rows = cli(

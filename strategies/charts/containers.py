@@ -16,7 +16,6 @@ from sim.files import read_bytes, read_text
 
 from .words import Row, is_action, read_hand
 
-
 HOW_TO_INDEX = "index it by total, upcard, usable ace and action, each from 0, as in (32, 11, 2, 2)"
 
 
