@@ -98,5 +98,7 @@ def _templates(name: str) -> Environment:
 def _markdown_text(value: object) -> object:
     if hasattr(value, "__html__"):
         return value
-    escaped = re.sub(r"[\\`*\[\]|$~#&]|(?<![a-z])_|_(?![a-z])", r"\\\g<0>", printable(str(value)))
+    escaped = re.sub(
+        r"[\\`*\[\]|$~#&]|(?<![a-z])_|_(?![a-z])", r"\\\g<0>", printable(str(value).replace("\n", " "))
+    )
     return escaped.replace("<", "&lt;").replace(">", "&gt;")

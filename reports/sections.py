@@ -54,8 +54,7 @@ def sections(study: Study) -> Iterator[Section]:
     )
     yield Section("bias", "Where the bias comes from", charts.waterfall(why), blocks, causes)
 
-    fields = by_player(standings)
-    blocks = [*tables.contest_sheets(fields, across=1), tables.contest_legend(standings)]
+    blocks = [*tables.contest_sheets(by_player(standings)[:1]), tables.contest_legend(standings)]
     yield Section(
         "dealers",
         "Players against dealers",

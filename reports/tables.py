@@ -60,16 +60,16 @@ def of_standings(standings: Sequence[Standing]) -> list[Block]:
     blocks: list[Block] = []
     for game in by_game(standings):
         fields = by_player(game)
-        blocks += contest_sheets(fields, across=2)
+        blocks += contest_sheets(fields)
         blocks.append(" ".join([*map(sentences.toughest_dealer, fields[:2]), *_best_player(game)]))
     return [*blocks, contest_legend(standings), method([standing.run for standing in standings])]
 
 
-def contest_sheets(fields: Sequence[Sequence[Standing]], across: int) -> list[Sheet]:
-    """Dealers down and players across, so many to a sheet."""
+def contest_sheets(fields: Sequence[Sequence[Standing]]) -> list[Sheet]:
+    """Dealers down and players across, two to a sheet."""
     digits, sheets = _digits([standing.run for field in fields for standing in field]), []
-    for first in range(0, len(fields), across):
-        shown = fields[first : first + across]
+    for first in range(0, len(fields), 2):
+        shown = fields[first : first + 2]
         cells = [
             {dealer_label(each): [_rank(each), *_edges(each.run, digits)] for each in field}
             for field in shown

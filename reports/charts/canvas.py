@@ -1,6 +1,7 @@
 """The style that every chart shares, and turning charts into a file's bytes."""
 
 import io
+import re
 import textwrap
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -46,7 +47,7 @@ class Chart(NamedTuple):
 def render(charts: Sequence[Chart], file_format: str) -> bytes:
     """The charts one above another, as PNG, SVG or PDF. It needs no display."""
     width = max(chart.width for chart in charts)
-    titles = [wrapped(chart.title.removesuffix("."), int(width * 9.2), lines=4) for chart in charts]
+    titles = [wrapped(chart.title.removesuffix("."), int(width * 9.2), lines=6) for chart in charts]
     heights = [
         chart.height + 0.3 + 0.22 * title.count("\n") for chart, title in zip(charts, titles, strict=True)
     ]
@@ -63,11 +64,14 @@ def render(charts: Sequence[Chart], file_format: str) -> bytes:
 
 
 def wrapped(text: str, width: int = 24, lines: int = 3) -> str:
-    """The text on a few short lines. What is too long loses its middle, since names differ at either end."""
-    text, room = printable(text), (width - 4) * lines
-    if len(textwrap.wrap(text, width)) > lines:
-        text = f"{text[: room // 2]}...{text[3 - room // 2 :]}"
-    return textwrap.fill(text, width, break_on_hyphens=False)
+    """The text on a few short lines. A long name loses its path first, and then its middle."""
+    text = re.sub(r"[^\s(]{30,}", lambda name: re.split(r"[:/\\](?=\w)", name[0])[-1], printable(text))
+    # Names may break after an underscore.
+    rows = textwrap.wrap(text.replace("_", "_ "), width, break_on_hyphens=False)
+    if len(rows) > lines:
+        del rows[lines // 2 : lines // 2 - lines]
+        rows[lines // 2] = f"...{rows[lines // 2]}"
+    return "\n".join(rows).replace("_ ", "_")
 
 
 def lines_in(labels: Sequence[str]) -> int:

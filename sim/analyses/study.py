@@ -13,7 +13,6 @@ from sim.results import Run, Solved
 from sim.strategy import OPTIMAL, Matchup, stand_at
 
 THRESHOLDS = 10
-STEPS_PER_TENFOLD = 3
 
 
 @dataclass(frozen=True)
@@ -54,9 +53,9 @@ def _thresholds(why: Bias) -> range:
 
 
 def _lengths(games: int) -> list[int]:
-    """Numbers of games from 100 up to `games`, evenly spaced on a log scale."""
-    steps = range(2 * STEPS_PER_TENFOLD, round(math.log10(games) * STEPS_PER_TENFOLD))
-    return [round(10 ** (step / STEPS_PER_TENFOLD)) for step in steps]
+    """100, 300, 1,000 and so on, short of `games`."""
+    lengths = [digit * 10**power for power in range(2, len(str(games))) for digit in (1, 3)]
+    return [length for length in lengths if length < games]
 
 
 def _other_ties(main: Matchup, why: Bias) -> Solved | None:
