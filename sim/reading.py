@@ -47,7 +47,7 @@ def _number(given: Count) -> Decimal | None:
 def card_value(name: str) -> int | None:
     """The value of a card written as a number or a rank, with the ace as 1."""
     name = name.strip().lower()
-    return int(float(name)) if re.fullmatch(r"\d{1,7}(\.0)?", name) else _RANKS.get(name)
+    return int(name) if re.fullmatch(r"\d{1,7}", name) else _RANKS.get(name)
 
 
 def read_cards(given: Cards) -> list[int]:

@@ -92,9 +92,10 @@ def test_a_chart_as_people_save_it(text, saving, encoding):
         .replace("soft ", ""),
         pd.read_csv(CHARTS / "plain.csv").to_csv(),
         pd.read_csv(CHARTS / "long.csv").to_csv(),
+        pd.read_csv(CHARTS / "long.csv", dtype={"player_sum": float}).to_csv(float_format="%.18e"),
         pd.read_csv(CHARTS / "plain.csv", index_col=0).T.to_csv(),
     ],
-    ids=["numbers", "ace as 11", "sections", "indexed grid", "indexed rows", "hands across"],
+    ids=["numbers", "ace as 11", "sections", "indexed grid", "indexed rows", "exponents", "hands across"],
 )
 def test_other_layouts(text):
     assert edge(write("mine.csv", text)) == pytest.approx(EDGE, abs=1e-11)

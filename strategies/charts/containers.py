@@ -54,7 +54,13 @@ def rows_of_object(table: Any, name: str) -> Iterable[Row]:
 
 
 def _row(place: str, cells: Iterable[object]) -> Row:
-    return Row(place, ["" if cell is None else str(cell).strip().lower() for cell in cells])
+    return Row(place, [_plain("" if cell is None else str(cell).strip().lower()) for cell in cells])
+
+
+def _plain(text: str) -> str:
+    """The text, with a whole number that was saved as `16.0` or `1.6e+01` as `16`."""
+    is_float = re.fullmatch(r"\d{1,9}(\.\d*)?(e\+0?\d)?", text)
+    return str(int(float(text))) if is_float and float(text).is_integer() else text
 
 
 def _delimited(path: Path) -> Iterator[Row]:

@@ -69,7 +69,7 @@ def read_hand(label: str) -> Hands | None:
 
 def _span(text: str) -> range | None:
     numbers = [int(number) for number in re.findall(r"(?<![\d.])\d{1,4}(?!\d)", text)]
-    shape, last = re.sub(r"(?<![\d.])\d{1,4}(\.0)?(?!\d)", "N", text).replace(" ", ""), limits.TARGET
+    shape, last = re.sub(r"(?<![\d.])\d{1,4}(?!\d)", "N", text).replace(" ", ""), limits.TARGET
     if shape in ("N", "N-N", "N..N", "NtoN"):
         return range(min(numbers), max(numbers) + 1)
     if re.fullmatch(r"N\+|(>=?|≥)N|N(or|and)(more|higher|up|above|over)", shape):
@@ -112,9 +112,9 @@ def read_number(cell: str) -> float | None:
 
 
 def read_softness(cell: str) -> bool | None:
-    if cell in ("true", "1", "1.0", "yes", "y", "t", "soft"):
+    if cell in ("true", "1", "yes", "y", "t", "soft"):
         return True
-    return False if cell in ("false", "0", "0.0", "no", "n", "f", "hard") else None
+    return False if cell in ("false", "0", "no", "n", "f", "hard") else None
 
 
 def is_action(cell: str) -> bool:
