@@ -12,8 +12,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sim import __version__
 from sim.analyses.study import Study, study
 from sim.effort import Effort
-from sim.errors import printable
 from sim.notes import tracked
+from sim.prose import printable
 from sim.rules import KEYS, Rules, spelled
 from sim.strategy import Matchup
 
@@ -30,7 +30,7 @@ def write_report(
     folder: Path, games: Sequence[Sequence[Matchup]], effort: Effort, options: list[str]
 ) -> Path:
     """Study each game's matchups and write the report. `options` are those that name the games."""
-    check_folder(folder, PAGES)
+    check_folder(folder, PAGES, subfolders=["charts", "tables"])
     studies = [study(matchups, effort) for matchups in tracked("Studying", games)]
     files: dict[str, bytes] = {}
     chapters = [_chapter(each, slug, files) for each, slug in zip(studies, _slugs(studies), strict=True)]

@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -35,7 +35,7 @@ def save_file(path: Path, data: bytes) -> None:
             (stage / path.name).replace(path)
 
 
-def check_folder(folder: Path, names: list[str]) -> None:
+def check_folder(folder: Path, names: list[str], subfolders: Iterable[str] = ()) -> None:
     """Refuse a folder that can't be written, or in which a report would overwrite someone else's file."""
     with _refusing(folder):
         earlier = _earlier_files(folder)
@@ -43,7 +43,7 @@ def check_folder(folder: Path, names: list[str]) -> None:
             path = folder / name
             if os.path.lexists(path) and not (name in earlier and path.is_file()):
                 raise InputError(f"{path} is not from an earlier report; move it, or choose another folder.")
-        for parent in {(folder / name).absolute().parent for name in names}:
+        for parent in [folder.absolute() / name for name in ("", *subfolders)]:
             nearest = next(path for path in (parent, *parent.parents) if os.path.lexists(path))
             tempfile.TemporaryFile(dir=nearest).close()
 

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from sim.errors import listed
-from sim.results import Rates, Run, Solved
+from sim.prose import listed
+from sim.results import ROUNDING, Rates, Run, Solved
 from sim.rules import spelled
 
 if TYPE_CHECKING:
     from sim.analyses.bias import Bias
     from sim.analyses.compare import Standing
-
-FAIR = 1e-12  # an edge this small is rounding
 
 
 def percent(fraction: float, digits: int = 2) -> str:
@@ -23,17 +21,13 @@ def points(fraction: float, digits: int = 2) -> str:
     return f"{100 * fraction:+z.{digits}f}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def best_known(result: Run | Solved) -> Rates:
     """The exact rates, if there are any."""
     return (result.exact if isinstance(result, Run) else None) or result.rates
 
 
 def favours(edge: float) -> str:
-    if abs(edge) < FAIR:
+    if abs(edge) < ROUNDING:
         return "is exactly fair"
     size = percent(abs(edge)) if abs(edge) >= 5e-5 else "under 0.01%"
     return f"favours the {'dealer' if edge > 0 else 'player'} by {size}"
@@ -44,7 +38,7 @@ def who_is_favoured(results: Sequence[Run | Solved]) -> str:
     best = min(results, key=lambda result: best_known(result).dealer_edge)
     rules, player, dealer, _ = best.matchup
     edge = best_known(best).dealer_edge
-    verdict = favours(edge) + " of the stake" * (abs(edge) >= FAIR)
+    verdict = favours(edge) if abs(edge) < ROUNDING else f"{favours(edge)} of the stake"
     if isinstance(best, Run) and not best.exact:
         low, high = best.edge_interval
         verdict = "is too close to call" if low <= 0 <= high else verdict.replace(" by ", " by about ")
@@ -78,20 +72,18 @@ def main_cause(why: "Bias") -> str:
     """The game's lean, and the cause that does most to bring it about."""
     edge = why.rates.dealer_edge
     lean = f"With {why.matchup.player.name}, {why.matchup.rules.label} {favours(edge)}"
-    if abs(edge) < FAIR:
+    if abs(edge) < ROUNDING:
         return f"{lean}."
     cause = max(why.causes, key=lambda cause: cause.share * edge)
-    extent = "all because" if abs(cause.share - edge) < FAIR else "above all because"
+    extent = "all because" if abs(cause.share - edge) < ROUNDING else "above all because"
     return f"{lean}, {extent} {cause_in_words(why, cause.key)}."
 
 
 def toughest_dealer(field: Sequence["Standing"]) -> str:
     """About dealers that met one player."""
     first = [standing for standing in field if standing.rank == 1]
-    names, player = (
-        listed(standing.run.matchup.dealer.name for standing in first),
-        first[0].run.matchup.player.name,
-    )
+    names = listed(standing.run.matchup.dealer.name for standing in first)
+    player = first[0].run.matchup.player.name
     if len(first) > 1 and any(standing.too_close_to_call for standing in first):
         return f"Against {player}, the toughest dealer is too close to call between {names}."
     subject = f"dealer is {names}" if len(first) == 1 else f"dealers are {names}"

@@ -1,14 +1,14 @@
 """Tables and sentences for a terminal. Nothing in them is ever read as markup."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from sim.errors import printable
+from sim.prose import printable
 
 from .sheet import Block, MoveSheet, Sheet
 
@@ -16,7 +16,7 @@ from .sheet import Block, MoveSheet, Sheet
 _MOVE_STYLES = {"H": "black on color(215)", "S": "black on color(117)", "": ""}
 
 
-def render(blocks: Sequence[Block], width: int = 80, colour: bool = False, encoding: str = "utf-8") -> str:
+def render(blocks: Iterable[Block], width: int = 80, colour: bool = False, encoding: str = "utf-8") -> str:
     screen = io.TextIOWrapper(io.BytesIO(), encoding)
     console = Console(file=screen, width=width, color_system="256" if colour else None, force_terminal=colour)
     with console.capture() as captured:

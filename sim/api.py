@@ -11,11 +11,12 @@ from sim.analyses import bias as biases
 from sim.analyses import compare as contests
 from sim.analyses import grade as grades
 from sim.analyses import odds
-from sim.analyses.decisions import advise
+from sim.analyses.advice import advise
 from sim.analyses.grid import grid_of
 from sim.effort import read_effort
 from sim.errors import InputError as InputError
-from sim.plan import Request, SomeRules, SomeStrategies, suspects
+from sim.lineup import other_presets, suspect_dealers
+from sim.plan import Request, SomeRules, SomeStrategies
 from sim.reading import Cards, Count
 from sim.results import Row
 from sim.rules import Rules as Rules
@@ -132,7 +133,7 @@ def check(
 
     outcomes = checks.read_outcomes(wins, ties, losses)
     matchup = Request(strategy, rules, dealer, set).single()
-    return _frame([checks.check(matchup, outcomes, suspects(matchup))])
+    return _frame([checks.check(matchup, outcomes, suspect_dealers(matchup), other_presets(matchup))])
 
 
 def report(

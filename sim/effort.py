@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from sim import limits
 from sim.errors import InputError
-from sim.reading import Count, read_count
+from sim.reading import Count, read_count, read_number
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -26,7 +26,7 @@ class Effort:
 
 def read_effort(
     games: Count | None = None,
-    precision: float | None = None,
+    precision: float | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
     client: "Client | None" = None,
@@ -34,17 +34,22 @@ def read_effort(
     """The effort that was asked for, with defaults filled in and a fresh seed if none was given."""
     if games is not None and precision is not None:
         raise InputError("Both the games and the precision are given; give just one.")
-    if precision is not None and not 0 < precision < 1:
-        raise InputError(
-            f"The precision must be a fraction between 0 and 1, such as 0.0001, not {precision}."
-        )
     return Effort(
         DEFAULT_GAMES if games is None else read_count(games, "number of games"),
-        precision,
+        None if precision is None else _read_precision(precision),
         secrets.randbelow(10**9) if seed is None else read_seed(seed),
         usable_cores() if threads is None else read_count(threads, "number of threads", most=limits.THREADS),
         client,
     )
+
+
+def _read_precision(given: float | str) -> float:
+    precision = read_number(str(given))
+    if precision is None or not 0 < precision < 1:
+        raise InputError(
+            f"The precision must be between 0 and 1, such as 0.0001 or 0.01%, not {given!r:.40}."
+        )
+    return precision
 
 
 def read_seed(seed: int | str) -> int:

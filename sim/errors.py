@@ -1,8 +1,9 @@
 """Failures that are reported as one sentence, which names the cause and the mend."""
 
 import difflib
-import re
 from collections.abc import Iterable
+
+from sim.prose import listed
 
 
 class InputError(ValueError):
@@ -32,16 +33,3 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     match = nearest(name, names)
     mend = f"did you mean {match!r}?" if match else f"choose from {listed(names, 'or')}."
     return InputError(f"There is no {kind} {name!r}; {mend}")
-
-
-def listed(items: Iterable[object], conjunction: str = "and") -> str:
-    """The items as in a sentence: `2 and 4`, or `3, 7, and 4`."""
-    words = [str(item) for item in items]
-    if len(words) < 3:
-        return f" {conjunction} ".join(words)
-    return f"{', '.join(words[:-1])}, {conjunction} {words[-1]}"
-
-
-def printable(text: str) -> str:
-    """The text with control characters spelled out, so that a name can't steer the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: ascii(match[0]).strip("'"), text)

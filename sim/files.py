@@ -5,8 +5,6 @@ from pathlib import Path
 from sim import limits
 from sim.errors import InputError
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-
 
 def read_bytes(path: Path) -> bytes:
     """The whole file, if it is within the limit."""
@@ -22,9 +20,9 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """The file's text, whatever its encoding."""
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    text = from_bytes(read_bytes(path), cp_isolation=ENCODINGS, threshold=1.0).best()
-    if text is None:
+    text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+    if text is None or "\0" in text:
         raise InputError(f"{path} is not a text file; save it as UTF-8 text.")
-    return str(text)
+    return text

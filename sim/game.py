@@ -81,6 +81,11 @@ def dealer_plays(rules: Rules, player: Hand) -> bool:
     return not _wins_on_target(rules, "player", player)
 
 
+def deck_surely_lasts(rules: Rules) -> bool:
+    """Whether the deck is worth more than any two hands, each the target and two high cards at most."""
+    return rules.replace or sum(rules.deck.elements()) > 2 * (rules.target + 2 * rules.cards[-1])
+
+
 def verdict(rules: Rules, player: Hand, dealer: Hand) -> Verdict:
     """The first reason that applies to a finished game."""
     if not dealer_plays(rules, player):

@@ -90,10 +90,10 @@ class Interview:
 
 
 def hidden_upcard(rules: Rules, strategy: Strategy) -> str:
-    return (
-        f"{strategy.name} needs the upcard, which {rules.label} hides; "
-        "choose rules that show it, or give upcard a default."
+    mend = (
+        "choose rules that show it" if strategy.doubts else "choose rules that show it, or give it a default"
     )
+    return f"{strategy.name} needs the upcard, which {rules.label} hides; {mend}."
 
 
 def as_chance(move: Any) -> float | None:

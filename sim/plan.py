@@ -4,29 +4,23 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from sim import limits
 from sim.errors import InputError, UnplayableError
 from sim.game import Seat
 from sim.interview import hidden_upcard
+from sim.lineup import own_dealer, rival_dealers, strategies
 from sim.notes import log
-from sim.rule_files import load_rules
+from sim.rule_files import load_rules, preset
 from sim.rules import Rules, spelled
-from sim.siblings import ours
 from sim.strategy import Matchup, Strategy
-from sim.sweeps import Settings, check_rows, count_variants, read_sweep, spread, variants
-
-if TYPE_CHECKING:
-    import strategies
-else:
-    strategies = ours("strategies")
-
-catalogue = strategies.catalogue
+from sim.sweeps import Settings, Sweep, check_rows, count_variants, read_sweep, spread, variants
 
 RulesSource: TypeAlias = "Rules | str | os.PathLike[str]"
 SomeRules: TypeAlias = "RulesSource | Sequence[RulesSource] | None"
 SomeStrategies: TypeAlias = "strategies.Source | Sequence[strategies.Source] | None"
+Named = TypeVar("Named", Rules, Strategy)
 
 BOTH_GAMES = ("lab", "exercise")
 DEFAULT_PLAYER = "stand-at-17"
@@ -48,84 +42,98 @@ class Request:
         players = self._players or _load(DEFAULT_PLAYER, "player")
         return [
             Matchup(rules, player, dealer)
-            for rules, seated in self._seated(players, max(1, len(self._dealers)))
+            for rules, seated in self._seated(players, dealers=len(self._dealers) or 1)
             for player in seated
             for dealer in self._dealers or [own_dealer(rules)]
         ]
 
     def single(self) -> Matchup:
         """The one matchup, for a question about one game."""
-        found = replace(self, rules=_each(self.rules) or BOTH_GAMES[0]).matchups()
-        if len(found) > 1:
-            raise InputError(
-                f"This takes one game, but {len(found)} were given; give one of each option, and no sweep."
-            )
-        return found[0]
+        first, *others = replace(self, rules=_each(self.rules) or BOTH_GAMES[0]).matchups()
+        if others:
+            raise InputError("This is about one game at a time; give one of each option, and no sweep.")
+        return first
 
     def contest(self) -> list[Matchup]:
         """Players against dealers. A seat with no built-in named keeps its defaults, as a yardstick."""
-        players = _joined(self._players, _load(COMPARED_PLAYERS, "player"), _has_built_in(self._players))
-        return [matchup for field in self._fields(players, _has_built_in(self._dealers)) for matchup in field]
+        players = self._players
+        if not any(player.built_in for player in players):
+            players = _told_apart(players + _load(COMPARED_PLAYERS, "player"))
+        with_rivals = not any(dealer.built_in for dealer in self._dealers)
+        return [matchup for field in self._fields(players, with_rivals=with_rivals) for matchup in field]
 
     def studies(self) -> list[list[Matchup]]:
         """For each game of a report, its matchups, with the main one first."""
-        fields = self._fields(_joined(self._players, _load(REPORTED_PLAYERS, "player"), False), False)
-        if len(fields) > limits.PANELS:
-            raise InputError(
-                f"A report on {len(fields)} games is past the limit of {limits.PANELS}; narrow the sweep."
-            )
-        return fields
+        if self._count_games() > limits.PANELS:
+            raise InputError(f"The report is past the limit of {limits.PANELS} games; narrow the sweep.")
+        return self._fields(_told_apart(self._players + _load(REPORTED_PLAYERS, "player")), with_rivals=True)
 
     def options(self) -> list[str]:
         """The command-line options that ask for the same. What only Python can give stands by its type."""
-        given = {"--rules": self.rules, "--strategy": self.strategy, "--dealer": self.dealer}
-        options = [
-            (flag, os.fspath(each) if isinstance(each, str | os.PathLike) else f"<{type(each).__name__}>")
-            for flag, values in given.items()
-            for each in _each(values)
-        ]
-        sweep = read_sweep(self.settings or ())
-        options += [("--set", f"{key}={spelled(value)}") for key, values in sweep.items() for value in values]
-        return [word for option in options for word in option]
+        words = []
+        for flag, given in ("--rules", self.rules), ("--strategy", self.strategy), ("--dealer", self.dealer):
+            for each in _each(given):
+                is_text = isinstance(each, str | os.PathLike)
+                words += [flag, os.fspath(each) if is_text else f"<{type(each).__name__}>"]
+        for key, values in self._sweep.items():
+            for value in values:
+                words += ["--set", f"{key}={spelled(value)}"]
+        return words
 
-    def _fields(self, players: list[Strategy], only_named_dealers: bool) -> list[list[Matchup]]:
+    def _fields(self, players: list[Strategy], *, with_rivals: bool) -> list[list[Matchup]]:
+        """For each set of rules, every player against every dealer."""
+        rivals = len(strategies.dealer_policies(preset(BOTH_GAMES[0]))) if with_rivals else 0
         fields = []
-        for rules, seated in self._seated(players, len(self._dealers) + (0 if only_named_dealers else 8)):
-            dealers = (
-                self._dealers if only_named_dealers else _joined(self._dealers, rival_dealers(rules), False)
-            )
-            fields.append(
-                [
-                    Matchup(
-                        rules,
-                        player,
-                        dealer,
-                        optional=player not in self._players or dealer not in self._dealers,
-                    )
-                    for player in seated
-                    for dealer in dealers
-                ]
-            )
+        for rules, seated in self._seated(players, dealers=len(self._dealers) + rivals):
+            dealers = _told_apart(self._dealers + (rival_dealers(rules) if with_rivals else []))
+            wanted_players, wanted_dealers = self._players or seated[:1], self._dealers or dealers[:1]
+            field = [
+                Matchup(
+                    rules,
+                    player,
+                    dealer,
+                    optional=not (player in wanted_players and dealer in wanted_dealers),
+                )
+                for player in seated
+                for dealer in dealers
+            ]
+            fields.append(field)
         return fields
 
     def _seated(self, players: list[Strategy], dealers: int) -> list[tuple[Rules, list[Strategy]]]:
         """Each set of rules, with the players that can play it."""
-        sweep, named = read_sweep(self.settings or ()), _each(self.rules)
-        check_rows(len(named or BOTH_GAMES) * count_variants(sweep) * len(players) * dealers)
-        sources = [each if isinstance(each, Rules) else load_rules(each) for each in named or BOTH_GAMES]
-        games = [rules for source in _told_apart(sources) for rules in variants(source, sweep)]
-        seated = [
-            (rules, [each for each in players if rules.has_upcard or not each.needs_upcard])
-            for rules in games
-        ]
-        barred = [(rules, player) for rules, able in seated for player in players if player not in able]
-        if barred and (named or not any(able for _, able in seated)):
+        check_rows(self._count_games() * len(players) * dealers)
+        seated, barred = [], []
+        for rules in self._games():
+            barred_here = [player for player in players if player.needs_upcard and not rules.has_upcard]
+            barred += [(rules, player) for player in barred_here]
+            if able := [player for player in players if player not in barred_here]:
+                seated.append((rules, able))
+        if barred and (self.rules or not seated):
             raise UnplayableError(hidden_upcard(*barred[0]))
-        for rules, player in barred:
-            log.warning(
-                "Skipped %s for %s, which needs the upcard that those rules hide.", rules.label, player.name
-            )
-        return [(rules, able) for rules, able in seated if able]
+        notes = [
+            f"Skipped {rules.label} for {player.name}, which needs the upcard." for rules, player in barred
+        ]
+        for rules, able in seated:
+            notes += [doubt for player in able if player.doubts for doubt in player.doubts(rules)]
+        for note in dict.fromkeys(notes):
+            log.warning(note)
+        return seated
+
+    def _games(self) -> list[Rules]:
+        if self._dealers and "dealer" in self._sweep:
+            raise InputError("The dealer is given both as a rule to set and as a strategy; give just one.")
+        sources = [
+            each if isinstance(each, Rules) else load_rules(each) for each in _each(self.rules) or BOTH_GAMES
+        ]
+        return [rules for source in _told_apart(sources) for rules in variants(source, self._sweep)]
+
+    def _count_games(self) -> int:
+        return len(_each(self.rules) or BOTH_GAMES) * count_variants(self._sweep)
+
+    @cached_property
+    def _sweep(self) -> Sweep:
+        return read_sweep(self.settings or ())
 
     @cached_property
     def _players(self) -> list[Strategy]:
@@ -134,27 +142,6 @@ class Request:
     @cached_property
     def _dealers(self) -> list[Strategy]:
         return _load(self.dealer, "dealer")
-
-
-def own_dealer(rules: Rules) -> Strategy:
-    """The dealer that the rules name. It is never a file, so that reading rules never runs code."""
-    if "." in rules.dealer:
-        raise InputError(
-            f"The rule dealer takes a name, not {rules.dealer!r}; give a file with --dealer instead."
-        )
-    return strategies.named(rules.dealer, "dealer")
-
-
-def rival_dealers(rules: Rules, near: int = 0) -> list[Strategy]:
-    """The rules' own dealer, and each built-in one that plays differently under them."""
-    from sim.analyses.compare import distinct_dealers
-
-    return distinct_dealers(rules, [own_dealer(rules), *strategies.dealer_policies(rules, near)])
-
-
-def suspects(matchup: Matchup) -> list[Strategy]:
-    """The dealers that someone's program might really have."""
-    return _joined([matchup.dealer], rival_dealers(matchup.rules, near=1), False)
 
 
 def _each(given: Any) -> list[Any]:
@@ -174,9 +161,9 @@ def _load(given: SomeStrategies, seat: Seat) -> list[Strategy]:
     return _told_apart([strategies.load(source, seat) for source in once_each.values()])
 
 
-def _told_apart(things: list[Any]) -> list[Any]:
+def _told_apart(things: list[Named]) -> list[Named]:
     """Rules or strategies without repeats, and numbered where different ones share a name, as lambdas do."""
-    kept: dict[str, Any] = {}
+    kept: dict[str, Named] = {}
     for thing in things:
         if thing.name not in kept:
             kept[thing.name] = thing
@@ -184,11 +171,3 @@ def _told_apart(things: list[Any]) -> list[Any]:
             name = f"{thing.name} #{len(kept) + 1}"
             kept[name] = replace(thing, name=name)
     return list(kept.values())
-
-
-def _has_built_in(named: list[Strategy]) -> bool:
-    return any(strategy.built_in for strategy in named)
-
-
-def _joined(named: list[Strategy], defaults: list[Strategy], only_named: bool) -> list[Strategy]:
-    return named if only_named else _told_apart(named + defaults)

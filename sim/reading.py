@@ -1,4 +1,4 @@
-"""Counts and cards, as people type them."""
+"""Counts, numbers and cards, as people type them."""
 
 import numbers
 import re
@@ -42,6 +42,15 @@ def _number(given: Count) -> Decimal | None:
     if not match:
         return None
     return Decimal(f"{re.sub('[, _]', '', match[1])}e{match[2] or _POWERS[match[3]]}")
+
+
+def read_number(text: str) -> float | None:
+    """A number, perhaps as a percentage or with a decimal comma."""
+    try:
+        number = float(text.removesuffix("%").replace(",", ".").replace("\u2212", "-"))
+    except ValueError:
+        return None
+    return number / 100 if text.endswith("%") else number
 
 
 def card_value(name: str) -> int | None:

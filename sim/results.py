@@ -1,11 +1,11 @@
 """Results are a weight for each ending, counted or exact. Every rate and interval derives from them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from sim.game import Ending
 from sim.rules import spelled
@@ -13,7 +13,9 @@ from sim.strategy import Matchup
 
 Row = dict[str, Any]
 Odds = Mapping[Ending, float]
+Item = TypeVar("Item")
 
+ROUNDING = 1e-12  # exact values this close differ only by rounding
 Z95 = NormalDist().inv_cdf(0.975)
 
 
@@ -64,7 +66,7 @@ class Run:
     @cached_property
     def outcomes(self) -> tuple[int, ...]:
         """The wins, ties and losses."""
-        return tuple(map(int, _by_outcome(self.counts)))
+        return tuple(map(int, _wins_ties_and_losses(self.counts)))
 
     @cached_property
     def rates(self) -> Rates:
@@ -118,11 +120,10 @@ def base_row(matchup: Matchup, rates: Rates) -> Row:
 
 
 def rates_of(weights: Odds) -> Rates:
-    total = math.fsum(weights.values())
-    win, tie, loss = (weight / total for weight in _by_outcome(weights))
-    return Rates(
-        win, tie, loss, math.fsum(-ending.payoff * weight for ending, weight in weights.items()) / total
-    )
+    win, tie, loss = _wins_ties_and_losses(weights)
+    total = win + tie + loss
+    lost = sum(-ending.payoff * weight for ending, weight in weights.items())
+    return Rates(win / total, tie / total, loss / total, lost / total)
 
 
 def payoff_variance(weights: Odds) -> float:
@@ -138,8 +139,17 @@ def wilson_interval(count: int, games: int) -> Interval:
     return Interval(middle - margin if count else 0.0, middle + margin if count < games else 1.0)
 
 
-def _by_outcome(weights: Odds) -> list[float]:
-    totals: list[float] = [0, 0, 0]
-    for ending, weight in weights.items():
-        totals[(ending.payoff <= 0) + (ending.payoff < 0)] += weight
-    return totals
+def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
+    """The items that share a key, in order of first appearance."""
+    groups: dict[Hashable, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return list(groups.values())
+
+
+def _wins_ties_and_losses(weights: Odds) -> tuple[float, float, float]:
+    return (
+        sum(weight for ending, weight in weights.items() if ending.payoff > 0),
+        sum(weight for ending, weight in weights.items() if ending.payoff == 0),
+        sum(weight for ending, weight in weights.items() if ending.payoff < 0),
+    )

@@ -67,6 +67,8 @@ _PUNCTUATION = str.maketrans("\u201c\u201d\u2018\u2019\u00a0;", "\"\"'' ,")
 
 def _states_a_rule(line: str) -> bool:
     """Whether a line is, or tries to be, a rule: a mistyped rule must never pass for a title."""
-    first_word = re.match(r"\W*(\w*)", line[:100])
-    assert first_word
-    return not line.startswith("#") and ("=" in line or bool(nearest(first_word[1], ["base", *KEYS], 0.8)))
+    if line.startswith("#"):
+        return False
+    key_and_value = re.fullmatch(r"(\w{1,40})\s+(\S+|[\[\"'\d].*)", line)
+    lacks_only_its_sign = key_and_value and nearest(key_and_value[1], ["base", *KEYS], likeness=0.85)
+    return bool("=" in line or re.match(r"\w+\s*:", line) or lacks_only_its_sign)

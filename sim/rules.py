@@ -9,8 +9,9 @@ from typing import Annotated, Any, Literal, get_args, get_type_hints
 import msgspec
 from msgspec import Meta
 
-from sim import limits
-from sim.errors import InputError, listed, unknown
+from sim import limits, reading
+from sim.errors import InputError, unknown
+from sim.prose import listed
 
 # Each description completes the sentence "<key> must be ...".
 Switch = Annotated[bool, Meta(description="true or false")]
@@ -89,15 +90,18 @@ KEYS = {
 }
 
 
-def check_dealable(rules: Rules, cards: list[int], decks: int = 1) -> None:
-    """Refuse cards that so many fresh decks don't hold."""
+def dealable(rules: Rules, given: reading.Cards, decks: int = 1) -> list[int]:
+    """The values of cards that someone typed, if so many fresh decks hold them."""
+    cards = reading.read_cards(given)
+    if rules.has_aces:  # an ace may be written as its high value
+        cards = [1 if card == 1 + rules.ace_bonus and card not in rules.deck else card for card in cards]
     for card, wanted in Counter(cards).items():
-        if card not in rules.deck:
+        held = rules.deck[card]
+        if not held:
             raise InputError(f"The deck of {rules.label} has no {card}; use {listed(rules.deck, 'or')}.")
-        if not rules.replace and wanted > rules.deck[card] * decks:
-            raise InputError(
-                f"The deck of {rules.label} has only {rules.deck[card]} of the card {card}; use fewer."
-            )
+        if not rules.replace and wanted > held * decks:
+            raise InputError(f"The deck of {rules.label} has only {held} of the card {card}; use fewer.")
+    return cards
 
 
 def checked(key: str, value: object) -> Any:

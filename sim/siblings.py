@@ -1,8 +1,4 @@
-"""Importing our `strategies` and `reports`, whatever else goes by those names.
-
-A script that uses the library often has a strategies.py of its own beside it. That file must stay the
-script's `strategies`, and must not become ours.
-"""
+"""Importing our `strategies` and `reports`, though users often have their own in the working folder."""
 
 import importlib
 import importlib.util
@@ -12,13 +8,18 @@ from types import ModuleType
 
 
 def ours(name: str) -> ModuleType:
-    """The module from the package beside `sim`, loaded under a private name."""
+    """The module, under a private name: in a script, `strategies` must still mean the script's own."""
     package = name.partition(".")[0]
-    if (private := f"_sim_{package}") not in sys.modules:
+    load_as(f"_sim_{package}", package)
+    return importlib.import_module(f"_sim_{name}")
+
+
+def load_as(name: str, package: str) -> None:
+    """Give that name to the package beside `sim`, unless the name is taken."""
+    if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(
-            private, Path(__file__).parents[1] / package / "__init__.py"
+            name, Path(__file__).parents[1] / package / "__init__.py"
         )
         assert spec and spec.loader
-        sys.modules[private] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(sys.modules[private])
-    return importlib.import_module(f"_sim_{name}")
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])

@@ -1,13 +1,14 @@
 """A strategy is a plain function whose parameters name what it looks at."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from sim.errors import InputError, nearest, unknown
+from sim.errors import InputError, nearest
 from sim.game import Hand, Seat, is_bust
+from sim.prose import listed
 from sim.rules import Rules
 
 Decide = Callable[..., object]
@@ -53,6 +54,7 @@ class Strategy:
     built_in: bool = False
     threshold: int | None = None  # the N of stand-at-N
     undecided: Decide | None = None  # of a Q-table: whether it has no preference, asked as `decide` is
+    doubts: Callable[[Rules], Iterable[str]] | None = None  # of a chart: signs that it is for other rules
 
     @property
     def sees_player(self) -> bool:
@@ -94,12 +96,13 @@ def _check_parameter(parameter: str, required: bool, seat: Seat, name: str) -> N
     other: Seat = "dealer" if seat == "player" else "player"
     if parameter in SIGHTS[other]:
         if required:
-            raise InputError(
-                f"{name} looks at {parameter}, which only a {other} sees; use it as the {other}."
-            )
+            mend = f"use it as the {other}, or choose from {listed(SIGHTS[seat], 'or')}"
+            raise InputError(f"{name} looks at {parameter}, which only a {other} sees; {mend}.")
     # A parameter with a default may be the function's own business, unless it is a slip of the keys.
     elif required or nearest(parameter, SIGHTS[seat], likeness=0.85):
-        raise InputError(f"{name}: {unknown(f'{seat} parameter', parameter, SIGHTS[seat])}")
+        meant = nearest(parameter.removeprefix(f"{seat}_").removeprefix("my_"), SIGHTS[seat])
+        mend = f"did you mean {meant!r}?" if meant else f"choose from {listed(SIGHTS[seat], 'or')}."
+        raise InputError(f"{name} has the parameter {parameter!r}, which no {seat} is given; {mend}")
 
 
 @cache

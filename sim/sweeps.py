@@ -9,6 +9,7 @@ from typing import Any
 
 from sim import limits
 from sim.errors import InputError
+from sim.reading import read_cards
 from sim.rules import Rules, checked
 
 Settings = Mapping[str, object] | Iterable[str] | str
@@ -73,7 +74,7 @@ def _alternatives(key: str, given: Any) -> list[Any]:
     """The values to sweep over. One deck is itself a list, so several decks are a list of lists."""
     if isinstance(given, str):
         if key == "cards":
-            return [_items(deck) for deck in re.split(r"\]\s*,\s*\[", given.strip(" []"))]
+            return [read_cards(_items(deck)) for deck in re.split(r"\]\s*,\s*\[", given.strip(" []"))]
         return _items(given)
     if not hasattr(given, "__len__"):
         return [given]

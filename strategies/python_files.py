@@ -2,12 +2,15 @@
 
 import inspect
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
-from sim.errors import InputError, listed, unknown
+from sim.errors import InputError, unknown
 from sim.files import read_bytes
 from sim.interview import blame
+from sim.prose import listed
 from sim.strategy import Decide
 
 
@@ -40,12 +43,25 @@ def _run(path: Path) -> ModuleType:
     # A private name, since the file may well be called strategies.py or random.py.
     module = sys.modules["_sim_user_file"] = ModuleType("_sim_user_file")
     module.__file__ = str(path)
-    folder = str(path.resolve().parent)
-    sys.path.insert(0, folder)  # as for a script, so that it can import its neighbours
-    try:
-        exec(compile(source, str(path), "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        raise InputError(f"Loading {path} raised {blame(error)}; fix that line.") from None
-    finally:
-        sys.path.remove(folder)
+    with _beside(path.resolve().parent):
+        try:
+            exec(compile(source, str(path), "exec"), vars(module))
+        except (Exception, SystemExit) as error:
+            raise InputError(f"Loading {path} raised {blame(error)}; fix that line.") from None
     return module
+
+
+@contextmanager
+def _beside(folder: Path) -> Iterator[None]:
+    """Let the file import its neighbours as a script would, without leaving them for the next to find."""
+    loaded = set(sys.modules)
+    sys.path.insert(0, str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        for name in set(sys.modules) - loaded:
+            neighbour = folder / name.partition(".")[0]
+            file = Path(getattr(sys.modules[name], "__file__", None) or "")
+            if file == neighbour.with_suffix(".py") or file.is_relative_to(neighbour):
+                del sys.modules[name]

@@ -89,14 +89,14 @@ def test_own_strategies_join_the_built_ins_unless_one_is_named():
 
 def test_without_exact_values_noise_is_too_close_to_call(cli, monkeypatch):
     monkeypatch.setattr("sim.limits.POSITIONS", 1000)
-    prepare._slot.cache_clear()
+    prepare._recent.clear()
     line = "compare --rules lab --dealer chase --dealer stand-at-17 --dealer random --games 1000 --seed 1"
     ranks = {
         row["dealer"]: (row["rank"], row["too_close_to_call"]) for row in cli(f"{line} --format json").rows
     }
     assert ranks == {"chase": (1, True), "stand-at-17": (1, True), "random": (3, False)}
     assert "too close to call" in cli(line).out
-    prepare._slot.cache_clear()
+    prepare._recent.clear()
 
 
 def test_a_hands_worth_by_hand():
@@ -152,6 +152,11 @@ def test_counts_that_do_not_fit_are_explained(cli):
     outcome = cli("check --wins 112992 --ties 0 --losses 187008 --format json")
     best = outcome.rows[0]["explanations"][0]
     assert (outcome.status, best["dealer"], best["set"]) == (1, "match", "ties=dealer")
+
+
+def test_the_wrong_preset_and_the_wrong_side_are_named_before_any_bug(cli):
+    assert "--rules exercise" in " ".join(cli("check --wins 40354 --ties 9677 --losses 49969").out.split())
+    assert "swapped" in cli("check --wins 160079 --losses 139921").out
 
 
 def test_few_games_are_judged_exactly():

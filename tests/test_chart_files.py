@@ -81,24 +81,40 @@ def test_a_chart_as_people_save_it(text, saving, encoding):
     assert edge("mine.csv") == pytest.approx(EDGE, abs=1e-11)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        PLAIN.replace(",H", ",1").replace(",S", ",0"),
-        PLAIN.replace(",A\n", ",11\n"),
-        PLAIN.replace("hard 4,", "Hard totals\n4,")
-        .replace("soft 12,", "Soft totals\n12,")
-        .replace("hard ", "")
-        .replace("soft ", ""),
-        pd.read_csv(CHARTS / "plain.csv").to_csv(),
-        pd.read_csv(CHARTS / "long.csv").to_csv(),
-        pd.read_csv(CHARTS / "long.csv", dtype={"player_sum": float}).to_csv(float_format="%.18e"),
-        pd.read_csv(CHARTS / "plain.csv", index_col=0).T.to_csv(),
-    ],
-    ids=["numbers", "ace as 11", "sections", "indexed grid", "indexed rows", "exponents", "hands across"],
-)
-def test_other_layouts(text):
-    assert edge(write("mine.csv", text)) == pytest.approx(EDGE, abs=1e-11)
+Q_ROWS = pd.DataFrame({state: Q[state] for state in STATES}).T
+BARE = PLAIN.replace("hard ", "").replace("soft ", "")
+LAYOUTS = {
+    "numbers": PLAIN.replace(",H", ",1").replace(",S", ",0"),
+    "ace as 11": PLAIN.replace(",A\n", ",11\n"),
+    "sections": BARE.replace("21,S,S,S,S,S,S,S,S,S,S\n12", "21,S\nSoft hands (with an ace)\n12"),
+    "sections beside": f",{BARE}".replace("\n", "\n,").replace("S\n,12", "S\nSoft,12"),
+    "a caption": f"Hand,Action\n{PLAIN}",
+    "a spacer": "".join(line.replace(",", ",,", 1) for line in PLAIN.splitlines(keepends=True)),
+    "signs": PLAIN.replace("hard 4,", "≤4,").replace("hard 5,", "5–6,").replace("hard 21", "≥21"),
+    "in words": PLAIN.replace("hard 21" + ",S" * 10, "21 or more,Always stand"),
+    "indexed grid": pd.read_csv(CHARTS / "plain.csv").to_csv(),
+    "indexed rows": pd.read_csv(CHARTS / "long.csv").to_csv(),
+    "exponents": pd.read_csv(CHARTS / "long.csv", dtype={"player_sum": float}).to_csv(float_format="%.18e"),
+    "hands across": pd.read_csv(CHARTS / "plain.csv", index_col=0).T.to_csv(),
+    "values from pandas": Q_ROWS.to_csv(),
+    "values by state": Q_ROWS.set_axis(Q_ROWS.index.to_flat_index()).to_csv(),
+    "named values": Q_ROWS.to_csv(header=["stand_q", "q_hit"], index_label=["total", "upcard", "usable_ace"]),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_other_layouts(layout):
+    assert edge(write("mine.csv", LAYOUTS[layout])) == pytest.approx(EDGE, abs=1e-11)
+
+
+def test_a_lone_column_for_hitting_holds_chances():
+    expected = edge(lambda total: 0.9 if total < 17 else 0.1)
+    assert edge(write("mine.csv", "total,hit\n2-16,0.9\n17+,0.1")) == expected
+
+
+def test_a_table_for_another_game_is_questioned(cli):
+    assert "--rules gymnasium" in cli("grade", CHARTS / "q_table.npy").err
+    assert "gymnasium" not in cli("grade --rules gymnasium", CHARTS / "q_table.npy").err
 
 
 def test_a_workbook_with_a_sheet_for_soft_hands():
@@ -176,6 +192,9 @@ def test_a_written_chart_loads_back_as_the_same_strategy(game, form, cli):
         (PLAIN[: PLAIN.index("soft")], "soft 12 is missing"),
         ("hand,2-9\n4-16,H\n17+,S\n", "is missing"),
         (LONG.replace("4,3,False", "4,3,Maybe"), "line 3: 'maybe'"),
+        ("total,stand\n2-16,0\n17+,1", "none for hitting"),
+        ("4-16,H\n17+,S\nsfot 17,H", "line 3: 'sfot 17' is not a hand"),
+        (PLAIN.replace("hard 4", "8-Apr"), "into a date"),
         ("", "holds no moves"),
     ],
     ids=lambda value: value[:30],
@@ -185,9 +204,19 @@ def test_a_faulty_chart_is_refused(text, cause, cli):
 
 
 @pytest.mark.parametrize(
-    "array", [np.zeros((10, 10, 2, 2)), Q[4:22], Q[:, 1:], np.zeros((32, 11, 3)), Q[..., 0]]
+    "array",
+    [
+        np.zeros((10, 10, 2, 2)),
+        Q[4:22],
+        Q[:, 1:],
+        np.roll(Q, -1, axis=1),
+        {(upcard, total, soft): Q[total, upcard, soft] for total, upcard, soft in STATES},
+        {number: Q[state] for number, state in enumerate(STATES)},
+        np.zeros((32, 11, 3)),
+        Q[..., 0],
+    ],
 )
-def test_an_array_that_is_indexed_otherwise_is_refused(array):
+def test_a_table_that_is_indexed_otherwise_is_refused(array):
     with pytest.raises(sim.InputError):
         edge(array)
 

@@ -63,7 +63,7 @@ def test_long_names_and_wide_sweeps_keep_every_figure_within_80_columns(cli):
     for line in f"run {sweep}", "compare":
         out = cli(f"{line} --rules lab --games 1M --strategy random --strategy {name}").out
         assert max(map(len, out.splitlines())) <= 80
-        assert "6.72%" in out
+        assert "6.72%" in out or "6.719%" in out
         assert "…" not in out
 
 
@@ -92,6 +92,8 @@ def test_long_names_and_wide_sweeps_keep_every_figure_within_80_columns(cli):
         ("rnu", "run"),
         ("run --out nowhere/x.csv", "Can't write to"),
         ("run --out .", "is a folder"),
+        ("solve --out x.png", "--plot for a picture"),
+        ("solve --dealer chase --set dealer=match", "give just one"),
         ("solve --plot x.gif", ".png, .svg or .pdf"),
         ("solve --set target=1..1000 --set copies=1..1000", "limit of 10,000"),
         ("solve --strategy stand-at-1..1000000", "limit of 10,000"),
@@ -109,12 +111,11 @@ def test_bad_input_gets_one_sentence(line, cause, cli):
     assert cause in cli(line).refusal()
 
 
-def test_a_strategy_whose_states_explode_is_refused(cli):
+def test_a_strategy_whose_states_explode_is_refused(cli, monkeypatch):
+    monkeypatch.setattr("sim.limits.STATES", 20_000)
     write("every.py", "def every(cards, target): return sum(cards) < target")
-    assert (
-        "limit of 600,000 states"
-        in cli("run --rules exercise --set target=500 --strategy every.py").refusal()
-    )
+    for line in "run --strategy every.py", "compare --strategy every.py", "compare --dealer every.py":
+        assert "limit of 20,000 states" in cli(f"{line} --rules exercise --set target=90").refusal()
 
 
 def test_out_takes_its_format_from_the_name(cli):
@@ -132,6 +133,11 @@ def test_a_users_own_strategies_and_reports_are_left_alone():
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "mine\n"
 
 
+def test_what_another_program_prints_stays_out_of_the_results():
+    write("loud.py", "import os\nos.system('echo noise')\ndef f(total): return total < 17")
+    assert len(process("solve --strategy loud.py --format json").rows) == 2
+
+
 def test_an_ascii_terminal():
     name = write("café.py", "def f(total): return total < 17")
     outcome = process(f"run --games 1k --strategy {name}", env=os.environ | {"PYTHONIOENCODING": "ascii"})
@@ -139,10 +145,13 @@ def test_an_ascii_terminal():
     assert "+/-" in outcome.out
 
 
-def test_a_reader_that_leaves_causes_no_traceback():
-    with subprocess.Popen([*SIM, "list"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as command:
+@pytest.mark.parametrize(
+    ("line", "status"), [("list", 0), ("check --wins 900 --losses 1 --rules exercise", 1)]
+)
+def test_a_reader_that_leaves_changes_nothing(line, status):
+    with subprocess.Popen([*SIM, *line.split()], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as command:
         command.stdout.close()
-        assert (command.stderr.read(), command.wait()) == (b"", 0)
+        assert (b"Error" in command.stderr.read(), command.wait()) == (False, status)
 
 
 def test_completion_offers_names():

@@ -126,10 +126,10 @@ def test_precision_fixes_the_games_beforehand():
 def test_a_game_too_large_to_solve_is_still_dealt(cli, monkeypatch):
     exact = sim.solve(rules="lab").dealer_edge[0]
     monkeypatch.setattr("sim.limits.POSITIONS", 1000)
-    prepare._slot.cache_clear()
+    prepare._recent.clear()
     (row,) = cli("run --rules lab --seed 1 --format json").rows
     assert row["exact_edge"] is None
     assert row["dealer_edge"] == pytest.approx(exact, abs=0.0015)
     assert "too large to solve" in cli("solve --rules lab").refusal()
     assert "could run out" in cli("run --rules lab --set target=100 --strategy stand-at-99").refusal()
-    prepare._slot.cache_clear()
+    prepare._recent.clear()

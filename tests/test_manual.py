@@ -8,7 +8,7 @@ import pytest
 from conftest import ROOT, write
 
 from sim import limits
-from sim.plan import catalogue
+from sim.lineup import strategies
 from sim.rules import KEYS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -61,7 +61,7 @@ def test_the_manual_names_every_key_strategy_and_limit():
     assert all(f"| `{key}` |" in text_of("docs/rules.md") for key in KEYS)
     assert all(
         f"| `{listing.name}` |" in text_of("docs/strategies.md")
-        for listing in catalogue()
+        for listing in strategies.catalogue()
         if listing.origin == "built-in"
     )
     stated = text_of("docs/commands.md").replace("10^15", f"{10**15:,}").replace("50 MB", "50,000,000")

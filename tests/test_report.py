@@ -67,9 +67,8 @@ def test_names_stay_text_in_the_page_and_the_tables():
     parser.feed(page.read_text("utf-8"))
     assert "script" not in tags
     assert set(AWKWARD) <= set(texts)
-    assert "<script>" not in Path("sim-report/report.md").read_text("utf-8").replace(
-        Path("sim-report/report.md").read_text("utf-8").splitlines()[-1], ""
-    )
+    *markdown, _command = Path("sim-report/report.md").read_text("utf-8").splitlines()
+    assert "<script>" not in "".join(markdown)
     with Path("sim-report/tables/exercise-rates.csv").open() as file:
         assert "'=1+1" in [row["strategy"] for row in csv.DictReader(file)]
 
@@ -105,6 +104,14 @@ def test_a_report_on_a_game_with_no_decisions(cli):
     assert "by 100.00%" in Path("sim-report/report.md").read_text("utf-8")
 
 
+def test_a_report_leaves_out_perfect_play_that_is_too_large_to_solve(cli, monkeypatch):
+    monkeypatch.setattr("sim.limits.POSITIONS", 200_000)
+    outcome = cli("report --games 100 --rules gymnasium --set copies=4 --set replace=false")
+    assert outcome.status == 0
+    assert "Perfect play is left out" in outcome.err
+    assert Path("sim-report/charts/gymnasium-copies-4-replace-false-bias.png").exists()
+
+
 def test_a_report_replaces_an_earlier_ones_files_and_nothing_else():
     folder = Path("out")
     saving.save_folder(folder, {"index.html": b"old", "charts/gone.png": b"old"})
@@ -137,5 +144,7 @@ def test_a_failure_at_any_step_leaves_the_earlier_report_whole(step, failure, mo
 def test_a_bad_folder_is_refused_before_the_work(cli):
     write("file", "")
     assert "Can't write to" in cli("report --games 1e14 --out file/report").refusal()
+    write("charts", "mine")
+    assert "Can't write to" in cli("report --games 1e14 --out .").refusal()
     write("index.html", "mine")
     assert "not from an earlier report" in cli("report --games 1e14 --out .").refusal()

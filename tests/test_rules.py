@@ -27,6 +27,7 @@ MEANT = replace(preset("lab"), target=25, cards=(1, 2, 3), ties="dealer", replac
         CLEAN.replace(" =", ":").encode(),
         CLEAN.replace('"lab"', "\u201clab\u201d").encode(),
         f"My house rules (2027)\n\n{CLEAN}".encode(),
+        f"Card game for class 3\nDealer rules, simplified\n{CLEAN}".encode(),
         f"[rules]\n{CLEAN}".encode(),
     ],
 )
@@ -41,6 +42,7 @@ def test_a_rule_file_as_people_save_it(saved):
         ("cards = [1, 2", "not valid TOML"),
         (f"targt 25\n{CLEAN}", "line 1"),
         ("cards = [2]\ntargt = 5", "did you mean 'target'"),
+        ("decks: 6\ncards: [2]", "no rule 'decks'"),
         ('base = "labb"', "did you mean 'lab'"),
         ("target = 21", "No deck"),
         ("", "No deck"),
@@ -81,6 +83,7 @@ def test_a_file_past_the_limit_is_refused(cli):
         (["target=17..19,25", "target=30"], {"target": [17, 18, 19, 25, 30]}),
         ("target=1,000", {"target": [1000]}),
         ("dealer-must-draw=True", {"dealer_must_draw": [True]}),
+        ("cards=A,2,K", {"cards": [(1, 2, 10)]}),
         ("cards=1..3,3", {"cards": [(1, 2, 3, 3)]}),
         ("cards=[1,2],[3..5]", {"cards": [(1, 2), (3, 4, 5)]}),
         ("dealer=stand-at-16..17", {"dealer": ["stand-at-16", "stand-at-17"]}),

@@ -8,7 +8,7 @@ import pytest
 from conftest import write
 
 import sim
-from sim.plan import strategies
+from sim.lineup import strategies
 
 THRESHOLD_EDGE = 0.096140971486  # exercise with stand-at-17
 
@@ -103,6 +103,7 @@ def test_a_file_gives_its_only_public_function_or_the_named_one(cli):
         ("def f(total):\n    total < 17", "returned None"),
         ("def f(totl): ...", "did you mean 'total'"),
         ("def f(total, upcrd=5): ...", "did you mean 'upcard'"),
+        ("def f(my_total): ...", "did you mean 'total'"),
         ("def f(player_total): ...", "only a dealer sees"),
         ("def f(total:", "line 1"),
         ("\nimport nothing_of_the_kind", "mine.py line 2"),
@@ -111,6 +112,21 @@ def test_a_file_gives_its_only_public_function_or_the_named_one(cli):
 )
 def test_a_faulty_file_is_refused(source, cause, cli):
     assert cause in cli("run --strategy", write("mine.py", source)).refusal()
+
+
+def test_each_file_gets_its_own_neighbours():
+    for folder, limit in ("first", 16), ("second", 17):
+        Path(folder).mkdir()
+        write(f"{folder}/config.py", f"LIMIT = {limit}")
+        write(f"{folder}/mine.py", "from config import LIMIT\ndef f(total): return total < LIMIT")
+    edges = sim.solve(["first/mine.py", "second/mine.py"], "lab").dealer_edge
+    assert list(edges) == pytest.approx([0.112891134168, 0.067194292003])
+
+
+def test_a_dealer_may_look_at_every_card():
+    assert edge(
+        "stand-at-17", dealer=lambda cards, player_cards: sum(cards) < sum(player_cards)
+    ) == pytest.approx(0.151557530942)
 
 
 def test_a_hidden_upcard_skips_default_rules_and_refuses_named_ones(cli):

@@ -3,7 +3,8 @@
 from .canvas import Chart, render
 from .games import heat_map, tie_readings, waterfall
 from .hands import final_totals, hit_or_stand
-from .rates import convergence, outcome_bars, sweep, threshold_curve
+from .rates import convergence, outcome_bars
+from .sweeps import sweep, threshold_curve
 
 __all__ = [
     "Chart",

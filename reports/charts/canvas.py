@@ -1,6 +1,7 @@
 """The style that every chart shares, and turning charts into a file's bytes."""
 
 import io
+import math
 import re
 import textwrap
 import warnings
@@ -12,14 +13,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from sim.errors import printable
+from sim.prose import printable
 
 # Okabe and Ito's colours, which stay distinct under colour blindness. Blue is always good for the player.
 PLAYER, DEALER, NEUTRAL, INK = "#0072B2", "#D55E00", "#BBBBBB", "#222222"
 HIT, STAND = "#F0B44C", "#8CC8EE"
-SERIES = [PLAYER, DEALER, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", INK]
+SERIES = list(zip([PLAYER, DEALER, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", INK], "osD^vPX", strict=True))
 
 WIDTH = 6.6  # inches: narrow enough for the text to be legible on a phone
+DOTS_PER_INCH, MOST_DOTS = 200, 5000
 
 _STYLE: dict[str, Any] = {
     "font.size": 11,
@@ -31,7 +33,6 @@ _STYLE: dict[str, Any] = {
     "grid.color": "#E6E6E6",
     "legend.frameon": False,
     "legend.fontsize": 10,
-    "savefig.dpi": 150,
     "svg.hashsalt": "sim",
 }
 _UNDATED = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
@@ -45,21 +46,22 @@ class Chart(NamedTuple):
 
 
 def render(charts: Sequence[Chart], file_format: str) -> bytes:
-    """The charts one above another, as PNG, SVG or PDF. It needs no display."""
+    """The charts as one picture, in PNG, SVG or PDF. It needs no display."""
+    across = math.ceil(math.sqrt(len(charts)))
+    down = math.ceil(len(charts) / across)
     width = max(chart.width for chart in charts)
     titles = [wrapped(chart.title.removesuffix("."), int(width * 9.2), lines=6) for chart in charts]
-    heights = [
-        chart.height + 0.3 + 0.22 * title.count("\n") for chart, title in zip(charts, titles, strict=True)
-    ]
+    height = max(chart.height for chart in charts) + 0.1 + 0.22 * lines_in(titles)
     picture = io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(width, sum(heights)), layout="constrained")
-        panels = figure.subfigures(len(charts), squeeze=False, height_ratios=heights)[:, 0]
-        for chart, title, panel in zip(charts, titles, panels, strict=True):
+        figure = Figure(figsize=(across * width, down * height), layout="constrained")
+        panels = figure.subfigures(down, across, squeeze=False).flat
+        for chart, title, panel in zip(charts, titles, panels, strict=False):
             panel.suptitle(title, x=0.015, ha="left", fontsize=12, fontweight="bold")
             chart.draw(panel.subplots())
-        figure.savefig(picture, format=file_format, metadata=_UNDATED[file_format])
+        dots = min(DOTS_PER_INCH, MOST_DOTS / max(figure.get_size_inches()))
+        figure.savefig(picture, format=file_format, dpi=dots, metadata=_UNDATED[file_format])
     return picture.getvalue()
 
 
@@ -72,6 +74,10 @@ def wrapped(text: str, width: int = 24, lines: int = 3) -> str:
         del rows[lines // 2 : lines // 2 - lines]
         rows[lines // 2] = f"...{rows[lines // 2]}"
     return "\n".join(rows).replace("_ ", "_")
+
+
+def label_beside(axes: Axes, x: float, y: float, text: str, size: int = 11) -> None:
+    axes.annotate(text, (x, y), (4, 0), textcoords="offset points", va="center", size=size)
 
 
 def lines_in(labels: Sequence[str]) -> int:

@@ -14,13 +14,14 @@ from sim.analyses.compare import Standing, by_player
 from sim.results import Solved
 
 from ..sentences import best_known, cause_in_words, cost_of_ties, main_cause, percent, points, toughest_dealer
-from ..tables import dealer_label
+from ..tables.compare import dealer_label
 from .canvas import (
     DEALER,
     INK,
     PLAYER,
     WIDTH,
     Chart,
+    label_beside,
     legend_below,
     lines_in,
     percentages,
@@ -42,9 +43,7 @@ def waterfall(why: Bias) -> Chart:
         bars = zip([0, *starts[:-1], 0], [0, *shares, edge], colours, texts, strict=True)
         for row, (start, length, colour, text) in enumerate(bars):
             axes.barh(row, length, 0.6, left=start, color=colour)
-            axes.annotate(
-                text, (max(start, start + length), row), (4, 0), textcoords="offset points", va="center"
-            )
+            label_beside(axes, max(start, start + length), row, text)
         axes.vlines(starts, np.arange(len(starts)) + 0.3, np.arange(len(starts)) + 0.7, color=INK, lw=0.8)
         axes.axvline(0, color=INK, lw=0.8)
         low, high = min(starts), max(*starts, min(starts) + 0.001)
@@ -68,10 +67,8 @@ def heat_map(standings: Sequence[Standing]) -> Chart:
         columns=["dealer", "player", "edge"],
     )
     edges = cells.pivot_table("edge", "dealer", "player", sort=False)
-    dealers, players = (
-        [wrapped(name, 18) for name in edges.index],
-        [wrapped(name, 11, lines=5) for name in edges.columns],
-    )
+    dealers = [wrapped(name, 18) for name in edges.index]
+    players = [wrapped(name, 12, lines=5) for name in edges.columns]
 
     def draw(axes: Axes) -> None:
         colours = LinearSegmentedColormap.from_list("edge", [PLAYER, "white", DEALER])

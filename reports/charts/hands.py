@@ -7,9 +7,10 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
 from sim.analyses.grid import Grid
+from sim.prose import counted
 
-from ..reviews import grid_sheet
-from ..sentences import counted, percent
+from ..sentences import percent
+from ..tables.grid import sheet as grid_sheet
 from .canvas import DEALER, HIT, NEUTRAL, PLAYER, STAND, WIDTH, Chart, legend_below, percentages, rows_named
 
 MOST_TICKS = 12
@@ -21,6 +22,7 @@ def hit_or_stand(grid: Grid) -> Chart:
 
     def draw(axes: Axes) -> None:
         if not entries:
+            axes.text(0.5, 0.5, "Every opening hand ends the turn.", ha="center")
             axes.set_axis_off()
             return
         shades = [[{"H": 0, "S": 1, "": 3}.get(entry[:1], 2) for entry in row] for row in entries]

@@ -13,10 +13,9 @@ from typing import Any, NamedTuple
 
 from sim.analyses.decisions import Decisions, decisions_of
 from sim.analyses.odds import solve_one
-from sim.engine.solver import ROUNDING
 from sim.errors import UnplayableError
 from sim.notes import log, tracked
-from sim.results import Rates, Row, base_row, rates_of
+from sim.results import ROUNDING, Rates, Row, base_row, rates_of
 from sim.strategy import Matchup, stand_at
 
 FAIR: dict[str, Any] = {
@@ -100,7 +99,8 @@ def _threshold_played(decisions: Decisions) -> int | None:
 def _causes(real: Matchup, threshold: int) -> list[Cause]:
     mirror = stand_at(threshold)
     keys = [key for key, fair in FAIR.items() if getattr(real.rules, key) != fair]
-    keys += ["dealer"] * (real.dealer != mirror)
+    if real.dealer != mirror:
+        keys.append("dealer")
 
     def edge_with(kept: frozenset[str]) -> float:
         undone = {key: FAIR[key] for key in keys if key in FAIR and key not in kept}

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple, get_args
 
 from scipy.special import betainc, chdtrc, chdtri, chndtrinc
@@ -52,10 +53,17 @@ class Check:
     p_value: float
     fitting: list[Variant]  # other games that the counts fit, best first
     games_needed: int | None  # to tell apart all that fit, if some differ
+    fitting_presets: list[str]
 
     @property
     def consistent(self) -> bool:
         return self.p_value >= SIGNIFICANCE
+
+    @property
+    def fits_swapped(self) -> bool:
+        """Whether the counts would fit had they been kept from the dealer's side."""
+        wins, ties, losses = self.outcomes
+        return p_value(Outcomes(losses, ties, wins), self.rates) >= SIGNIFICANCE
 
     def row(self) -> Row:
         variants = [variant.row() for variant in self.fitting]
@@ -65,6 +73,8 @@ class Check:
             "p_value": self.p_value,
             "consistent": self.consistent,
             "games_needed": self.games_needed,
+            "fits_swapped": self.fits_swapped,
+            "fitting_presets": self.fitting_presets,
             "explanations": [] if self.consistent else variants,
             "also_fit": variants if self.consistent else [],
         }
@@ -77,8 +87,10 @@ def read_outcomes(wins: Count, ties: Count, losses: Count) -> Outcomes:
     return outcomes
 
 
-def check(matchup: Matchup, outcomes: Outcomes, dealers: Sequence[Strategy]) -> Check:
-    """The counts tested against the matchup, and against each dealer with at most one rule changed."""
+def check(
+    matchup: Matchup, outcomes: Outcomes, dealers: Sequence[Strategy], presets: Sequence[Matchup]
+) -> Check:
+    """The counts tested against the matchup, the presets, and each dealer with at most one rule changed."""
     rates = solve_one(matchup).rates
     fit = p_value(outcomes, rates)
     fitting = [
@@ -93,7 +105,9 @@ def check(matchup: Matchup, outcomes: Outcomes, dealers: Sequence[Strategy]) -> 
     ]
     # A variant can survive by luck a sample that should have been enough.
     games_needed = max(*needed, 2 * sum(outcomes)) if needed else None
-    return Check(matchup, outcomes, rates, fit, fitting, games_needed)
+    preset_rates = {other.rules.name: _rates_if_playable(other, {}) for other in presets}
+    names = [name for name, odds in preset_rates.items() if odds and p_value(outcomes, odds) >= SIGNIFICANCE]
+    return Check(matchup, outcomes, rates, fit, fitting, games_needed, names)
 
 
 def p_value(outcomes: Outcomes, rates: Rates) -> float:
@@ -132,19 +146,21 @@ def games_to_tell(true: Rates, other: Rates) -> int:
 
 
 def _variants(matchup: Matchup, outcomes: Outcomes, dealers: Sequence[Strategy]) -> Iterator[Variant]:
-    def rates_with(dealer: Strategy, change: dict[str, Any]) -> Rates | None:
-        try:
-            return solve_one(Matchup(replace(matchup.rules, **change), matchup.player, dealer)).rates
-        except InputError:
-            return None
-
     changes = [{}, *_changes(matchup.rules)]
     with ThreadPoolExecutor(2) as pool:  # while one thread walks a table, the other solves without the GIL
         for dealer in tracked("Trying variants", dealers):
-            solved = list(pool.map(rates_with, [dealer] * len(changes), changes))
+            solved = list(pool.map(partial(_rates_if_playable, matchup._replace(dealer=dealer)), changes))
             for change, rates in zip(changes, solved, strict=True):
-                if rates and not (change and solved[0] and _same(rates, solved[0])):
+                changes_nothing = change and rates and solved[0] and _same(rates, solved[0])
+                if rates and not changes_nothing:
                     yield Variant(dealer.name, change, rates, p_value(outcomes, rates))
+
+
+def _rates_if_playable(matchup: Matchup, change: dict[str, Any]) -> Rates | None:
+    try:
+        return solve_one(matchup._replace(rules=replace(matchup.rules, **change))).rates
+    except InputError:
+        return None
 
 
 def _changes(rules: Rules) -> list[dict[str, Any]]:

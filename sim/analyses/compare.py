@@ -1,19 +1,15 @@
 """Which dealer policy is toughest, against each player?"""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from sim.analyses.odds import simulate
 from sim.effort import Effort
-from sim.engine.solver import ROUNDING
 from sim.engine.walk import tabulate
 from sim.errors import TooLargeError
-from sim.results import Row, Run
+from sim.results import ROUNDING, Row, Run, grouped
 from sim.rules import Rules
 from sim.strategy import OPTIMAL, Matchup, Strategy
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -91,11 +87,3 @@ def distinct_dealers(rules: Rules, dealers: Iterable[Strategy]) -> list[Strategy
         return tuple(table.labels), table.next.tobytes()
 
     return [alike[0] for alike in grouped(dealers, behaviour)]
-
-
-def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
-    """The items that share a key, in order of first appearance."""
-    groups: dict[Hashable, list[Item]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return list(groups.values())

@@ -51,11 +51,8 @@ class Grade:
 def grade(matchup: Matchup) -> Grade:
     decisions = decisions_of(matchup)
     played = decisions.hitting(decisions.chances)
-    reach, hit, gains = (
-        played.reach()[decisions.at],
-        played.hit[decisions.at],
-        decisions.gains(decisions.best),
-    )
+    reach, hit = played.reach()[decisions.at], played.hit[decisions.at]
+    gains = decisions.gains(decisions.best)
     varies = decisions.varies(decisions.best.hit[decisions.at]).tolist()
     mistakes = []
     for move, better, made in ("hit", "stand", hit * (gains < 0)), ("stand", "hit", (1 - hit) * (gains > 0)):

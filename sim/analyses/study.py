@@ -1,6 +1,5 @@
 """Everything that a report says about one game."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +8,7 @@ from sim.analyses.compare import Standing, compare
 from sim.analyses.grid import Grid, grid_of
 from sim.analyses.odds import simulate, solve_one
 from sim.effort import Effort
-from sim.results import Run, Solved
+from sim.results import ROUNDING, Run, Solved
 from sim.strategy import OPTIMAL, Matchup, stand_at
 
 THRESHOLDS = 10
@@ -21,7 +20,7 @@ class Study:
     bias: Bias
     standings: list[Standing]
     thresholds: list[Run]
-    grid: Grid
+    grid: Grid | None  # of perfect play, unless that is too large to solve
     convergence: list[Run]
     other_ties: Solved | None  # with ties given to the dealer, or pushed; None if that changes nothing
 
@@ -35,14 +34,19 @@ class Study:
 def study(matchups: Sequence[Matchup], effort: Effort) -> Study:
     """A study of matchups that share their rules."""
     main = matchups[0]._replace(optional=False)
-    why, grid = bias(main), grid_of(main._replace(player=OPTIMAL))
+    why = bias(main)
+    grid = grid_of(main._replace(player=OPTIMAL)) if why.ceiling else None
     standings = compare(matchups, effort)
     run = next(each.run for each in standings if each.run.matchup[:3] == main[:3])
-    thresholds = simulate([main._replace(player=stand_at(total)) for total in _thresholds(why)], effort)
+    thresholds = simulate([_standing_at(total, why) for total in _thresholds(why)], effort)
     shorter = [
         simulate([main], replace(effort, games=games, precision=None))[0] for games in _lengths(run.games)
     ]
     return Study(run, why, standings, thresholds, grid, [*shorter, run], _other_ties(main, why))
+
+
+def _standing_at(total: int, why: Bias) -> Matchup:
+    return why.matchup._replace(player=stand_at(total), optional=total != why.threshold)
 
 
 def _thresholds(why: Bias) -> range:
@@ -63,4 +67,4 @@ def _other_ties(main: Matchup, why: Bias) -> Solved | None:
         replace(main.rules, ties="dealer") if main.rules.ties == "push" else replace(main.rules, ties="push")
     )
     other = solve_one(main._replace(rules=rules))
-    return None if math.isclose(other.rates.dealer_edge, why.rates.dealer_edge, abs_tol=1e-12) else other
+    return None if abs(other.rates.dealer_edge - why.rates.dealer_edge) < ROUNDING else other

@@ -1,13 +1,13 @@
 """The `sim` command."""
 
 import gc
-import importlib
 import io
 import os
 import signal
 import sys
-from pathlib import Path
 from typing import NoReturn
+
+from sim.siblings import load_as
 
 INTERRUPTED = 130
 
@@ -17,11 +17,12 @@ def main() -> NoReturn:
     # Loading Numba makes many objects and no garbage. Collecting as usual nearly doubles a short run's time.
     gc.set_threshold(500_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.unraisablehook = _heed_ctrl_c
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        _import_our_reports()
+        load_as("reports", "reports")  # before one in the working folder can take the name
         from sim.cli.app import run
 
         status = run(sys.argv[1:])
@@ -32,8 +33,8 @@ def main() -> NoReturn:
     sys.exit(status)
 
 
-def _import_our_reports() -> None:
-    """Before a `reports` in the working folder can take its name."""
-    sys.path.insert(0, str(Path(__file__).parents[2]))
-    importlib.import_module("reports")
-    del sys.path[0]
+def _heed_ctrl_c(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a callback from C, as one may while Numba compiles."""
+    if lost.exc_type is KeyboardInterrupt:
+        os._exit(INTERRUPTED)
+    sys.__unraisablehook__(lost)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from sim import __version__
-from sim.cli import city, listing, questions
+from sim.cli import city, judging, listing, measuring
 from sim.cli.play.command import play
 from sim.cli.streams import emit, notes_on_stderr, remark
 from sim.errors import ClusterError, InputError
@@ -16,14 +16,14 @@ from sim.errors import ClusterError, InputError
 BAD_INPUT, FAILED = 2, 3
 
 EXAMPLES: dict[Callable[..., None], str] = {
-    questions.run: "run --strategy stand-at-17 --games 100M --seed 1",
-    questions.solve: "solve --rules lab --strategy stand-at-12..21",
-    questions.compare: "compare --rules exercise --plot dealers.png",
-    questions.bias: "bias --rules lab --plot bias.png",
-    questions.report: "report --rules lab --out lab-report",
-    questions.chart: "chart --rules gymnasium --strategy optimal",
-    questions.grade: "grade stand-at-16 --rules gymnasium",
-    questions.check: "check --wins 139602 --ties 0 --losses 160398",
+    measuring.run: "run --strategy stand-at-17 --games 100M --seed 1",
+    measuring.solve: "solve --rules lab --strategy stand-at-12..21",
+    measuring.compare: "compare --rules exercise --plot dealers.png",
+    measuring.bias: "bias --rules lab --plot bias.png",
+    measuring.report: "report --rules lab --out lab-report",
+    judging.chart: "chart --rules gymnasium --strategy optimal",
+    judging.grade: "grade stand-at-16 --rules gymnasium",
+    judging.check: "check --wins 139602 --ties 0 --losses 160398",
     play: "play --rules exercise --hint",
     listing.list_: "list",
     city.city: "city 245203157",

@@ -4,7 +4,7 @@ from reports.sheet import Sheet
 from sim.cli import options as opt
 from sim.cli.output import Output
 from sim.cli.streams import working
-from sim.plan import catalogue
+from sim.lineup import strategies
 from sim.rule_files import PRESETS, preset, preset_summary
 from sim.rules import KEYS, spelled
 
@@ -13,7 +13,7 @@ def list_(form: opt.Format = None, out: opt.Out = None) -> None:
     """List the rules and strategies that there are."""
     output = Output(form, out)
     with working():
-        listings = catalogue()
+        listings = strategies.catalogue()
     presets = [[name, preset_summary(name)] for name in PRESETS]
     keys = [[key, *(spelled(getattr(preset(name), key)) for name in PRESETS)] for key in KEYS]
     sheets = [
@@ -30,4 +30,4 @@ def list_(form: opt.Format = None, out: opt.Out = None) -> None:
         {"kind": "rules", "name": name, "seat": None, "origin": "built-in", "description": text}
         for name, text in presets
     ]
-    output.show(rows + [{"kind": "strategy", **listing._asdict()} for listing in listings], lambda: sheets)
+    output.show(rows + [{"kind": "strategy", **listing._asdict()} for listing in listings], sheets)

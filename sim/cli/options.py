@@ -20,9 +20,9 @@ def _presets() -> list[str]:
 
 
 def _strategies() -> list[str]:
-    from sim.plan import catalogue
+    from sim.lineup import strategies
 
-    return [listing.name.replace("-N", "-17") for listing in catalogue()]
+    return [listing.name.replace("-N", "-17") for listing in strategies.catalogue()]
 
 
 def _keys() -> list[str]:
@@ -71,7 +71,7 @@ Games = Annotated[
     str | None, Option("--games", metavar="N", help="Games a row, such as 1e6 or 100M. Default: 10M.")
 ]
 Precision = Annotated[
-    float | None,
+    str | None,
     Option(
         "--precision", metavar="X", help="Instead of --games: enough for a 95% interval of +/-X on the edge."
     ),

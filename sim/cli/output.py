@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sim.results import Row
 
 PICTURES = ("png", "svg", "pdf")
+NOT_TEXT = (*PICTURES, "jpg", "jpeg", "xlsx", "xls", "npy", "html")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Output:
     def __post_init__(self) -> None:
         if self.plot and _ending(self.plot) not in PICTURES:
             raise InputError(f"Can't draw to {self.plot}; end its name in .png, .svg or .pdf.")
+        if self.out and _ending(self.out) in NOT_TEXT:
+            raise InputError(
+                f"--out writes text, so it can't make {self.out}; use .csv, or --plot for a picture."
+            )
         if self.plot and self.out and self.plot.resolve() == self.out.resolve():
             raise InputError(f"Both --out and --plot name {self.out}; give each its own file.")
         for path in filter(None, (self.out, self.plot)):
@@ -42,16 +47,19 @@ class Output:
         implied = _ending(self.out) if self.out else ""
         return self.asked_format or (implied if implied in ("json", "csv") else "table")
 
+    def on_stdout(self) -> "Output":
+        return Output(FormatName(self.format), out=None)
+
     def check_panels(self, panels: int) -> None:
         if self.plot and panels > limits.PANELS:
             raise InputError(
                 f"A plot of {panels} charts is past the limit of {limits.PANELS}; narrow the sweep."
             )
 
-    def show(self, rows: Sequence["Row"], blocks: Callable[[], Sequence["Block"]]) -> None:
+    def show(self, rows: Sequence["Row"], blocks: Iterable["Block"]) -> None:
         """Write the rows, or for a table the blocks."""
         if self.format == "table":
-            text = self._table(blocks())
+            text = self._table(blocks)
         else:
             from reports.export import as_csv, as_json
 
@@ -67,7 +75,7 @@ class Output:
         assert self.plot
         _save(self.plot, render(charts, _ending(self.plot)))
 
-    def _table(self, blocks: Sequence["Block"]) -> str:
+    def _table(self, blocks: Iterable["Block"]) -> str:
         from reports.terminal import render
 
         if self.out:

@@ -8,10 +8,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, TextIO
 
-import typer
-
 from sim import notes
-from sim.errors import printable
+from sim.prose import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -19,20 +17,25 @@ if TYPE_CHECKING:
 QUIET_SECONDS = 0.5  # work that ends sooner shows no progress bar
 
 
-def emit(text: str) -> None:
-    """Write to stdout. If its reader has left, as `head` does, end quietly."""
-    try:
-        sys.stdout.write(text)
-        sys.stdout.flush()
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again at exit
-        if isinstance(error, BrokenPipeError):
-            raise typer.Exit from None
-        raise
+def emit(text: str) -> bool:
+    """Write to stdout, and say whether anyone still reads it: `head` leaves early."""
+    return _written(text, sys.stdout)
 
 
 def remark(sentence: str) -> None:
-    print(printable(sentence), file=sys.stderr, flush=True)
+    _written(f"{printable(sentence)}\n", sys.stderr)
+
+
+def _written(text: str, stream: TextIO) -> bool:
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python would try again at exit
+        if not isinstance(error, BrokenPipeError):
+            raise
+        return False
+    return True
 
 
 def in_colour(stream: TextIO) -> bool:
@@ -57,6 +60,10 @@ def notes_on_stderr() -> Iterator[None]:
 def working() -> Iterator[None]:
     """Keep stdout clean while the work runs, and show its progress on a terminal."""
     with redirect_stdout(sys.stderr), ExitStack() as stack:
+        # A library written in C, or another program, writes straight to the descriptor.
+        stack.callback(os.close, stdout := os.dup(1))
+        stack.callback(os.dup2, stdout, 1)
+        os.dup2(2, 1)
         if sys.stderr.isatty():
             stack.callback(notes.watcher.reset, notes.watcher.set(_Bars(stack).show))
         yield

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from sim import __version__
-from sim.engine.dealing import Counts, dealer_for
+from sim.engine.dealing import Counts, deal_function
 from sim.engine.layout import Layout
 from sim.engine.runner import Job, Workers, deal_chunks
 from sim.errors import ClusterError, InputError
@@ -87,7 +87,7 @@ def _threads(client: "Client") -> int:
 
 def _deal_there(sent: tuple[_Parcel], version: str, job: Job, chunks: range) -> tuple[Counts, float]:
     _check_version(__version__, version, "A worker that joined late")
-    return deal_chunks(dealer_for(sent[0].layout), job, chunks)
+    return deal_chunks(deal_function(sent[0].layout), job, chunks)
 
 
 def _check_version(found: object, wanted: str, worker: str) -> None:

@@ -18,25 +18,33 @@ MOST_PAGES = 36
 MOST_PAIRS = 2**20
 
 
-def dealer_for(layout: Layout) -> Deal:
+def deal_function(layout: Layout) -> Deal:
     """A function that deals so many games from a seed, and counts each ending."""
-    fences, picks = layout.fences, layout.fences.dtype
-    step_pages = _step_pages(layout)
+    picks = layout.fences.dtype
+    step_pages, card_pages = _step_pages(layout), _card_pages(layout.fences)
     steps = _two_at_a_time(layout) if step_pages is None else layout.steps
-    has_coins = layout.steps.shape[1] > len(fences) + 1
-    table = steps, step_pages, layout.start, layout.first_draw, layout.first_ending, has_coins
-    deck = fences, _card_pages(fences), layout.share
-    lanes = np.arange(LANES, dtype=np.uint8)
 
     def deal(seed: np.random.SeedSequence, games: int) -> Counts:
-        # Four words for each generator, which makes eight bytes of picks at a time.
-        generators = _aligned(np.random.SFC64(seed).random_raw(4 * LANES * picks.itemsize // 8).view(picks))
-        decks, states = (
-            _aligned(np.empty((len(fences), LANES), picks)),
-            _aligned(np.empty(LANES, steps.dtype)),
-        )
+        # Each generator has four words of state, and makes eight bytes of picks at a time.
+        words = np.random.SFC64(seed).random_raw(4 * LANES * picks.itemsize // 8)
         visits = np.zeros((len(steps), kernel.TALLIES), np.uint32)
-        kernel.deal(games, *table, *deck, generators, decks, lanes, states, visits)
+        kernel.deal(
+            games,
+            steps,
+            step_pages,
+            layout.start,
+            layout.first_draw,
+            layout.first_ending,
+            layout.has_coins,
+            layout.fences,
+            card_pages,
+            layout.share,
+            _aligned(words.view(picks)),
+            _aligned(np.empty((len(layout.fences), LANES), picks)),
+            np.arange(LANES, dtype=np.uint8),
+            _aligned(np.empty(LANES, steps.dtype)),
+            visits,
+        )
         counts: Counts = visits[layout.first_ending : -1].sum(axis=1, dtype=np.int64)
         return counts
 

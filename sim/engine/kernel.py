@@ -15,20 +15,20 @@ TALLIES = 8  # counters for each state, so that neighbouring lanes don't wait on
 @compiled
 def deal(
     games: int,
-    steps: Array,
-    step_pages: Array | None,
+    steps: Array,  # [state, symbol], or [state, symbol, symbol] to take two steps at a time
+    step_pages: Array | None,  # the steps again, if they can be shuffled through
     start: int,
     first_draw: int,
     first_ending: int,
     has_coins: bool,
-    fences: Array,
-    card_pages: Array | None,
+    fences: Array,  # [card value], of a fresh deck
+    card_pages: Array | None,  # the card for each pick, if that can be shuffled through
     share: int,
-    generators: Array,
-    decks: Array,
-    lanes: Array,
-    states: Array,
-    visits: Array,
+    generators: Array,  # [4, lane]
+    decks: Array,  # [card value, lane]: room for each lane's own fences
+    lanes: Array,  # 0, 1, 2 and so on
+    states: Array,  # [lane]: room for each lane's state
+    visits: Array,  # [state, tally]: the result
 ) -> None:
     """Start exactly `games` games and finish them all. To drop the last, the long ones, would be a bias."""
     idle = len(steps) - 1

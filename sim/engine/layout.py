@@ -24,11 +24,14 @@ class Layout(NamedTuple):
     start: int
     first_draw: int
     first_ending: int
-    fences: (
-        Array  # a random pick is the first card value whose fence it is below; past them all it is no card
-    )
+    # A random pick is the first card value whose fence it is below. Past them all, it is no card.
+    fences: Array
     share: int  # the picks that belong to one card, and go when it is drawn; 0 if it is put back
     endings: Indices  # the table's own number for each ending
+
+    @property
+    def has_coins(self) -> bool:
+        return bool(self.steps.shape[1] > len(self.fences) + 1)
 
 
 def lay_out(table: Table) -> Layout:

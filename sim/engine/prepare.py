@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -25,6 +24,10 @@ class Game:
     odds: dict[Ending, float] | None
 
 
+GAMES_KEPT = 8
+_recent: dict[Hashable, Game] = {}
+
+
 def solve_matchup(matchup: Matchup, open_player: bool = False) -> Solution:
     return _solve(matchup, tabulate(matchup, open_player))
 
@@ -32,21 +35,16 @@ def solve_matchup(matchup: Matchup, open_player: bool = False) -> Solution:
 def prepare(matchup: Matchup) -> Game:
     """A recent game is used again if the strategies still answer alike: an agent may have learnt since."""
     seats: dict[Seat, Strategy] = {"player": matchup.player, "dealer": matchup.dealer}
-    slot = _slot(matchup.rules, *((each.name, each.looks_at, each.decide is None) for each in seats.values()))
-    for game in slot:
-        if all(
-            Interview(matchup.rules, seat, each).repeats(game.table.answers[seat])
-            for seat, each in seats.items()
-        ):
-            return game
-    slot[:] = [game := _prepare(matchup)]
+    key = matchup.rules, *((each.name, each.looks_at, each.decide is None) for each in seats.values())
+    game = _recent.pop(key, None)
+    if game is None or not all(
+        Interview(matchup.rules, seat, each).repeats(game.table.answers[seat]) for seat, each in seats.items()
+    ):
+        game = _prepare(matchup)
+    _recent[key] = game
+    for oldest in list(_recent)[:-GAMES_KEPT]:
+        _recent.pop(oldest, None)
     return game
-
-
-@lru_cache(maxsize=8)
-def _slot(*key: Hashable) -> list[Game]:
-    """Room for the latest game with these rules, and strategies of these names and parameters."""
-    return []
 
 
 def _prepare(matchup: Matchup) -> Game:
@@ -72,7 +70,7 @@ def _solve(matchup: Matchup, table: Table) -> Solution:
         raise _runs_out(matchup)
     raise TooLargeError(
         f"{matchup.label} is too large to solve, past the limit of {limits.POSITIONS:,} positions; "
-        "lower the target, set replace=true, or simulate it with strategies other than optimal."
+        "lower the target, or set replace=true."
     )
 
 

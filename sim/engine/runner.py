@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.engine.dealing import Counts, Deal, dealer_for
+from sim.engine.dealing import Counts, Deal, deal_function
 from sim.engine.layout import Layout
 from sim.rules import Rules
 
@@ -78,7 +78,7 @@ def deal_all(workers: Workers, job: Job) -> Iterator[Counts]:
 
 @contextmanager
 def threads(layout: Layout, size: int) -> Iterator[Workers]:
-    deal = dealer_for(layout)
+    deal = deal_function(layout)
     deal(np.random.SeedSequence(0), 0)  # compiles here, where Ctrl-C is heard and the clock isn't running
     pool: Executor = ThreadPoolExecutor(size)
     try:

@@ -9,9 +9,7 @@ from sim.engine.jit import compiled
 from sim.engine.positions import Positions
 from sim.engine.table import DEALER_CHOICE, DRAW, END, HIT, PLAYER_CHOICE, STAND, Floats, Indices, Table
 from sim.game import Ending
-
-# Moves whose values are this close differ only by rounding.
-ROUNDING = 1e-12
+from sim.results import ROUNDING
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +74,7 @@ def _push_forward(
     hit: Floats,
     reach: Floats,
 ) -> None:
-    values = left.shape[1] - 1
+    columns = left.shape[1] - 1
     reach[0] = 1
     for position in range(len(state)):
         chance, kind = reach[position], kinds[state[position]]
@@ -84,8 +82,8 @@ def _push_forward(
             continue
         if kind == DRAW:
             cards = deck[position]
-            per_card = chance / left[cards, values]
-            for column in range(values):
+            per_card = chance / left[cards, columns]
+            for column in range(columns):
                 reach[successors[position, column]] += per_card * left[cards, column]
         else:
             reach[successors[position, STAND]] += chance * (1 - hit[position])
@@ -104,16 +102,16 @@ def _back_up(
     choose: bool,
     value: Floats,
 ) -> None:
-    values = left.shape[1] - 1
+    columns = left.shape[1] - 1
     for position in range(len(state) - 1, -1, -1):
         kind = kinds[state[position]]
         if kind == END:
             value[position] = worth[state[position]]
         elif kind == DRAW:
             cards, total = deck[position], 0.0
-            for column in range(values):
+            for column in range(columns):
                 total += left[cards, column] * value[successors[position, column]]
-            value[position] = total / left[cards, values]
+            value[position] = total / left[cards, columns]
         else:
             standing = value[successors[position, STAND]]
             gain = value[successors[position, HIT]] - standing

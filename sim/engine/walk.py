@@ -52,7 +52,7 @@ def _distinct_rows(walk: "_Walk") -> list[tuple[Label, tuple[int, ...]]]:
             if budget < 0:
                 raise TooLargeError(
                     f"{walk.matchup.label} is past the limit of {limits.STATES:,} states; "
-                    "lower the target, or use strategies that look at less."
+                    "lower the target, or have strategies look at totals rather than cards."
                 )
             pending.append((state, expansion))
             pending += [(successor, None) for successor in expansion[1] if successor not in numbers]
@@ -61,7 +61,8 @@ def _distinct_rows(walk: "_Walk") -> list[tuple[Label, tuple[int, ...]]]:
 
 def _weight(state: State, label: Label) -> int:
     """How many plain states this one costs. Remembered cards take room, and so does an unfair coin."""
-    return 1 + (len(state[0].cards) + len(state[1].cards)) // 2 + 8 * (label.chance not in (0, 0.5))
+    cards = len(state[0].cards) + len(state[1].cards)
+    return 1 + cards // 8 + (0 if label.chance in (0, 0.5) else 8)
 
 
 class _Walk:
@@ -107,9 +108,8 @@ class _Walk:
 
     def _decision(self, seat: Seat, own: Hand, other: Hand, moves: list[State]) -> Expansion:
         if self.open[seat]:
-            return Label(PLAYER_CHOICE, hands=(own, other)) if seat == "player" else Label(
-                DEALER_CHOICE
-            ), moves
+            label = Label(PLAYER_CHOICE, hands=(own, other)) if seat == "player" else Label(DEALER_CHOICE)
+            return label, moves
         chance = self.interviews[seat].ask(own, other)
         if isinstance(chance, InputError):
             return Label(END, fault=chance), []
@@ -129,7 +129,9 @@ class _Walk:
         size = hand.size if self.keeps_size[seat] else min(hand.size, rules.opening_cards + 1)
         cards = tuple(sorted(hand.cards)) if self.keeps_cards[seat] else ()
         hand = Hand(min(hand.total, rules.target + 1), hand.soft, size, cards)
-        return self._finished(hand) if seat == "player" and next_step(rules, seat, hand) == "done" else hand
+        if next_step(rules, seat, hand) != "done":
+            return hand
+        return self._finished(hand) if seat == "player" else Hand(hand.total, hand.soft, hand.size)
 
     def _finished(self, player: Hand) -> Hand:
         """What still matters of the player's hand once its turn is over."""

@@ -1,10 +1,11 @@
 """How people write hands, upcards, moves and column names. All text here is in lower case."""
 
 import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sim import limits
-from sim.reading import card_value
+from sim.reading import card_value, read_number
 
 
 class Row(NamedTuple):
@@ -17,16 +18,21 @@ class Hands(NamedTuple):
     totals: range
     soft: bool | None = None  # None if the label doesn't say
 
+    def within(self, section: str | None) -> "Hands":
+        """The hands, as soft or hard as their section if their label doesn't say."""
+        return self._replace(soft=section == "soft") if self.soft is None and section else self
 
-PAIR = Hands(range(0))
+
+AXES = ("total", "upcard", "soft")
+PAIR = Hands(range(0))  # or any other row that has no decision in these games
 BLANKS = ("", "-", ".", "n/a")
 SPLITS = ("p", "sp", "ph", "ps", "pd", "rp", "split")
 
 _HIT = ("h", "hit", "hits", "draw", "twist", "true")
 _STAND = ("s", "st", "stand", "stands", "stick", "stay", "false")
 # These games have no doubling or surrender, so a casino code means its fallback.
-_CASINO_HIT = ("dh", "d/h", "rh", "r/h", "sr", "su", "r", "surrender")
-_CASINO_STAND = ("ds", "d/s", "rs", "r/s")
+_CASINO_HIT = ("dh", "d/h", "rh", "r/h", "uh", "sr", "su", "r", "surrender")
+_CASINO_STAND = ("ds", "d/s", "rs", "r/s", "us")
 _DOUBLE = ("d", "dd", "double")
 CASINO_CODES = (*_CASINO_HIT, *_CASINO_STAND, *_DOUBLE)
 
@@ -35,9 +41,15 @@ _COLUMNS = {
     "upcard": r"(dealers?)?(up|show|shown|showing|visible)?card|dealer(up|showing|shows)?|showing",
     "soft": r"(is|has)?(soft|(use?able)?ace)|usable",
     "move": r"(best)?(action|move)|policy|decision|play",
-    "stand": r"q?(stand|stick|stay)(value)?|q0",
-    "hit": r"q?hit(value)?|q1",
+    "stand": r"q?(stand|stick|stay)(value|q)?|(q|action)0",
+    "hit": r"q?hit(value|q)?|(q|action)1",
 }
+_SECTIONS = {
+    "hard": r"\W*(hard|(no|without) use?able ace)",
+    "soft": r"\W*(soft|(with )?use?able ace)",
+    "pair": r"\W*(pairs?|splits?)",
+}
+_SECTION_END = r"( totals?| hands?| splitting)?( ?\(.*\))?\W*"
 
 
 def column_named(cell: str) -> str | None:
@@ -48,14 +60,18 @@ def column_named(cell: str) -> str | None:
 
 def section_named(text: str) -> str | None:
     """`hard`, `soft` or `pair`, from a heading such as "Soft totals"."""
-    match = re.fullmatch(r"\W*(hard|soft|pair|split)s?( totals?| hands?| splitting)?\W*", text)
-    return match[1].replace("split", "pair") if match else None
+    return next(
+        (name for name, pattern in _SECTIONS.items() if re.fullmatch(pattern + _SECTION_END, text)), None
+    )
 
 
 def read_hand(label: str) -> Hands | None:
     """The hands in a label such as `16`, `hard 4-11`, `17+`, `s17`, `A,7` or `8,8`."""
-    label = re.sub(r"\s+", " ", label[:40].replace("–", "-").replace("_", " ")).strip()
-    if re.fullmatch(r"(\d+|[atjqk]) ?[,/ -] ?\1|([atjqk])\2|pairs?( of)? ?\w+|p ?\d+|([2-9]|10)'?s", label):
+    label = re.sub(r"\s+", " ", label[:40].replace("–", "-").replace("_", " ")).strip(" *")
+    if re.fullmatch(
+        r"(\d+|[atjqk]) ?[,/ -] ?\1|([atjqk])\2|pairs?( of)? ?\w+|p ?\d+|bj|blackjack|bust|([2-9]|10)'?s",
+        label,
+    ):
         return PAIR
     ace = r"(?:ace|a) ?[,+/-]? ?(\d{1,2}|t)"
     if re.match(ace, label := re.sub(r"^(\w+)[, ]+(a|ace)$", r"a\1", label)):
@@ -72,9 +88,9 @@ def _span(text: str) -> range | None:
     shape, last = re.sub(r"(?<![\d.])\d{1,4}(?!\d)", "N", text).replace(" ", ""), limits.TARGET
     if shape in ("N", "N-N", "N..N", "NtoN"):
         return range(min(numbers), max(numbers) + 1)
-    if re.fullmatch(r"N\+|(>=?|≥)N|N(or|and)(more|higher|up|above|over)", shape):
+    if re.fullmatch(r"N\+|(>=?|≥)N|N(or|and|&)(more|higher|better|up|above|over)", shape):
         return range(numbers[0] + (shape == ">N"), last + 1)
-    if re.fullmatch(r"N-|(<=?|≤)N|N(or|and)(less|lower|fewer|below|under)", shape):
+    if re.fullmatch(r"N-|(<=?|≤|upto)N|N(or|and|&)(less|lower|fewer|below|under)", shape):
         return range(numbers[0] + (shape != "<N"))
     return None
 
@@ -91,7 +107,7 @@ def read_upcards(cell: str) -> range | None:
 
 def read_move(cell: str, total: int = 0, soft: bool | None = None) -> float | None:
     """The chance of hitting."""
-    cell = cell.rstrip("*")
+    cell = cell.rstrip("*").removeprefix("always ")
     if cell in _DOUBLE:
         return float(not (soft and total >= 18))
     if cell in _HIT or cell in _CASINO_HIT:
@@ -102,20 +118,38 @@ def read_move(cell: str, total: int = 0, soft: bool | None = None) -> float | No
     return number if number is not None and 0 <= number <= 1 else None
 
 
-def read_number(cell: str) -> float | None:
-    try:
-        return float(cell.removesuffix("%").replace(",", ".").replace("\u2212", "-")) / (
-            100 if "%" in cell else 1
-        )
-    except ValueError:
-        return None
-
-
 def read_softness(cell: str) -> bool | None:
     if cell in ("true", "1", "yes", "y", "t", "soft"):
         return True
     return False if cell in ("false", "0", "no", "n", "f", "hard") else None
 
 
-def is_action(cell: str) -> bool:
-    return cell in ("0", "1") or column_named(cell) in ("hit", "stand")
+def state_in(key: object) -> list[str]:
+    """The parts of a state such as `(16, 10, False)`, however it was turned into text."""
+    text = re.sub(r"np\.([a-z]+\d+|bool_?)?", "", str(key).lower())
+    parts = re.findall(r"\d+|true|false", text)
+    is_state = 2 <= len(parts) <= 4 and not re.sub(r"\d+|true|false|[\s()\[\],;_|']", "", text)
+    return parts if is_state else []
+
+
+def row_of(place: str, given: Iterable[object]) -> Row:
+    """The cells as plain text, with a whole state in one cell spread over three."""
+    cells = [part for cell in given for part in _plain("" if cell is None else str(cell).strip().lower())]
+    # As pandas saves a Q-table: the actions by number, after an index that may have no names.
+    if (
+        len(cells) > 2
+        and cells[-2:] == ["0", "1"]
+        and all(not cell or column_named(cell) for cell in cells[:-2])
+    ):
+        return Row(place, [*(cells[:-2] if any(cells[:-2]) else AXES), "stand", "hit"])
+    return Row(place, cells)
+
+
+def _plain(cell: str) -> Sequence[str]:
+    if cell in ("state", "observation", "obs"):
+        return AXES
+    if cell.startswith(("(", "[")) and len(state := state_in(cell)) == len(AXES):
+        return state
+    # A whole number may have been saved as 16.0 or 1.6e+01.
+    is_whole = re.fullmatch(r"\d{1,9}(\.\d*)?(e\+0?\d)?", cell) and float(cell).is_integer()
+    return [str(int(float(cell))) if is_whole else cell]

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 from sim.cli.play.dealing import Scene
 
 if TYPE_CHECKING:
-    from sim.analyses.decisions import Decisions, Worth
+    from sim.analyses.advice import Adviser, Worth
 
 
 class Coach:
     """It is shown only scenes, so it knows no more than the player does."""
 
-    def __init__(self, decisions: "Decisions") -> None:
-        self.decisions = decisions
+    def __init__(self, adviser: "Adviser") -> None:
+        self.adviser = adviser
         self.slips: list[tuple[str, float]] = []
 
     def hint(self, scene: Scene) -> str:
@@ -37,4 +37,4 @@ class Coach:
         ]
 
     def _worth(self, scene: Scene) -> "Worth":
-        return self.decisions.worth(list(scene.player.cards), next(iter(scene.dealer.cards), None))
+        return self.adviser.worth(scene.player.cards, scene.dealer.cards)

@@ -17,15 +17,15 @@ from sim.cli.play.voices import Voice, voice_for
 from sim.cli.streams import emit, working
 from sim.effort import read_seed
 from sim.errors import InputError
-from sim.game import Hand
+from sim.game import Hand, deck_surely_lasts
 from sim.interview import Interview
 from sim.plan import Request
-from sim.reading import read_cards, read_count
-from sim.rules import Rules, check_dealable
+from sim.reading import read_count
+from sim.rules import Rules, dealable
 from sim.strategy import Matchup
 
 if TYPE_CHECKING:
-    from sim.analyses.decisions import Decisions
+    from sim.analyses.advice import Adviser
     from sim.cli.play.window import Window
 
 
@@ -45,26 +45,26 @@ def play(
     gui: Annotated[bool, Option("--gui", help="Open a table window.")] = False,
 ) -> None:
     """Play a hand yourself."""
-    rounds, stack = 1 if hands is None else read_count(hands, "number of hands"), read_cards(cards)
-    chance = random.Random(None if seed is None else read_seed(seed))
+    rounds = 1 if hands is None else read_count(hands, "number of hands")
+    generator = random.Random(None if seed is None else read_seed(seed))
     with working():
         matchup = Request("optimal", rules, dealer, settings).single()
-        check_dealable(matchup.rules, stack, decks=rounds)
-        decisions = _solved(matchup, hint)
+        shoe = Shoe(matchup.rules, dealable(matchup.rules, cards, decks=rounds), generator)
+        adviser = _adviser_if_needed(matchup, hint)
     voice = voice_for(matchup.rules)
-    table = Table(
-        Shoe(matchup.rules, stack, chance),
+    session = Session(
+        shoe,
         voice,
-        decisions.dealer_hits if decisions and matchup.dealer.decide is None else _policy(matchup, chance),
-        Coach(decisions) if decisions and hint else None,
+        adviser.dealer_hits if adviser and matchup.dealer.decide is None else _policy(matchup, generator),
+        Coach(adviser) if adviser and hint else None,
         _window(matchup.rules, voice) if gui else None,
     )
     with suppress(EOFError):
-        table.play(rounds, keeps_score=hands is not None)
+        session.play(rounds, keeps_score=hands is not None)
 
 
 @dataclass(frozen=True)
-class Table:
+class Session:
     shoe: Shoe
     voice: Voice
     dealer_hits: Callable[[Hand, Hand], bool]
@@ -105,18 +105,17 @@ class Table:
         return hit
 
 
-def _solved(matchup: Matchup, hint: bool) -> "Decisions | None":
-    """The solver is slow to load, so it is called only if needed: to advise, to deal, or to vet the game."""
-    rules, dealer = matchup.rules, matchup.dealer
-    might_run_out = not rules.replace and sum(rules.deck.elements()) <= 2 * rules.target + 4 * rules.cards[-1]
-    if hint or might_run_out or dealer.decide is None or not dealer.built_in:
-        from sim.analyses.decisions import decisions_of
+def _adviser_if_needed(matchup: Matchup, hint: bool) -> "Adviser | None":
+    """The solver is slow to load, so it is called only to advise, to deal, or to vet the game."""
+    dealer = matchup.dealer
+    if hint or dealer.decide is None or not (dealer.built_in and deck_surely_lasts(matchup.rules)):
+        from sim.analyses.advice import Adviser
 
-        return decisions_of(matchup)
+        return Adviser(matchup)
     return None
 
 
-def _policy(matchup: Matchup, chance: random.Random) -> Callable[[Hand, Hand], bool]:
+def _policy(matchup: Matchup, generator: random.Random) -> Callable[[Hand, Hand], bool]:
     interview = Interview(matchup.rules, "dealer", matchup.dealer)
 
     def hits(player: Hand, dealer: Hand) -> bool:
@@ -124,7 +123,7 @@ def _policy(matchup: Matchup, chance: random.Random) -> Callable[[Hand, Hand], b
             answer = interview.ask(dealer, player)
         if isinstance(answer, InputError):
             raise answer
-        return chance.random() < answer
+        return generator.random() < answer
 
     return hits
 
@@ -146,4 +145,5 @@ def _score(payoffs: Counter[float]) -> str:
 
 
 def _say(*lines: str) -> None:
-    emit("".join(f"{line}\n" for line in lines))
+    if not emit("".join(f"{line}\n" for line in lines)):
+        raise EOFError

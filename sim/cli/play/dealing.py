@@ -31,15 +31,15 @@ class Scene(NamedTuple):
 class Shoe:
     """Deals the stacked cards first, and then at random."""
 
-    def __init__(self, rules: Rules, stack: Iterable[int], chance: random.Random) -> None:
-        self.rules, self.stack, self.chance = rules, deque(stack), chance
+    def __init__(self, rules: Rules, stack: Iterable[int], generator: random.Random) -> None:
+        self.rules, self.stack, self.generator = rules, deque(stack), generator
         self.deck: list[int] = []
 
     def refill(self) -> None:
         self.deck = list(self.rules.deck.elements())
 
     def draw(self) -> int:
-        card = self.stack.popleft() if self.stack else self.chance.choice(self.deck)
+        card = self.stack.popleft() if self.stack else self.generator.choice(self.deck)
         if card not in self.deck:
             raise InputError(f"The deck has no {card} left in this hand; stack fewer of them.")
         if not self.rules.replace:

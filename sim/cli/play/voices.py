@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sim.cli.play.dealing import Scene
-from sim.errors import listed
 from sim.game import Hand, Verdict, is_bust, is_natural
+from sim.prose import listed
 from sim.rule_files import preset
 from sim.rules import Rules, spelled
 
@@ -78,7 +78,7 @@ def _exercise_lines(rules: Rules, scene: Scene) -> list[str]:
         case "dealer_drew":
             return ["The dealer hits."]
         case "dealer_ended":
-            stands = ["The dealer stands."] * (scene.dealer.total != rules.target)
+            stands = [] if scene.dealer.total == rules.target else ["The dealer stands."]
             return [*stands, player, f"The dealer's cards are: {listed(scene.dealer.cards)}"]
         case "over":
             return _exercise_result(rules, scene).splitlines()
@@ -106,7 +106,7 @@ def _plain_lines(rules: Rules, scene: Scene) -> list[str]:
         case "dealer_drew":
             return [f"The dealer hits: {dealer}"]
         case "dealer_ended":
-            return ["The dealer stands."] * (scene.dealer.hitting is False)
+            return ["The dealer stands."] if scene.dealer.hitting is False else []
         case "over":
             return [_plain_result(rules, scene)]
     return []

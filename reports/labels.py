@@ -1,0 +1,41 @@
+"""What tells one result from another, in tables and charts alike."""
+
+from collections.abc import Sequence
+
+from sim.results import Run, Solved, grouped
+from sim.rules import spelled
+from sim.strategy import Matchup
+
+Results = Sequence[Run | Solved]
+
+
+def names(matchup: Matchup) -> dict[str, str]:
+    """By column heading."""
+    rules = matchup.rules
+    settings = {key: spelled(getattr(rules, key)) for key in rules.overridden if key != "dealer"}
+    return {"rules": rules.name, **settings, "strategy": matchup.player.name, "dealer": matchup.dealer.name}
+
+
+def varying(results: Results) -> list[str]:
+    """The headings under which the results differ."""
+    rows = [names(result.matchup) for result in results]
+    return [column for column in rows[0] if len({row.get(column) for row in rows}) > 1]
+
+
+def label(matchup: Matchup, columns: Sequence[str]) -> str:
+    """The names under those headings, in a few words."""
+    plain = "rules", "strategy", "dealer"
+    return ", ".join(
+        name if key in plain else f"{key}={name}" for key, name in names(matchup).items() if key in columns
+    )
+
+
+def shared_title(results: Results, shown: Sequence[str]) -> str:
+    """What the results have in common, apart from the columns that are shown."""
+    prefixes = {"rules": "", "strategy": "player ", "dealer": "dealer "}
+    shared = {key: name for key, name in names(results[0].matchup).items() if key not in shown}
+    return ", ".join(prefixes.get(key, f"{key}=") + name for key, name in shared.items())
+
+
+def by_rules(results: Results) -> list[list[Run | Solved]]:
+    return grouped(results, lambda result: result.matchup.rules.name)

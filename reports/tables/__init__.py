@@ -1,0 +1,1 @@
+"""Results as tables of text and sentences, with a module for each question."""
