@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.results import Run, Solved, grouped
+from sim.results import Run, Solved
 from sim.rules import spelled
 from sim.strategy import Matchup
 
@@ -24,18 +24,13 @@ def varying(results: Results) -> list[str]:
 
 def label(matchup: Matchup, columns: Sequence[str]) -> str:
     """The names under those headings, in a few words."""
-    plain = "rules", "strategy", "dealer"
+    prefixes = {"rules": "", "strategy": "", "dealer": "dealer "}
     return ", ".join(
-        name if key in plain else f"{key}={name}" for key, name in names(matchup).items() if key in columns
+        prefixes.get(key, f"{key}=") + name for key, name in names(matchup).items() if key in columns
     )
 
 
 def shared_title(results: Results, shown: Sequence[str]) -> str:
     """What the results have in common, apart from the columns that are shown."""
-    prefixes = {"rules": "", "strategy": "player ", "dealer": "dealer "}
-    shared = {key: name for key, name in names(results[0].matchup).items() if key not in shown}
-    return ", ".join(prefixes.get(key, f"{key}=") + name for key, name in shared.items())
-
-
-def by_rules(results: Results) -> list[list[Run | Solved]]:
-    return grouped(results, lambda result: result.matchup.rules.name)
+    matchup = results[0].matchup
+    return label(matchup, [column for column in names(matchup) if column not in shown])

@@ -7,6 +7,7 @@ GAMES = 10**15
 ROWS = 10_000
 THREADS = 1_024
 FILE_BYTES = 50_000_000
+RULE_FILE_CHARACTERS = 1_000_000
 CHART_CELLS = 500_000
 PANELS = 12  # games in a report, or charts in a plot
 

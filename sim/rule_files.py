@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from sim import limits
 from sim.errors import InputError, nearest, unknown
 from sim.files import read_text
 from sim.rules import KEYS, Rules, checked
@@ -20,7 +21,12 @@ def load_rules(source: str | Path) -> Rules:
         return preset(name.lower())
     if not (path.suffix or len(path.parts) > 1 or path.is_file()):
         raise unknown("preset or rule file", name, PRESETS)
-    return _parse(read_text(path), name)
+    text, most = read_text(path), limits.RULE_FILE_CHARACTERS
+    if len(text) > most:
+        raise InputError(
+            f"{name} is past the limit of {most:,} characters in a rule file; keep only the rules."
+        )
+    return _parse(text, name)
 
 
 @cache

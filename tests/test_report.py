@@ -105,11 +105,11 @@ def test_a_report_on_a_game_with_no_decisions(cli):
 
 
 def test_a_report_leaves_out_perfect_play_that_is_too_large_to_solve(cli, monkeypatch):
-    monkeypatch.setattr("sim.limits.POSITIONS", 200_000)
-    outcome = cli("report --games 100 --rules gymnasium --set copies=4 --set replace=false")
+    monkeypatch.setattr("sim.limits.STATES", 1000)
+    outcome = cli("report --games 100 --rules gymnasium")
     assert outcome.status == 0
     assert "Perfect play is left out" in outcome.err
-    assert Path("sim-report/charts/gymnasium-copies-4-replace-false-bias.png").exists()
+    assert Path("sim-report/charts/gymnasium-bias.png").exists()
 
 
 def test_a_report_replaces_an_earlier_ones_files_and_nothing_else():

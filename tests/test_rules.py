@@ -73,6 +73,7 @@ def test_a_rule_file_never_runs_code(cli):
 def test_a_file_past_the_limit_is_refused(cli):
     with Path("huge.toml").open("wb") as file:
         file.truncate(50_000_001)
+    assert "limit of 1,000,000" in cli("solve --rules", write("long.toml", "#" * 1_000_001)).refusal()
     assert "limit of 50 MB" in cli("solve --rules huge.toml").refusal()
 
 

@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 from sim.prose import counted
 from sim.results import Run
 
-from ..labels import Results, by_rules, label, varying
+from ..labels import Results, label, varying
 from ..sentences import best_known, percent, who_is_favoured
 from . import canvas
 from .canvas import DEALER, INK, NEUTRAL, PLAYER, Chart
@@ -47,9 +47,8 @@ def outcome_bars(results: Results) -> Chart:
         axes.set_ylabel(canvas.wrapped(", ".join(columns) + omitted, 40))
         canvas.legend_below(axes, entries, columns=4)
 
-    games = by_rules(results)
-    title = " ".join(map(who_is_favoured, games)) if len(games) <= 2 else who_is_favoured(results)
-    return Chart(title, draw, height=1.1 + max(0.62, 0.22 * canvas.lines_in(labels)) * len(shown))
+    height = 1.1 + max(0.62, 0.22 * canvas.lines_in(labels)) * len(shown)
+    return Chart(who_is_favoured(results), draw, height)
 
 
 def convergence(runs: Sequence[Run]) -> Chart:

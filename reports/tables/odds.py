@@ -7,7 +7,7 @@ from typing import TypeVar
 from sim.prose import counted
 from sim.results import Run, Solved, grouped
 
-from ..labels import Results, by_rules, names, shared_title, varying
+from ..labels import Results, names, shared_title, varying
 from ..sentences import percent, who_is_favoured
 from ..sheet import Block, Sheet
 
@@ -70,7 +70,7 @@ def _parts(results: Sequence[Result]) -> list[list[Result]]:
     widths = [max(len(row.get(column, "")) for row in named) for column in varying(results)]
     if sum(widths) + 2 * len(widths) <= NAME_ROOM:
         return [list(results)]
-    return grouped(results, lambda result: result.matchup.rules.name)
+    return _by_rules(results)
 
 
 def _named_sheet(results: Results, headings: list[str], figures: list[list[str]]) -> Sheet:
@@ -82,5 +82,9 @@ def _named_sheet(results: Results, headings: list[str], figures: list[list[str]]
     return Sheet(shared_title(results, shown), [*shown, *headings], rows, len(shown))
 
 
-def _verdicts(results: Results) -> str:
-    return "\n".join(map(who_is_favoured, by_rules(results)))
+def _by_rules(results: Sequence[Result]) -> list[list[Result]]:
+    return grouped(results, lambda result: result.matchup.rules.name)
+
+
+def _verdicts(results: Sequence[Result]) -> str:
+    return "\n".join(map(who_is_favoured, _by_rules(results)))

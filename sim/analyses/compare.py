@@ -9,7 +9,7 @@ from sim.engine.walk import tabulate
 from sim.errors import TooLargeError
 from sim.results import ROUNDING, Row, Run, grouped
 from sim.rules import Rules
-from sim.strategy import OPTIMAL, Matchup, Strategy
+from sim.strategy import Matchup, Strategy, stand_at
 
 
 @dataclass(frozen=True)
@@ -77,13 +77,14 @@ def _edge_range(run: Run) -> tuple[float, float]:
 
 
 def distinct_dealers(rules: Rules, dealers: Iterable[Strategy]) -> list[Strategy]:
-    """The first of each set of dealers that play alike under these rules, whatever the player does."""
+    """The first of each set of dealers that play alike under these rules, against low and high hands."""
+    players = stand_at(0), stand_at(max(0, rules.target - rules.cards[-1] // 2))
 
     def behaviour(dealer: Strategy) -> Hashable:
         try:
-            table = tabulate(Matchup(rules, OPTIMAL, dealer))
+            tables = [tabulate(Matchup(rules, player, dealer)) for player in players]
         except TooLargeError:
             return dealer.name
-        return tuple(table.labels), table.next.tobytes()
+        return tuple((tuple(table.labels), table.next.tobytes()) for table in tables)
 
     return [alike[0] for alike in grouped(dealers, behaviour)]

@@ -44,7 +44,7 @@ def rows_of_file(path: Path) -> Iterator[Row]:
 def rows_of_object(table: Any, name: str) -> Iterable[Row]:
     if hasattr(table, "to_csv"):  # a DataFrame
         is_numbered = table.index.name is None and list(table.index) == list(range(len(table)))
-        return _delimited(table.to_csv(index=not is_numbered))
+        return _delimited(table.to_csv(index=not is_numbered), name)
     if isinstance(table, Mapping):
         inner = inner_tables(table, name)
         return [row for key in inner for row in _titled(key, table[key], name)] if inner else entries(table)
@@ -71,19 +71,23 @@ def _records(records: list[Mapping[Any, Any]]) -> Iterator[Row]:
 
 
 def _delimited_file(path: Path) -> Iterator[Row]:
-    return _delimited(read_text(path))
+    return _delimited(read_text(path), str(path))
 
 
-def _delimited(text: str) -> Iterator[Row]:
+def _delimited(text: str, name: str) -> Iterator[Row]:
     # Decimal commas and labels such as "A,7" make the comma the least telling, so it loses ties.
-    sample = re.sub(r"\(.*?\)", "", text[:20_000])
+    sample = re.sub(r"\([^()]*\)", "", text[:20_000])
     separator = max(";\t|,", key=sample.count)
+    is_spaced = sample.count(separator) * 2 < len(re.findall(r"\S[^\r\n]*", sample))
+    cells = len(text.split(maxsplit=limits.CHART_CELLS)) if is_spaced else text.count(separator)
+    if max(cells, text.count("\n")) > limits.CHART_CELLS:
+        raise too_many_cells(name)
     lines = io.StringIO(text, newline=None)
-    if sample.count(separator) * 2 < len(re.findall(r"\S[^\r\n]*", sample)):
+    if is_spaced:
         yield from (row_of(f"line {number}", line.split()) for number, line in enumerate(lines, 1))
     else:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        yield from (row_of(f"line {reader.line_num}", cells) for cells in reader)
+        yield from (row_of(f"line {reader.line_num}", row) for row in reader)
 
 
 def _workbook(path: Path) -> Iterator[Row]:

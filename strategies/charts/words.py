@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from sim import limits
@@ -52,6 +53,7 @@ _SECTIONS = {
 _SECTION_END = r"( totals?| hands?| splitting)?( ?\(.*\))?\W*"
 
 
+@lru_cache(maxsize=4096)
 def column_named(cell: str) -> str | None:
     """What a column holds, in a table with one row for each situation."""
     letters = re.sub(r"[^a-z0-9]", "", cell)
@@ -65,6 +67,7 @@ def section_named(text: str) -> str | None:
     )
 
 
+@lru_cache(maxsize=4096)
 def read_hand(label: str) -> Hands | None:
     """The hands in a label such as `16`, `hard 4-11`, `17+`, `s17`, `A,7` or `8,8`."""
     label = re.sub(r"\s+", " ", label[:40].replace("–", "-").replace("_", " ")).strip(" *")
