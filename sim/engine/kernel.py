@@ -44,7 +44,7 @@ def deal(
         games -= count(starting)
 
         for _ in range(ROUND // (steps.ndim - 1)):
-            index = astype(state, np.uint32)
+            column = full(0, np.uint16)
             for _ in range(steps.ndim - 1):
                 pick = random_picks(generators)
                 if share and first_draw:  # a lane that rests on a coin must leave its deck alone
@@ -52,9 +52,9 @@ def deal(
                 symbol = _take(pick, decks, share) if share else _peek(pick, fences, card_pages)
                 if has_coins:
                     symbol = where((random_picks(generators) & 1) == 1, symbol + (len(fences) + 1), symbol)
-                index = index * steps.shape[1] + astype(symbol, np.uint32)
+                column = column * steps.shape[1] + astype(symbol, np.uint16)
             if step_pages is None:
-                state = gather(steps, index)
+                state = gather(steps, astype(state, np.uint32) * steps[0].size + astype(column, np.uint32))
             else:
                 state = _shuffled(step_pages, state, astype(symbol, np.uint8))
 
