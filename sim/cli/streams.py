@@ -1,5 +1,6 @@
 """Results go to stdout. Notes, progress, and whatever a user's strategy prints go to stderr."""
 
+import errno
 import logging
 import os
 import sys
@@ -32,7 +33,7 @@ def _written(text: str, stream: TextIO) -> bool:
         stream.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python would try again at exit
-        if not isinstance(error, BrokenPipeError):
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports the second
             raise
         return False
     return True

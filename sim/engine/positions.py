@@ -21,6 +21,11 @@ class Positions(NamedTuple):
     next: Indices  # [position, column], or 0 for a card that the deck lacks
     left: NDArray[np.int16]  # [deck, column]: how many of each card value; the last column is their sum
 
+    def ends(self, table: Table) -> NDArray[np.intp]:
+        """The positions at which a game stops: one for each final state that it can reach."""
+        last_of_each_state = np.append(np.flatnonzero(self.state[:-1] != self.state[1:]), len(self.state) - 1)
+        return last_of_each_state[table.kinds[self.state[last_of_each_state]] == END]
+
 
 def unfold(table: Table) -> Positions | int:
     """The table's positions, or else TOO_MANY or RAN_OUT."""
@@ -37,7 +42,9 @@ def unfold(table: Table) -> Positions | int:
     # Only the pages that get used take any memory.
     room = states if table.replace else limits.POSITIONS * 10 // max(10, width)
     state, deck, latest = np.zeros((3, room), np.uint32)  # `latest` is each deck's newest position
-    successors, after, trie = (np.zeros((room, across), np.uint32) for across in (width, values, 2))
+    successors, after = np.zeros((room, width), np.uint32), np.zeros((room, values), np.uint32)
+    trie = np.empty((room, 2), np.uint32)
+    trie[0] = 0
     left = np.empty((room, values + 1), np.int16)
     left[0] = *table.counts, sum(table.counts)
     found = _unfold(

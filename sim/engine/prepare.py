@@ -64,7 +64,7 @@ def _prepare(matchup: Matchup) -> Game:
 def _solve(matchup: Matchup, table: Table) -> Solution:
     positions = unfold(table)
     if isinstance(positions, Positions):
-        _raise_any_fault(table, positions.state[(table.kinds == END)[positions.state]].tolist())
+        _raise_any_fault(table, positions.state[positions.ends(table)].tolist())
         return solve(table, positions)
     if positions == RAN_OUT:
         raise _runs_out(matchup)

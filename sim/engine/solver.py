@@ -28,8 +28,9 @@ class Solution:
 
     def odds(self) -> dict[Ending, float]:
         """The chance of each ending that can happen."""
-        chances = np.bincount(self.positions.state, self.reach(), len(self.table.labels)).tolist()
-        return {ending: chances[state] for state, ending in self.table.endings.items() if chances[state] > 0}
+        ends = self.positions.ends(self.table)
+        chances = zip(self.positions.state[ends].tolist(), self.reach()[ends].tolist(), strict=True)
+        return {self.table.endings[state]: chance for state, chance in chances if chance > 0}
 
     def values(self, wins_only: bool = False) -> Floats:
         """The player's expected payoff from each position, or else the chance of winning."""
