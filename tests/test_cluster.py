@@ -1,6 +1,8 @@
 """Real schedulers and workers, on this machine's loopback address."""
 
 import json
+import os
+import signal
 import socket
 import subprocess
 import sys
@@ -8,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import process
+from conftest import SIM, process
 from distributed import Client
 
 import sim
@@ -95,6 +97,18 @@ def test_a_worker_with_another_version(workers, client, address, cli):
     outcome = cli(f"run --cluster {address}")
     assert outcome.status == 3
     assert "has version 0.9 of sim" in outcome.err
+
+
+def test_a_scheduler_lost_midway(workers, client, address):
+    with subprocess.Popen(
+        [*SIM, "run", "--games", "1e14", "--cluster", address], stderr=subprocess.PIPE
+    ) as run:
+        while run.poll() is None and not any(client.processing().values()):
+            time.sleep(0.1)
+        os.kill(client.run_on_scheduler(os.getpid), signal.SIGTERM)
+        complaint = run.communicate(timeout=60)[1].decode()
+    assert (run.returncode, complaint.count("\n")) == (3, 1)
+    assert "cluster" in complaint
 
 
 def test_no_workers(address, cli):

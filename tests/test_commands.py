@@ -243,3 +243,4 @@ def test_with_no_writable_cache_it_still_runs():
         "solve", env=os.environ | nowhere | {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator"}
     )
     assert "6.7194%" in outcome.out
+    assert "NUMBA_CACHE_DIR" in outcome.err

@@ -1,5 +1,6 @@
 """Dealing on a Dask cluster. Workers are sent arrays, never a user's code."""
 
+import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
@@ -26,6 +27,8 @@ def connect(address: str) -> Iterator["Client"]:
         raise InputError(
             'A cluster needs the cluster extra; run pip install ".[cluster]" in the clone.'
         ) from None
+    for name in "distributed", "distributed.client":  # which log a traceback for what we put in a sentence
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=PATIENCE, set_as_default=False)
     except ValueError:
@@ -63,7 +66,7 @@ def workers_of(client: "Client", layout: Layout) -> Iterator[Workers]:
         raise
     except (Exception, CancelledError) as error:
         raise ClusterError(
-            f"The cluster failed with {type(error).__name__}({error}); "
+            f"The cluster failed with {error!r:.200}; "
             "check that the scheduler and workers are up, with this version of sim installed."
         ) from None
 

@@ -52,23 +52,29 @@ def _compile(function: Any, signature: tuple[Any, ...]) -> Any:
     dispatcher = numba.njit(nogil=True, error_model="numpy")(variant)
     try:
         dispatcher.enable_caching()
+        remark = "One moment: compiling for this machine. Later runs like this one start at once."
     except RuntimeError:
-        _say("No cache folder is writable, so every run compiles; set NUMBA_CACHE_DIR to one that is.")
-    with event.install_listener("numba:compile", _Announcer()):
+        remark = "One moment: compiling. To keep the result, set NUMBA_CACHE_DIR to a writable folder."
+    with event.install_listener("numba:compile", _Announcer(remark)):
         dispatcher.compile(signature)
     return dispatcher
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
+    """Hears of compiling, but not of loading from the cache."""
+
+    def __init__(self, remark: str) -> None:
+        self.remark = remark
+
     def on_start(self, _: object) -> None:
-        _say("One moment: compiling for this machine. Later runs like this one start at once.")
+        _say_once(self.remark)
 
     def on_end(self, _: object) -> None:
         pass
 
 
 @cache
-def _say(remark: str) -> None:
+def _say_once(remark: str) -> None:
     log.warning(remark)
 
 

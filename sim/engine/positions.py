@@ -23,8 +23,8 @@ class Positions(NamedTuple):
 
     def ends(self, table: Table) -> NDArray[np.intp]:
         """The positions at which a game stops: one for each final state that it can reach."""
-        last_of_each_state = np.append(np.flatnonzero(self.state[:-1] != self.state[1:]), len(self.state) - 1)
-        return last_of_each_state[table.kinds[self.state[last_of_each_state]] == END]
+        lasts = np.flatnonzero(np.append(self.state[:-1] != self.state[1:], True))  # of each state
+        return np.extract(table.kinds[self.state[lasts]] == END, lasts)
 
 
 def unfold(table: Table) -> Positions | int:
