@@ -1,4 +1,4 @@
-"""`python -m benchmarks.unbiased [GAMES]` deals 10^11 games of each game, and tests them against the odds."""
+"""`python -m benchmarks.unbiased [GAMES [SEED]]` deals 10^11 games of each game, and tests the counts."""
 
 import math
 import sys
@@ -32,8 +32,8 @@ def judged(run: Run) -> list[str]:
     return [f"`{run.matchup.rules.name}`", *figures, "pass" if passed else "FAIL"]
 
 
-def main(games: str = "1e11") -> int:
-    effort = read_effort(games)
+def main(games: str = "1e11", seed: str | None = None) -> int:
+    effort = read_effort(games, seed=seed)
     print(f"{effort.games:,} games of each, seed {effort.seed}\n")
     rows = [judged(run) for run in simulate(Request().matchups(), effort)]
     print_table(

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 PATIENCE = 5  # seconds to wait for a scheduler, or for a first worker
+TASKS_A_SECOND = 25  # that the scheduler is given, however large the cluster
 
 
 @contextmanager
@@ -54,14 +55,16 @@ def workers_of(client: "Client", layout: Layout) -> Iterator[Workers]:
         return threads
 
     try:
-        size()
+        task_seconds = max(1.0, size() / TASKS_A_SECOND)
         # By value, so that it runs even on a worker that lacks this package.
         for worker, version in client.run(lambda: __import__("sim").__version__, on_error="return").items():
             _check_version(version, __version__, f"The worker at {worker}")
         # The result of a task, unlike scattered data, is made again if its worker dies.
         sent = client.submit(tuple, [_Parcel(layout)], pure=False)
         pool = client.get_executor(pure=False)
-        yield Workers(lambda job, chunks: pool.submit(_deal_there, sent, __version__, job, chunks), size, 1.0)
+        yield Workers(
+            lambda job, chunks: pool.submit(_deal_there, sent, __version__, job, chunks), size, task_seconds
+        )
     except (ClusterError, MemoryError):
         raise
     except (Exception, CancelledError) as error:
