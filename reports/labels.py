@@ -33,4 +33,5 @@ def label(matchup: Matchup, columns: Sequence[str]) -> str:
 def shared_title(results: Results, shown: Sequence[str]) -> str:
     """What the results have in common, apart from the columns that are shown."""
     matchup = results[0].matchup
-    return label(matchup, [column for column in names(matchup) if column not in shown])
+    shared = [column for column in names(matchup) if column not in shown]
+    return f"player {matchup.player.name}" if shared == ["strategy"] else label(matchup, shared)

@@ -195,6 +195,7 @@ def test_a_written_chart_loads_back_as_the_same_strategy(game, form, cli):
         ("total,stand\n2-16,0\n17+,1", "none for hitting"),
         ("4-16,H\n17+,S\nsfot 17,H", "line 3: 'sfot 17' is not a hand"),
         (PLAIN.replace("hard 4", "8-Apr"), "into a date"),
+        (PLAIN.replace("soft 21", ""), "line 29: 's' is not a hand"),
         ("," * 500_001, "limit of 500,000 cells"),
         ("", "holds no moves"),
     ],

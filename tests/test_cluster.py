@@ -100,6 +100,7 @@ def test_a_worker_with_another_version(workers, client, address, cli):
 
 
 def test_a_scheduler_lost_midway(workers, client, address):
+    sim.solve()  # so that there is no word of compiling
     with subprocess.Popen(
         [*SIM, "run", "--games", "1e14", "--cluster", address], stderr=subprocess.PIPE
     ) as run:

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -166,8 +167,10 @@ def on_a_terminal(line, **variables):
     environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"} | {
         "TERM": "xterm"
     }
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background shell turns it off
     command = subprocess.Popen(
-        [*SIM, *line.split()], stdin=terminal, stdout=terminal, stderr=terminal, env=environment | variables
+        [*SIM, *line.split()], **streams, env=environment | variables, preexec_fn=hear_ctrl_c
     )
     os.close(terminal)
     return command, reader

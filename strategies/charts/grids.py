@@ -92,7 +92,8 @@ def _is_meant_as_moves(label: str, entries: list[str], upcards: list[range]) -> 
     moves, has_total = _count_moves(entries), bool(re.search(r"\d", label))
     if not upcards:
         return has_total and moves == len(entries) == 1 and entries[0].isalpha()
-    return moves >= max(2, len(upcards)) or (has_total and moves > len(upcards) // 2)
+    lost_its_label = _is_entry(label) and moves == len(upcards) - 1 > 1
+    return moves >= max(2, len(upcards)) or lost_its_label or (has_total and moves > len(upcards) // 2)
 
 
 def _is_doubled(label: str, entries: list[str], labels: set[str]) -> bool:
