@@ -8,7 +8,7 @@ import pandas as pd
 from sim.analyses.bias import Bias
 from sim.analyses.compare import Standing, by_player
 from sim.analyses.study import Study
-from sim.results import Row, Run, Solved, base_row, names_row
+from sim.results import Row, Run, Solved, base_row, best_known, names_row
 
 from . import charts, sentences
 from .sentences import percent
@@ -25,7 +25,7 @@ class Section(NamedTuple):
 
 
 def findings(study: Study) -> str:
-    win, tie, loss, _ = (percent(rate, 1) for rate in sentences.best_known(study.run))
+    win, tie, loss, _ = (percent(rate, 1) for rate in best_known(study.run))
     found = [
         sentences.main_cause(study.bias),
         f"The player wins {win} of games, ties {tie} and loses {loss}.",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sim.prose import listed
-from sim.results import ROUNDING, Rates, Run, Solved
+from sim.results import ROUNDING, Run, Solved, best_known
 from sim.rules import spelled
 
 if TYPE_CHECKING:
@@ -19,11 +19,6 @@ def percent(fraction: float, digits: int = 2) -> str:
 def points(fraction: float, digits: int = 2) -> str:
     """A difference between percentages."""
     return f"{100 * fraction:+z.{digits}f}"
-
-
-def best_known(result: Run | Solved) -> Rates:
-    """The exact rates, if there are any."""
-    return (result.exact if isinstance(result, Run) else None) or result.rates
 
 
 def favours(edge: float) -> str:

@@ -105,6 +105,11 @@ class Run:
         return row | {"seconds": self.seconds, "partial": self.partial}
 
 
+def best_known(result: Run | Solved) -> Rates:
+    """The exact rates, if there are any."""
+    return (result.exact if isinstance(result, Run) else None) or result.rates
+
+
 def names_row(matchup: Matchup) -> Row:
     """The columns that say which game a row is about."""
     rules = matchup.rules

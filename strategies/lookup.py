@@ -50,28 +50,39 @@ def load(source: Source, seat: Seat) -> Strategy:
     text = os.fspath(source).strip()
     if python := re.fullmatch(r"(.+\.py)(?::(.*))?", text, re.IGNORECASE):
         return from_function(function_in(Path(python[1]), python[2]), seat, text)
+    if strategy := _with_name(text, seat):
+        return strategy
     path = Path(text)
-    if not _is_named(text, seat) and (path.suffix or len(path.parts) > 1 or os.path.isfile(text)):  # noqa: PTH113
+    if path.suffix or len(path.parts) > 1 or os.path.isfile(text):  # noqa: PTH113
         from .charts import from_file
 
         return from_file(path, seat, text)
-    return named(text, seat)
+    raise _no_such(text, seat)
 
 
 def named(text: str, seat: Seat) -> Strategy:
     """A built-in or installed strategy. No file is ever opened for a name."""
+    if strategy := _with_name(text, seat):
+        return strategy
+    raise _no_such(text, seat)
+
+
+def _with_name(text: str, seat: Seat) -> Strategy | None:
     name = hyphenated(text)
-    if threshold := _THRESHOLD.fullmatch(name):
+    if threshold := re.fullmatch(r"stand-at-(\d{1,9})", name):
         return stand_at(int(threshold[1]))
     if name in BUILT_IN[seat]:
         return BUILT_IN[seat][name]
-    if name in _installed():
-        return _from_entry_point(_installed()[name], seat)
+    return _from_entry_point(_installed()[name], seat) if name in _installed() else None
+
+
+def _no_such(text: str, seat: Seat) -> InputError:
+    name = hyphenated(text)
     if name in BUILT_IN["dealer"]:
-        raise InputError(f"{name} is a policy for the dealer, not the player; give it as the dealer.")
+        return InputError(f"{name} is a policy for the dealer, not the player; give it as the dealer.")
     number = re.search(r"\d{1,4}", name)
     known = [f"stand-at-{number[0] if number else 17}", *BUILT_IN[seat], *_installed()]
-    raise unknown("strategy" if seat == "player" else "dealer policy", text, known)
+    return unknown("strategy" if seat == "player" else "dealer policy", text, known)
 
 
 def catalogue() -> list[Listing]:
@@ -85,14 +96,6 @@ def catalogue() -> list[Listing]:
     return listings + [
         _listing(entry) for name, entry in _installed().items() if name not in BUILT_IN["dealer"]
     ]
-
-
-_THRESHOLD = re.compile(r"stand-at-(\d{1,9})")
-
-
-def _is_named(text: str, seat: Seat) -> bool:
-    name = hyphenated(text)
-    return bool(_THRESHOLD.fullmatch(name)) or name in BUILT_IN[seat] or name in _installed()
 
 
 @cache

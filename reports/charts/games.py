@@ -11,9 +11,9 @@ from matplotlib.patches import Patch
 
 from sim.analyses.bias import Bias
 from sim.analyses.compare import Standing, by_player
-from sim.results import Solved
+from sim.results import Solved, best_known
 
-from ..sentences import best_known, cause_in_words, cost_of_ties, main_cause, percent, points, toughest_dealer
+from ..sentences import cause_in_words, cost_of_ties, main_cause, percent, points, toughest_dealer
 from ..tables.compare import dealer_label
 from .canvas import (
     DEALER,

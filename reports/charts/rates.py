@@ -9,10 +9,10 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, NullLocator
 
 from sim.prose import counted
-from sim.results import Run
+from sim.results import Run, best_known
 
 from ..labels import Results, label, varying
-from ..sentences import best_known, percent, who_is_favoured
+from ..sentences import percent, who_is_favoured
 from . import canvas
 from .canvas import DEALER, INK, NEUTRAL, PLAYER, Chart
 

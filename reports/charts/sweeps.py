@@ -8,10 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from sim.results import ROUNDING, Run, Solved, grouped
+from sim.results import ROUNDING, Run, Solved, best_known, grouped
 
 from ..labels import Results, label, shared_title, varying
-from ..sentences import best_known, percent, who_is_favoured
+from ..sentences import percent, who_is_favoured
 from . import canvas
 from .canvas import INK, SERIES, Chart
 from .rates import outcome_bars

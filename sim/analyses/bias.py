@@ -84,7 +84,8 @@ def _ceiling(decisions: Decisions) -> Ceiling:
         threshold: -float(decisions.hitting(decisions.totals < threshold).values()[0])
         for threshold in tracked("Trying thresholds", [*totals, totals[-1] + 1])
     }
-    best = next(threshold for threshold, edge in edges.items() if edge <= min(edges.values()) + ROUNDING)
+    lowest = min(edges.values())
+    best = next(threshold for threshold, edge in edges.items() if edge <= lowest + ROUNDING)
     return Ceiling(best, edges[best], rates_of(decisions.best.odds()).dealer_edge)
 
 

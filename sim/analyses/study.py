@@ -8,7 +8,7 @@ from sim.analyses.compare import Standing, compare
 from sim.analyses.grid import Grid, grid_of
 from sim.analyses.odds import simulate, solve_one
 from sim.effort import Effort
-from sim.results import ROUNDING, Run, Solved
+from sim.results import ROUNDING, Run, Solved, best_known
 from sim.strategy import OPTIMAL, Matchup, stand_at
 
 THRESHOLDS = 10
@@ -28,7 +28,7 @@ class Study:
     def players(self) -> list[Run]:
         """Each player against the first dealer, best first."""
         runs = [each.run for each in self.standings if each.run.matchup.dealer == self.run.matchup.dealer]
-        return sorted(runs, key=lambda run: (run.exact or run.rates).dealer_edge)
+        return sorted(runs, key=lambda run: best_known(run).dealer_edge)
 
 
 def study(matchups: Sequence[Matchup], effort: Effort) -> Study:
@@ -63,8 +63,6 @@ def _lengths(games: int) -> list[int]:
 
 
 def _other_ties(main: Matchup, why: Bias) -> Solved | None:
-    rules = (
-        replace(main.rules, ties="dealer") if main.rules.ties == "push" else replace(main.rules, ties="push")
-    )
+    rules = replace(main.rules, ties="dealer" if main.rules.ties == "push" else "push")
     other = solve_one(main._replace(rules=rules))
     return None if abs(other.rates.dealer_edge - why.rates.dealer_edge) < ROUNDING else other

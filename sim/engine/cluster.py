@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -67,7 +66,7 @@ def workers_of(client: "Client", layout: Layout) -> Iterator[Workers]:
         )
     except (ClusterError, MemoryError):
         raise
-    except (Exception, CancelledError) as error:
+    except Exception as error:
         raise ClusterError(
             f"The cluster failed with {error!r:.200}; "
             "check that the scheduler and workers are up, with this version of sim installed."

@@ -6,7 +6,7 @@ Each chunk has a fixed size and its own seed, so the counts don't depend on who 
 import math
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from statistics import fmean
 from typing import NamedTuple
@@ -80,7 +80,7 @@ def deal_all(workers: Workers, job: Job) -> Iterator[Counts]:
 def threads(layout: Layout, size: int) -> Iterator[Workers]:
     deal = deal_function(layout)
     deal(np.random.SeedSequence(0), 0)  # compiles here, where Ctrl-C is heard and the clock isn't running
-    pool: Executor = ThreadPoolExecutor(size)
+    pool = ThreadPoolExecutor(size)
     try:
         yield Workers(lambda job, chunks: pool.submit(deal_chunks, deal, job, chunks), lambda: size, 0.05)
     finally:
