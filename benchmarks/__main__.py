@@ -6,8 +6,8 @@ from importlib.metadata import version
 
 from benchmarks import commands, dealing, latency, scaling
 from benchmarks.measuring import print_table
-from sim.effort import usable_cores
-from sim.engine.jit import machine
+from sim.inputs.sampling import usable_cores
+from sim.jit import machine
 
 SECTIONS = {
     "dealing": dealing.against_c,

@@ -7,9 +7,9 @@ from scipy.stats import chisquare
 
 from benchmarks.measuring import print_table
 from sim.analyses.odds import simulate
-from sim.effort import read_effort
-from sim.plan import Request
-from sim.results import Run, payoff_variance, rates_of
+from sim.inputs.sampling import read_sampling
+from sim.planning.request import Request
+from sim.stats.results import Run, payoff_variance, rates_of
 
 MOST_STANDARD_ERRORS = 4
 SIGNIFICANCE = 0.001
@@ -33,9 +33,9 @@ def judged(run: Run) -> list[str]:
 
 
 def main(games: str = "1e11", seed: str | None = None) -> int:
-    effort = read_effort(games, seed=seed)
-    print(f"{effort.games:,} games of each, seed {effort.seed}\n")
-    rows = [judged(run) for run in simulate(Request().matchups(), effort)]
+    sampling = read_sampling(games, seed=seed)
+    print(f"{sampling.games:,} games of each, seed {sampling.seed}\n")
+    rows = [judged(run) for run in simulate(Request().matchups(), sampling)]
     print_table(
         [["game", "dealt edge", "exact edge", "standard errors", "endings", "chi-square p", "verdict"], *rows]
     )

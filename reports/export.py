@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Sequence
 
-from sim.results import Row
+from sim.stats.results import Row
 
 
 def as_json(rows: Sequence[Row]) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from sim.results import Run, Solved
-from sim.rules import spelled
-from sim.strategy import Matchup
+from sim.game.rules import spelled
+from sim.policy.strategy import Matchup
+from sim.stats.results import Run, Solved
 
 Results = Sequence[Run | Solved]
 

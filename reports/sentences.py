@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from sim.game.rules import spelled
 from sim.prose import listed
-from sim.results import ROUNDING, Run, Solved, best_known
-from sim.rules import spelled
+from sim.stats.results import ROUNDING, Run, Solved, best_known
 
 if TYPE_CHECKING:
     from sim.analyses.bias import Bias

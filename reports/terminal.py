@@ -9,8 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from sim.prose import printable
-
-from .sheet import Block, MoveSheet, Sheet
+from sim.reports.sheet import Block, MoveSheet, Sheet
 
 # Orange and blue, which colour-blind eyes tell apart; the letter says the same without colour.
 _MOVE_STYLES = {"H": "black on color(215)", "S": "black on color(117)", "": ""}

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from sim.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from sim.api import InputError, Rules, bias, chart, check, compare, grade, hand, report, simulate, solve
 
-__version__ = "1.0.0"
 __all__ = [
     "InputError",
     "Rules",

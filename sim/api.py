@@ -11,17 +11,17 @@ from sim.analyses import bias as biases
 from sim.analyses import compare as contests
 from sim.analyses import grade as grades
 from sim.analyses import odds
-from sim.analyses.advice import advise
-from sim.analyses.grid import grid_of
-from sim.effort import read_effort
+from sim.analyses.chart import chart_of
+from sim.analyses.hand import advise
 from sim.errors import InputError as InputError
-from sim.lineup import other_presets, suspect_dealers
-from sim.plan import Request, SomeRules, SomeStrategies
-from sim.reading import Cards, Count
-from sim.results import Row
-from sim.rules import Rules as Rules
-from sim.siblings import ours
-from sim.sweeps import Settings
+from sim.game.rules import Rules as Rules
+from sim.inputs.cards import Cards
+from sim.inputs.numbers import Count
+from sim.inputs.sampling import read_sampling
+from sim.inputs.sweeps import Settings
+from sim.planning.request import Request, SomeRules, SomeStrategies
+from sim.planning.rivals import other_presets, suspect_dealers
+from sim.stats.results import Row
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -40,8 +40,8 @@ def simulate(
     client: "Client | None" = None,
 ) -> DataFrame:
     """Deal games, and give their rates with 95% intervals and the exact values beside them."""
-    effort = read_effort(games, precision, seed, threads, client)
-    return _frame(odds.simulate(Request(strategy, rules, dealer, set).matchups(), effort))
+    sampling = read_sampling(games, precision, seed, threads, client)
+    return _frame(odds.simulate(Request(strategy, rules, dealer, set).matchups(), sampling))
 
 
 def solve(
@@ -68,8 +68,8 @@ def compare(
     client: "Client | None" = None,
 ) -> DataFrame:
     """Dealer policies ranked against each player."""
-    effort = read_effort(games, precision, seed, threads, client)
-    return _frame(contests.compare(Request(strategy, rules, dealer, set).contest(), effort))
+    sampling = read_sampling(games, precision, seed, threads, client)
+    return _frame(contests.compare(Request(strategy, rules, dealer, set).contest(), sampling))
 
 
 def bias(
@@ -102,7 +102,7 @@ def chart(
     set: Settings | None = None,
 ) -> DataFrame:
     """A strategy with hands down and upcards across. The result is itself a strategy."""
-    rows = grid_of(Request(strategy, rules, dealer, set).single()).chart_rows()
+    rows = chart_of(Request(strategy, rules, dealer, set).single()).chart_rows()
     return DataFrame(rows, columns=None if rows else ["hand"]).set_index("hand")
 
 
@@ -150,14 +150,11 @@ def report(
     out: str | os.PathLike[str] = "sim-report",
 ) -> Path:
     """Write a report to a folder, and give the path of its page."""
-    if TYPE_CHECKING:
-        from reports import page
-    else:
-        page = ours("reports.page")
+    from sim.reports.page.writing import write_report
 
-    effort = read_effort(games, precision, seed, threads, client)
+    sampling = read_sampling(games, precision, seed, threads, client)
     request = Request(strategy, rules, dealer, set)
-    return page.write_report(Path(out), request.studies(), effort, request.options())
+    return write_report(Path(out), request.studies(), sampling, request.options())
 
 
 class _Result(Protocol):

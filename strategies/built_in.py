@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from sim.game import Seat
-from sim.rules import Rules
-from sim.strategy import OPTIMAL, Decide, Strategy, from_function, stand_at
+from sim.game.machine import Seat
+from sim.game.rules import Rules
+from sim.policy.functions import from_function
+from sim.policy.strategy import OPTIMAL, Decide, Strategy, stand_at
 
 
 def random() -> float:

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from sim.errors import InputError, unknown
-from sim.game import Seat
-from sim.interview import blame
-from sim.rules import hyphenated
-from sim.strategy import Decide, Strategy, from_function, stand_at
-
-from .built_in import BUILT_IN
-from .python_files import function_in
+from sim.game.machine import Seat
+from sim.game.rules import hyphenated
+from sim.policy.asking import blame
+from sim.policy.functions import from_function
+from sim.policy.strategy import Decide, Strategy, stand_at
+from sim.strategies.built_in import BUILT_IN
+from sim.strategies.python_files import function_in
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -44,7 +44,7 @@ def load(source: Source, seat: Seat) -> Strategy:
     if callable(source):
         return from_function(source, seat, getattr(source, "__name__", type(source).__name__))
     if not isinstance(source, str | os.PathLike):
-        from .charts import from_object
+        from sim.strategies.charts import from_object
 
         return from_object(source, seat)
     text = os.fspath(source).strip()
@@ -54,7 +54,7 @@ def load(source: Source, seat: Seat) -> Strategy:
         return strategy
     path = Path(text)
     if path.suffix or len(path.parts) > 1 or os.path.isfile(text):  # noqa: PTH113
-        from .charts import from_file
+        from sim.strategies.charts import from_file
 
         return from_file(path, seat, text)
     raise _no_such(text, seat)

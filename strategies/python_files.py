@@ -8,10 +8,10 @@ from pathlib import Path
 from types import ModuleType
 
 from sim.errors import InputError, unknown
-from sim.files import read_bytes
-from sim.interview import blame
+from sim.inputs.files import read_bytes
+from sim.policy.asking import blame
+from sim.policy.strategy import Decide
 from sim.prose import listed
-from sim.strategy import Decide
 
 
 def function_in(path: Path, name: str | None) -> Decide:

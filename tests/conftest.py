@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
-from sim.cli.app import run
+from sim.cli.app import run_command
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -49,7 +49,7 @@ def cli(capsys, monkeypatch):
     def call(line, *more, typed=""):
         monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
         capsys.readouterr()
-        status = run([*line.split(), *map(str, more)])
+        status = run_command([*line.split(), *map(str, more)])
         return Outcome(status, *capsys.readouterr())
 
     return call

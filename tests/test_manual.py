@@ -7,9 +7,8 @@ import shlex
 import pytest
 from conftest import ROOT, write
 
-from sim import limits
-from sim.lineup import strategies
-from sim.rules import KEYS
+from sim import limits, strategies
+from sim.game.rules import KEYS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCED = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)

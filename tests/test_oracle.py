@@ -8,8 +8,8 @@ from scipy.stats import binomtest
 
 import sim
 from sim.analyses.odds import simulate, solve
-from sim.effort import read_effort
-from sim.plan import Request
+from sim.inputs.sampling import read_sampling
+from sim.planning.request import Request
 
 KEYS = st.fixed_dictionaries(
     {
@@ -57,7 +57,7 @@ DEALERS = [
 
 
 def test_the_drawn_rules_cover_every_key():
-    assert {*oracle.DEFAULTS, "cards", "dealer"} == set(sim.rules.KEYS)
+    assert {*oracle.DEFAULTS, "cards", "dealer"} == set(sim.game.rules.KEYS)
 
 
 @settings(max_examples=600)
@@ -73,7 +73,7 @@ def test_solver_and_kernel_agree_with_the_oracle(keys, player, dealer):
     assert solve(matchups)[0].odds == pytest.approx(expected, abs=1e-12)
 
     games = 200_000
-    counts = simulate(matchups, read_effort(games, seed=1, threads=1))[0].counts
+    counts = simulate(matchups, read_sampling(games, seed=1, threads=1))[0].counts
     assert sum(counts.values()) == games
     assert set(counts) <= set(expected)
     for ending, chance in expected.items():

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 from sim.analyses.decisions import Decisions, decisions_of
 from sim.analyses.odds import solve_one
 from sim.errors import UnplayableError
-from sim.notes import log, tracked
-from sim.results import ROUNDING, Rates, Row, base_row, rates_of
-from sim.strategy import Matchup, stand_at
+from sim.feedback import log, tracked
+from sim.policy.strategy import Matchup, stand_at
+from sim.stats.results import ROUNDING, Rates, Row, base_row, rates_of
 
 FAIR: dict[str, Any] = {
     "ties": "push",

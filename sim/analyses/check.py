@@ -11,11 +11,11 @@ from scipy.special import betainc, chdtrc, chdtri, chndtrinc
 
 from sim.analyses.odds import solve_one
 from sim.errors import InputError
-from sim.notes import tracked
-from sim.reading import Count, read_count
-from sim.results import Rates, Row, base_row
-from sim.rules import KEYS, Rules, spelled
-from sim.strategy import Matchup, Strategy
+from sim.feedback import tracked
+from sim.game.rules import KEYS, Rules, spelled
+from sim.inputs.numbers import Count, read_count
+from sim.policy.strategy import Matchup, Strategy
+from sim.stats.results import Rates, Row, base_row
 
 # A whole class can check correct programs without anyone being sent to look for a bug.
 SIGNIFICANCE = 0.001

@@ -4,12 +4,12 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from sim.analyses.odds import simulate
-from sim.effort import Effort
-from sim.engine.walk import tabulate
 from sim.errors import TooLargeError
-from sim.results import ROUNDING, Row, Run, grouped
-from sim.rules import Rules
-from sim.strategy import Matchup, Strategy, stand_at
+from sim.game.rules import Rules
+from sim.inputs.sampling import Sampling
+from sim.model.walk import tabulate
+from sim.policy.strategy import Matchup, Strategy, stand_at
+from sim.stats.results import ROUNDING, Row, Run, grouped
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,10 @@ class Standing:
         }
 
 
-def compare(matchups: Sequence[Matchup], effort: Effort) -> list[Standing]:
+def compare(matchups: Sequence[Matchup], sampling: Sampling) -> list[Standing]:
     """For each game and player in turn, the dealers from toughest to weakest."""
     fields = grouped(
-        simulate(matchups, effort), lambda run: (run.matchup.rules.label, run.matchup.player.name)
+        simulate(matchups, sampling), lambda run: (run.matchup.rules.label, run.matchup.player.name)
     )
     return [standing for field in fields for standing in ranked(field)]
 

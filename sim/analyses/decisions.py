@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.engine.prepare import solve_matchup
-from sim.engine.solver import Solution
-from sim.engine.table import HIT, PLAYER_CHOICE, STAND, Floats
+from sim.dealing.prepare import solve_matchup
 from sim.errors import InputError
-from sim.game import Hand
-from sim.interview import Interview
-from sim.results import ROUNDING
-from sim.strategy import Cell, Matchup
+from sim.exact.solver import Solution
+from sim.game.machine import Hand
+from sim.model.table import HIT, PLAYER_CHOICE, STAND, Floats
+from sim.policy.asking import Asker
+from sim.policy.strategy import Cell, Matchup
+from sim.stats.results import ROUNDING
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +59,9 @@ class Decisions:
         """The matchup's player's chances of hitting: NaN where it has no move and never needs one."""
         if self.matchup.player.decide is None:
             return self.best.hit[self.at]
-        interview = Interview(self.matchup.rules, "player", self.matchup.player)
-        answers = [interview.ask(*hands) for hands in self.hands]
-        interview.check_purity()
+        asker = Asker(self.matchup.rules, "player", self.matchup.player)
+        answers = [asker.ask(*hands) for hands in self.hands]
+        asker.check_purity()
         chances = np.array([np.nan if isinstance(answer, InputError) else answer for answer in answers])[
             self.hand_of
         ]

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.analyses.decisions import decisions_of
-from sim.results import Rates, Row, base_row, rates_of
-from sim.strategy import Cell, Matchup
+from sim.policy.strategy import Cell, Matchup
+from sim.stats.results import Rates, Row, base_row, rates_of
 
 
 class Mistake(NamedTuple):

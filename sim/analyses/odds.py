@@ -8,14 +8,14 @@ from dataclasses import replace
 from itertools import accumulate
 
 from sim import limits
-from sim.effort import Effort
-from sim.engine import cluster, runner
-from sim.engine.layout import Layout, lay_out
-from sim.engine.prepare import Game, prepare, solve_matchup
+from sim.dealing import chunks, cluster
+from sim.dealing.layout import Layout, lay_out
+from sim.dealing.prepare import Game, prepare, solve_matchup
 from sim.errors import InputError, UnplayableError
-from sim.notes import log, progress, tracked
-from sim.results import Z95, Run, Solved, payoff_variance
-from sim.strategy import Matchup
+from sim.feedback import log, progress, tracked
+from sim.inputs.sampling import Sampling
+from sim.policy.strategy import Matchup
+from sim.stats.results import Z95, Run, Solved, payoff_variance
 
 
 class Interrupted(KeyboardInterrupt):
@@ -34,14 +34,14 @@ def solve(matchups: Sequence[Matchup]) -> list[Solved]:
     return [solve_one(matchup) for matchup in tracked("Solving", matchups)]
 
 
-def simulate(matchups: Sequence[Matchup], effort: Effort) -> list[Run]:
+def simulate(matchups: Sequence[Matchup], sampling: Sampling) -> list[Run]:
     """A run of each matchup. All are checked before the first card is dealt."""
-    jobs = [(matchup, game, _games_for(matchup, game, effort)) for matchup, game in _playable(matchups)]
+    jobs = [(matchup, game, _games_for(matchup, game, sampling)) for matchup, game in _playable(matchups)]
     finished, total = 0, sum(games for _, _, games in jobs)
     runs: dict[int, Run] = {}
     try:
         for row, (matchup, game, games) in enumerate(jobs):
-            for run in _growing_run(matchup, game, games, effort):
+            for run in _growing_run(matchup, game, games, sampling):
                 runs[row] = run
                 progress("Dealing", (finished + run.games) / total)
             finished += games
@@ -50,16 +50,16 @@ def simulate(matchups: Sequence[Matchup], effort: Effort) -> list[Run]:
     return list(runs.values())
 
 
-def _growing_run(matchup: Matchup, game: Game, games: int, effort: Effort) -> Iterator[Run]:
+def _growing_run(matchup: Matchup, game: Game, games: int, sampling: Sampling) -> Iterator[Run]:
     """The run so far, each time that more games are finished."""
     layout = lay_out(game.table)
-    job = runner.Job(games, effort.seed, runner.chunk_games(matchup.rules))
-    with _workers(layout, effort) as workers:
+    job = chunks.Job(games, sampling.seed, chunks.chunk_games(matchup.rules))
+    with _workers(layout, sampling) as workers:
         began = time.perf_counter()
-        for counts in accumulate(runner.deal_all(workers, job)):
+        for counts in accumulate(chunks.deal_all(workers, job)):
             counted = zip(layout.endings[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True)
             by_ending = {game.table.endings[state]: count for state, count in counted}
-            yield Run(matchup, by_ending, effort.seed, time.perf_counter() - began, game.odds)
+            yield Run(matchup, by_ending, sampling.seed, time.perf_counter() - began, game.odds)
 
 
 def _playable(matchups: Sequence[Matchup]) -> Iterator[tuple[Matchup, Game]]:
@@ -76,20 +76,20 @@ def _playable(matchups: Sequence[Matchup]) -> Iterator[tuple[Matchup, Game]]:
         log.warning("Left out: %s", reason)
 
 
-def _games_for(matchup: Matchup, game: Game, effort: Effort) -> int:
+def _games_for(matchup: Matchup, game: Game, sampling: Sampling) -> int:
     """The number is fixed beforehand: stopping once the interval looks narrow enough would bias it."""
-    if effort.precision is None:
-        return effort.games
+    if sampling.precision is None:
+        return sampling.games
     widest = ((1 + max(1, matchup.rules.natural_pays)) / 2) ** 2
     variance = payoff_variance(game.odds) if game.odds else widest
     # The second term covers the interval's padding, which matters where payoffs hardly vary.
-    games = Z95**2 * (variance / effort.precision + 2) / effort.precision
+    games = Z95**2 * (variance / sampling.precision + 2) / sampling.precision
     if games > limits.GAMES:
         raise InputError(f"That precision needs more than the limit of {limits.GAMES:,} games; ask for less.")
     return math.ceil(games)
 
 
-def _workers(layout: Layout, effort: Effort) -> AbstractContextManager[runner.Workers]:
-    if effort.client is None:
-        return runner.threads(layout, effort.threads)
-    return cluster.workers_of(effort.client, layout)
+def _workers(layout: Layout, sampling: Sampling) -> AbstractContextManager[chunks.Workers]:
+    if sampling.client is None:
+        return chunks.threads(layout, sampling.threads)
+    return cluster.workers_of(sampling.client, layout)

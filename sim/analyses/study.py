@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sim.analyses.bias import Bias, bias
+from sim.analyses.chart import Chart, chart_of
 from sim.analyses.compare import Standing, compare
-from sim.analyses.grid import Grid, grid_of
 from sim.analyses.odds import simulate, solve_one
-from sim.effort import Effort
-from sim.results import ROUNDING, Run, Solved, best_known
-from sim.strategy import OPTIMAL, Matchup, stand_at
+from sim.inputs.sampling import Sampling
+from sim.policy.strategy import OPTIMAL, Matchup, stand_at
+from sim.stats.results import ROUNDING, Run, Solved, best_known
 
 THRESHOLDS = 10
 
@@ -20,7 +20,7 @@ class Study:
     bias: Bias
     standings: list[Standing]
     thresholds: list[Run]
-    grid: Grid | None  # of perfect play, unless that is too large to solve
+    grid: Chart | None  # of perfect play, unless that is too large to solve
     convergence: list[Run]
     other_ties: Solved | None  # with ties given to the dealer, or pushed; None if that changes nothing
 
@@ -31,16 +31,16 @@ class Study:
         return sorted(runs, key=lambda run: best_known(run).dealer_edge)
 
 
-def study(matchups: Sequence[Matchup], effort: Effort) -> Study:
+def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
     """A study of matchups that share their rules."""
     main = matchups[0]._replace(optional=False)
     why = bias(main)
-    grid = grid_of(main._replace(player=OPTIMAL)) if why.ceiling else None
-    standings = compare(matchups, effort)
+    grid = chart_of(main._replace(player=OPTIMAL)) if why.ceiling else None
+    standings = compare(matchups, sampling)
     run = next(each.run for each in standings if each.run.matchup[:3] == main[:3])
-    thresholds = simulate([_standing_at(total, why) for total in _thresholds(why)], effort)
+    thresholds = simulate([_standing_at(total, why) for total in _thresholds(why)], sampling)
     shorter = [
-        simulate([main], replace(effort, games=games, precision=None))[0] for games in _lengths(run.games)
+        simulate([main], replace(sampling, games=games, precision=None))[0] for games in _lengths(run.games)
     ]
     return Study(run, why, standings, thresholds, grid, [*shorter, run], _other_ties(main, why))
 

@@ -1,4 +1,4 @@
-"""The `sim` command."""
+"""The `sim` command, with a module for each subcommand. Each imports heavy libraries only when it runs."""
 
 import gc
 import io
@@ -6,8 +6,6 @@ import os
 import signal
 import sys
 from typing import NoReturn
-
-from sim.siblings import load_as
 
 INTERRUPTED = 130
 
@@ -22,10 +20,9 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        load_as("reports", "reports")  # before one in the working folder can take the name
-        from sim.cli.app import run
+        from sim.cli.app import run_command
 
-        status = run(sys.argv[1:])
+        status = run_command(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # from here on, a Ctrl-C has nothing to spoil

@@ -7,24 +7,23 @@ from typing import Annotated
 
 import typer
 
-from sim import __version__
-from sim.cli import city, judging, listing, measuring
-from sim.cli.play.command import play
+from sim.cli import bias, chart, check, city, compare, grade, listing, play, report, run, solve
 from sim.cli.streams import emit, notes_on_stderr, remark
 from sim.errors import ClusterError, InputError
+from sim.version import __version__
 
 BAD_INPUT, FAILED = 2, 3
 
 EXAMPLES: dict[Callable[..., None], str] = {
-    measuring.run: "run --strategy stand-at-17 --games 100M --seed 1",
-    measuring.solve: "solve --rules lab --strategy stand-at-12..21",
-    measuring.compare: "compare --rules exercise --plot dealers.png",
-    measuring.bias: "bias --rules lab --plot bias.png",
-    measuring.report: "report --rules lab --out lab-report",
-    judging.chart: "chart --rules gymnasium --strategy optimal",
-    judging.grade: "grade stand-at-16 --rules gymnasium",
-    judging.check: "check --wins 139602 --ties 0 --losses 160398",
-    play: "play --rules exercise --hint",
+    run.run: "run --strategy stand-at-17 --games 100M --seed 1",
+    solve.solve: "solve --rules lab --strategy stand-at-12..21",
+    compare.compare: "compare --rules exercise --plot dealers.png",
+    bias.bias: "bias --rules lab --plot bias.png",
+    report.report: "report --rules lab --out lab-report",
+    chart.chart: "chart --rules gymnasium --strategy optimal",
+    grade.grade: "grade stand-at-16 --rules gymnasium",
+    check.check: "check --wins 139602 --ties 0 --losses 160398",
+    play.play: "play --rules exercise --hint",
     listing.list_: "list",
     city.city: "city 245203157",
 }
@@ -51,7 +50,7 @@ def _sim(
         raise typer.Exit
 
 
-def run(arguments: list[str]) -> int:
+def run_command(arguments: list[str]) -> int:
     """Run a command line, and give its exit status."""
     try:
         with notes_on_stderr():

@@ -1,12 +1,12 @@
 """`sim list`."""
 
-from reports.sheet import Sheet
+from sim import strategies
 from sim.cli import options as opt
 from sim.cli.output import Output
 from sim.cli.streams import working
-from sim.lineup import strategies
-from sim.rule_files import PRESETS, preset, preset_summary
-from sim.rules import KEYS, spelled
+from sim.game.rules import KEYS, spelled
+from sim.inputs.rule_files import PRESETS, preset, preset_summary
+from sim.reports.sheet import Sheet
 
 
 def list_(form: opt.Format = None, out: opt.Out = None) -> None:

@@ -14,19 +14,19 @@ class FormatName(StrEnum):
 
 
 def _presets() -> list[str]:
-    from sim.rule_files import PRESETS
+    from sim.inputs.rule_files import PRESETS
 
     return list(PRESETS)
 
 
 def _strategies() -> list[str]:
-    from sim.lineup import strategies
+    from sim import strategies
 
     return [listing.name.replace("-N", "-17") for listing in strategies.catalogue()]
 
 
 def _keys() -> list[str]:
-    from sim.rules import KEYS
+    from sim.game.rules import KEYS
 
     return [f"{key}=" for key in KEYS]
 

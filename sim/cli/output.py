@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reports import saving
 from sim import limits
 from sim.cli.options import FormatName
 from sim.cli.streams import emit, in_colour, remark
 from sim.errors import InputError
+from sim.reports import saving
 
 if TYPE_CHECKING:
-    from reports.charts import Chart
-    from reports.sheet import Block
-    from sim.results import Row
+    from sim.reports.plots import Plot
+    from sim.reports.sheet import Block
+    from sim.stats.results import Row
 
 PICTURES = ("png", "svg", "pdf")
 NOT_TEXT = (*PICTURES, "jpg", "jpeg", "xlsx", "xls", "npy", "html")
@@ -53,7 +53,7 @@ class Output:
     def check_panels(self, panels: int) -> None:
         if self.plot and panels > limits.PANELS:
             raise InputError(
-                f"A plot of {panels} charts is past the limit of {limits.PANELS}; narrow the sweep."
+                f"A plot of {panels} plots is past the limit of {limits.PANELS}; narrow the sweep."
             )
 
     def show(self, rows: Sequence["Row"], blocks: Iterable["Block"]) -> None:
@@ -61,7 +61,7 @@ class Output:
         if self.format == "table":
             text = self._table(blocks)
         else:
-            from reports.export import as_csv, as_json
+            from sim.reports.export import as_csv, as_json
 
             text = as_json(rows) if self.format == "json" else as_csv(rows)
         if self.out:
@@ -69,14 +69,14 @@ class Output:
         else:
             emit(text)
 
-    def draw(self, charts: Sequence["Chart"]) -> None:
-        from reports.charts import render
+    def draw(self, plots: Sequence["Plot"]) -> None:
+        from sim.reports.plots import render
 
         assert self.plot
-        _save(self.plot, render(charts, _ending(self.plot)))
+        _save(self.plot, render(plots, _ending(self.plot)))
 
     def _table(self, blocks: Iterable["Block"]) -> str:
-        from reports.terminal import render
+        from sim.reports.terminal import render
 
         if self.out:
             return render(blocks)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, TextIO
 
-from sim import notes
+from sim import feedback
 from sim.prose import printable
 
 if TYPE_CHECKING:
@@ -50,11 +50,11 @@ class _Remarks(logging.Handler):
 
 @contextmanager
 def notes_on_stderr() -> Iterator[None]:
-    notes.log.addHandler(handler := _Remarks())
+    feedback.log.addHandler(handler := _Remarks())
     try:
         yield
     finally:
-        notes.log.removeHandler(handler)
+        feedback.log.removeHandler(handler)
 
 
 @contextmanager
@@ -66,7 +66,7 @@ def working() -> Iterator[None]:
         stack.callback(os.dup2, stdout, 1)
         os.dup2(2, 1)
         if sys.stderr.isatty():
-            stack.callback(notes.watcher.reset, notes.watcher.set(_Bars(stack).show))
+            stack.callback(feedback.watcher.reset, feedback.watcher.set(_Bars(stack).show))
         yield
 
 

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from sim.game import Seat
-from sim.strategy import Strategy
-
-from .containers import rows_of_file, rows_of_object
-from .parser import parse
-from .playing import as_strategy
+from sim.game.machine import Seat
+from sim.policy.strategy import Strategy
+from sim.strategies.charts.containers import rows_of_file, rows_of_object
+from sim.strategies.charts.parser import parse
+from sim.strategies.charts.playing import as_strategy
 
 
 def from_file(path: Path, seat: Seat, name: str) -> Strategy:

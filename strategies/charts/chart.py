@@ -6,9 +6,8 @@ from itertools import product
 
 from sim import limits
 from sim.errors import InputError
-from sim.strategy import Cell
-
-from .words import CASINO_CODES, Hands, read_move
+from sim.policy.strategy import Cell
+from sim.strategies.charts.words import CASINO_CODES, Hands, read_move
 
 
 @dataclass

@@ -12,11 +12,10 @@ from typing import Any
 
 from sim import limits
 from sim.errors import InputError
-from sim.files import read_bytes, read_text
-
-from .chart import too_many_cells
-from .mappings import entries, inner_tables
-from .words import AXES, Row, row_of, state_in
+from sim.inputs.files import read_bytes, read_text
+from sim.strategies.charts.chart import too_many_cells
+from sim.strategies.charts.mappings import entries, inner_tables
+from sim.strategies.charts.words import AXES, Row, row_of, state_in
 
 HOW_TO_INDEX = "index it by total, upcard, usable ace and action, each from 0, as in (32, 11, 2, 2)"
 _AS_JSON = "save it as JSON, with json.dump({str(state): list(values) for state, values in q.items()}, file)"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import dropwhile, groupby
 
-from .chart import Chart
-from .words import (
+from sim.strategies.charts.chart import Chart
+from sim.strategies.charts.words import (
     BLANKS,
     PAIR,
     SPLITS,

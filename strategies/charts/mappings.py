@@ -6,8 +6,7 @@ from typing import Any
 
 from sim.errors import InputError
 from sim.prose import listed
-
-from .words import AXES, Row, column_named, read_hand, row_of, section_named, state_in
+from sim.strategies.charts.words import AXES, Row, column_named, read_hand, row_of, section_named, state_in
 
 
 def inner_tables(table: Mapping[Any, Any], name: str) -> list[Any]:

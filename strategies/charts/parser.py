@@ -5,11 +5,10 @@ from itertools import compress, zip_longest
 
 from sim import limits
 from sim.errors import InputError
-from sim.notes import log
-
-from . import grids, situations
-from .chart import Chart, too_many_cells
-from .words import Row, read_hand, section_named
+from sim.feedback import log
+from sim.strategies.charts import grids, situations
+from sim.strategies.charts.chart import Chart, too_many_cells
+from sim.strategies.charts.words import Row, read_hand, section_named
 
 
 def parse(given: Iterable[Row], name: str) -> Chart:

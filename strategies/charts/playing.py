@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from sim.errors import InputError
-from sim.game import Seat
-from sim.rules import Rules
-from sim.strategy import Cell, Strategy
-
-from .chart import Chart
-from .containers import HOW_TO_INDEX
+from sim.game.machine import Seat
+from sim.game.rules import Rules
+from sim.policy.strategy import Cell, Kind, Strategy
+from sim.strategies.charts.chart import Chart
+from sim.strategies.charts.containers import HOW_TO_INDEX
 
 ACE_AS_ELEVEN = 11
 
@@ -23,7 +22,13 @@ def as_strategy(chart: Chart, seat: Seat) -> Strategy:
         looks_at += ("upcard",)
     undecided = reader.is_undecided if chart.is_q_table else None
     return Strategy(
-        chart.name, reader.decide, looks_at, reader.needs_upcard, undecided=undecided, doubts=reader.doubts
+        chart.name,
+        Kind.CHART,
+        reader.decide,
+        looks_at,
+        reader.needs_upcard,
+        undecided=undecided,
+        notes_on=reader.doubts,
     )
 
 

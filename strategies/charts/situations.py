@@ -2,10 +2,18 @@
 
 import math
 
-from sim.reading import read_number
-
-from .chart import Chart
-from .words import PAIR, Hands, Row, column_named, read_hand, read_move, read_softness, read_upcards
+from sim.inputs.numbers import read_number
+from sim.strategies.charts.chart import Chart
+from sim.strategies.charts.words import (
+    PAIR,
+    Hands,
+    Row,
+    column_named,
+    read_hand,
+    read_move,
+    read_softness,
+    read_upcards,
+)
 
 Columns = dict[str, int]  # where each is, by what it holds
 

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sim import limits
-from sim.reading import card_value, read_number
+from sim.inputs.cards import card_value
+from sim.inputs.numbers import read_number
 
 
 class Row(NamedTuple):

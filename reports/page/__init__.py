@@ -1,0 +1,1 @@
+"""The report: a page, its Markdown twin, and their files."""

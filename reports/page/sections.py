@@ -1,0 +1,112 @@
+"""What a report says about one game: its findings, then a chart and a table for each question."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from sim.analyses.bias import Bias
+from sim.analyses.compare import Standing, by_player
+from sim.analyses.study import Study
+from sim.reports import plots, sentences
+from sim.reports.sentences import percent
+from sim.reports.sheet import Block, Sheet
+from sim.reports.sheets import bias, chart, compare, odds
+from sim.stats.results import Row, Run, Solved, base_row, best_known, names_row
+
+
+class Section(NamedTuple):
+    name: str  # of its files
+    heading: str
+    plot: plots.Plot
+    blocks: Sequence[Block]
+    rows: Sequence[Row]  # for its CSV file
+
+
+def findings(study: Study) -> str:
+    win, tie, loss, _ = (percent(rate, 1) for rate in best_known(study.run))
+    found = [
+        sentences.main_cause(study.bias),
+        f"The player wins {win} of games, ties {tie} and loses {loss}.",
+    ]
+    if study.grid:
+        found.append(f"With perfect play, the game {sentences.favours(study.grid.rates.dealer_edge)}.")
+    return " ".join([*found, sentences.toughest_dealer(by_player(study.standings)[0])])
+
+
+def sections(study: Study) -> Iterator[Section]:
+    yield _about_runs("rates", "Win, tie and loss by strategy", plots.outcome_bars, study.players)
+    yield _about_runs("thresholds", "When to stand", plots.threshold_curve, study.thresholds)
+    yield _about_bias(study.bias)
+    yield _about_dealers(study.standings)
+    if best := study.grid:
+        yield Section(
+            "optimal", "Perfect play", plots.hit_or_stand(best), [chart.legend(best)], best.chart_rows()
+        )
+    yield _about_endings(study.run)
+    yield _about_convergence(study.convergence)
+    if study.other_ties:
+        yield _about_ties(study.bias, study.other_ties)
+
+
+def _about_runs(name: str, heading: str, plot: Callable[[list[Run]], plots.Plot], runs: list[Run]) -> Section:
+    return Section(name, heading, plot(runs), [odds.runs_sheet(runs), odds.method(runs)], _timeless(runs))
+
+
+def _about_bias(why: Bias) -> Section:
+    shares = [*why.causes, ("total", why.rates.dealer_edge, None)]
+    game = names_row(why.matchup)
+    rows = [game | {"cause": key, "share": share, "edge_without": rest} for key, share, rest in shares]
+    blocks: list[Block] = [bias.causes_sheet(why), bias.SHARES, bias.edges_sheet(why)]
+    return Section("bias", "Where the bias comes from", plots.waterfall(why), blocks, rows)
+
+
+def _about_dealers(standings: Sequence[Standing]) -> Section:
+    blocks: list[Block] = [compare.sheet(by_player(standings)[:1]), compare.legend(standings)]
+    plot = plots.heat_map(standings)
+    return Section("dealers", "Players against dealers", plot, blocks, _timeless(standings))
+
+
+def _about_endings(run: Run) -> Section:
+    games = _games_by_final_total(run)
+    shares = games / run.games
+    table = games.add_suffix("_games").join(shares).reset_index(names="total")
+    rows = [dict(zip(table.columns, row, strict=True)) for row in table.itertuples(index=False)]
+    figures = [[str(row["total"]), percent(row["player"]), percent(row["dealer"])] for row in rows]
+    sheet = Sheet(f"Share of games, {run.matchup.label}", ["final total", "player", "dealer"], figures)
+    return Section("endings", "How games end", plots.final_totals(shares), [sheet], rows)
+
+
+def _games_by_final_total(run: Run) -> pd.DataFrame:
+    """For each seat, from the lowest total to the highest; then busts, and hands that weren't played."""
+    bust, unplayed = run.matchup.rules.target + 1, -1
+    endings = pd.DataFrame(run.counts.keys()).astype(float).fillna(unplayed).astype(int)
+    counts = pd.Series(run.counts.values())
+    games = pd.DataFrame(
+        {seat: counts.groupby(endings[f"{seat}_total"]).sum() for seat in ("player", "dealer")}
+    )
+    totals = [total for total in games.index if total not in (bust, unplayed)]
+    order = [*range(min(totals, default=0), max(totals, default=-1) + 1), bust, unplayed]
+    return games.reindex(order).fillna(0).astype(int).rename(index={bust: "bust", unplayed: "not played"})
+
+
+def _about_convergence(runs: Sequence[Run]) -> Section:
+    figures = [
+        [f"{run.games:,}", *(percent(edge, 3) for edge in (run.rates.dealer_edge, *run.edge_interval))]
+        for run in runs
+    ]
+    sheet = Sheet("The dealer's edge and its 95% interval", ["games", "estimate", "low", "high"], figures, 0)
+    return Section("convergence", "Convergence", plots.convergence(runs), [sheet], _timeless(runs))
+
+
+def _about_ties(why: Bias, other: Solved) -> Section:
+    readings = {each.matchup.rules.ties: each for each in (why, other)}
+    rows = [base_row(each.matchup, each.rates) | {"rule_ties": ties} for ties, each in readings.items()]
+    figures = [[ties, *map(percent, each.rates)] for ties, each in readings.items()]
+    sheet = Sheet("Exact odds", ["ties", *odds.RATES], figures)
+    return Section("ties", "The other reading of ties", plots.tie_readings(why, other), [sheet], rows)
+
+
+def _timeless(results: Iterable[Run | Standing]) -> list[Row]:
+    """Rows without the time taken, so that one seed always writes the same file."""
+    return [{key: value for key, value in each.row().items() if key != "seconds"} for each in results]

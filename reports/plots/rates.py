@@ -1,0 +1,76 @@
+"""Plots of rates: by strategy, and as the games add up."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, NullLocator
+
+from sim.prose import counted
+from sim.reports.labels import Results, label, varying
+from sim.reports.plots import canvas
+from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
+from sim.reports.sentences import percent, who_is_favoured
+from sim.stats.results import Run, best_known
+
+MOST_BARS = 40
+
+
+def outcome_bars(results: Results) -> Plot:
+    """Wins, ties and losses side by side, best for the player first."""
+    shown = sorted(results, key=lambda result: best_known(result).dealer_edge)[:MOST_BARS]
+    columns = varying(results) or ["strategy"]
+    labels = [canvas.wrapped(label(result.matchup, columns)) for result in shown]
+    omitted = f" (the best {len(shown)} of {len(results):,})" if len(shown) < len(results) else ""
+
+    def draw(axes: Axes) -> None:
+        entries: dict[str, Any] = {}
+        for outcome, (name, colour) in enumerate([("win", PLAYER), ("tie", NEUTRAL), ("loss", DEALER)]):
+            for place, result in enumerate(shown):
+                row = place + (outcome - 1) * 0.27
+                rate = end = result.rates[outcome]
+                entries[name] = axes.barh(row, rate, 0.25, color=colour)
+                if isinstance(result, Run):
+                    axes.plot(result.rate_intervals[outcome], [row, row], "|-", color=INK, ms=5, lw=1)
+                    end = result.rate_intervals[outcome].high
+                canvas.label_beside(axes, end, row, percent(rate, 1), size=9)
+        if isinstance(shown[0], Run):
+            entries["95% interval"] = Line2D([], [], color=INK, lw=1, marker="|")
+        canvas.rows_named(axes, labels)
+        axes.margins(x=0.15)
+        axes.set_xlim(left=0)
+        axes.xaxis.set_major_formatter(canvas.percentages())
+        axes.set_xlabel("share of games, for the player")
+        axes.set_ylabel(canvas.wrapped(", ".join(columns) + omitted, 40))
+        canvas.legend_below(axes, entries, columns=4)
+
+    height = 1.1 + max(0.62, 0.22 * canvas.lines_in(labels)) * len(shown)
+    return Plot(who_is_favoured(results), draw, height)
+
+
+def convergence(runs: Sequence[Run]) -> Plot:
+    """Runs of one matchup, each longer than the last."""
+    last, games = runs[-1], [run.games for run in runs]
+    exact = best_known(last).dealer_edge
+
+    def draw(axes: Axes) -> None:
+        lows, highs = np.transpose([run.edge_interval for run in runs])
+        band = axes.fill_between(games, lows, highs, color=PLAYER, alpha=0.2, lw=0)
+        (estimate,) = axes.plot(games, [run.rates.dealer_edge for run in runs], "o-", color=PLAYER, ms=4)
+        truth = axes.axhline(exact, color=DEALER, ls="--")
+        axes.set(xscale="log", xlabel="games dealt", ylabel="the dealer's edge")
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda number, _: _short(number)))
+        axes.xaxis.set_minor_locator(NullLocator())
+        axes.yaxis.set_major_formatter(canvas.percentages())
+        entries = {"estimate": estimate, "95% interval": band, f"exact, {percent(exact)}": truth}
+        canvas.legend_below(axes, entries)
+
+    gap = f"{100 * abs(last.rates.dealer_edge - exact):.3f} points"
+    return Plot(f"After {counted(last.games, 'game')} the estimate is {gap} from the exact edge", draw)
+
+
+def _short(number: float) -> str:
+    thousands = int(np.clip(np.log10(number) // 3, 0, 4))
+    return f"{number / 1000**thousands:g}{' kMBT'[thousands]}".strip()

@@ -1,0 +1,101 @@
+"""Curves along a number that was swept."""
+
+from collections.abc import Sequence
+from itertools import cycle, product
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from sim.reports.labels import Results, label, shared_title, varying
+from sim.reports.plots import canvas
+from sim.reports.plots.canvas import INK, SERIES, Plot
+from sim.reports.plots.rates import outcome_bars
+from sim.reports.sentences import percent, who_is_favoured
+from sim.stats.results import ROUNDING, Run, Solved, best_known, grouped
+
+# Each line has a colour and a shape, so that neither alone must tell it apart.
+LOOKS = [(colour, marker, dashes) for dashes, (colour, marker) in product(["-", "--", ":", "-."], SERIES)]
+MOST_MARKERS = 40
+
+
+def sweep(results: Results) -> list[Plot]:
+    """Curves along whatever number was swept, or else bars."""
+    places = {column: {_place(result, column) for result in results} for column in varying(results)}
+    numeric = [column for column in places if None not in places[column]]
+    if not numeric:
+        return [outcome_bars(results)]
+    along = max(numeric, key=lambda column: len(places[column]))
+    best, *equals = _most_winning(results)
+    rate = percent(best_known(best).win, 1)
+    wins = f"The player wins at most {rate} of games"
+    if not equals:
+        wins += f", with {label(best.matchup, list(places))}"
+    return [
+        _curves(who_is_favoured(results), results, along, "dealer_edge"),
+        _curves(wins, results, along, "win"),
+    ]
+
+
+def threshold_curve(runs: Sequence[Run]) -> Plot:
+    winners = _most_winning(runs)
+    best = min(runs, key=lambda run: best_known(run).dealer_edge)
+    rules, player, *_ = winners[0].matchup
+    title = f"In {rules.label}, standing at {player.threshold} wins most often"
+    if len(winners) > 1:
+        title = f"In {rules.label}, no threshold wins more than {percent(best_known(winners[0]).win, 1)}"
+    elif best_known(best).dealer_edge < best_known(winners[0]).dealer_edge - ROUNDING:
+        title += f", but standing at {best.matchup.player.threshold} leaves the dealer the smallest edge"
+    return _curves(title, runs, "strategy", "win")
+
+
+def _most_winning(results: Results) -> list[Run | Solved]:
+    most = max(best_known(result).win for result in results)
+    return [result for result in results if best_known(result).win >= most - ROUNDING]
+
+
+def _curves(title: str, results: Results, along: str, rate: str) -> Plot:
+    others = [column for column in varying(results) if column != along]
+    in_order = sorted(results, key=lambda result: _place(result, along) or 0)
+    series = grouped(in_order, lambda result: label(result.matchup, others))
+    names = [canvas.wrapped(label(points[0].matchup, others), 60, lines=2) or "exact" for points in series]
+    if len(series) > len(LOOKS):
+        names = [f"{len(series):,} lines, too many to name"] * len(series)
+
+    def draw(axes: Axes) -> None:
+        entries: dict[str, Any] = {}
+        for name, points, (colour, marker, dashes) in zip(names, series, cycle(LOOKS)):
+            places = np.array([_place(result, along) for result in points])
+            exact = [getattr(best_known(result), rate) if result.odds else np.nan for result in points]
+            mark = marker if len(points) <= MOST_MARKERS and (others or isinstance(points[0], Solved)) else ""
+            (entries[name],) = axes.plot(places, exact, color=colour, marker=mark, ls=dashes, lw=1.8)
+        if runs := [result for result in results if isinstance(result, Run)]:
+            entries["simulated, with its 95% interval"] = _draw_runs(axes, runs, along, rate)
+        if rate == "dealer_edge":
+            axes.axhline(0, color=INK, lw=0.8)
+        axes.grid(axis="y")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=along != "natural_pays", steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(canvas.percentages())
+        axes.set_xlabel("the total at which the player stands" if along == "strategy" else along)
+        axes.set_ylabel("the player's win rate" if rate == "win" else "the dealer's edge")
+        axes.set_title(canvas.wrapped(shared_title(results, [along, *others]), 60), loc="left", size=10)
+        canvas.legend_below(axes, entries, columns)
+
+    columns = 1 if max(map(len, names)) > 34 else 2
+    return Plot(title, draw, height=3.4 + 0.22 * canvas.lines_in(names) * len(set(names)) / columns)
+
+
+def _draw_runs(axes: Axes, runs: Sequence[Run], along: str, rate: str) -> object:
+    places = np.array([_place(run, along) for run in runs])
+    rates = np.array([getattr(run.rates, rate) for run in runs])
+    intervals = np.array([run.rate_intervals[0] if rate == "win" else run.edge_interval for run in runs])
+    return axes.errorbar(places, rates, abs(intervals.T - rates), fmt="o", color=INK, mfc="white", ms=4, lw=1)
+
+
+def _place(result: Run | Solved, column: str) -> float | None:
+    """Where the result lies along a column, if that is a number."""
+    rules, player, dealer, _ = result.matchup
+    thresholds = {"strategy": player.threshold, "dealer": dealer.threshold}
+    value = thresholds[column] if column in thresholds else getattr(rules, column, None)
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else None

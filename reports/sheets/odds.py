@@ -1,0 +1,89 @@
+"""Odds, solved or dealt."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from sim.prose import counted
+from sim.reports.labels import Results, names, shared_title, varying
+from sim.reports.sentences import percent, who_is_favoured
+from sim.reports.sheet import Block, Sheet
+from sim.stats.results import Run, Solved, grouped
+
+Result = TypeVar("Result", Run, Solved)
+
+RATES = ["win", "tie", "loss", "dealer edge"]
+NAME_ROOM = 30  # the columns that 80 leave beside the figures
+
+
+def solved_blocks(results: Sequence[Solved]) -> Iterator[Block]:
+    yield from map(_solved_sheet, _parts(results))
+    yield from ("These odds are exact.", _verdicts(results))
+
+
+def run_blocks(runs: Sequence[Run]) -> Iterator[Block]:
+    yield from map(runs_sheet, _parts(runs))
+    yield from (method(runs), _verdicts(runs))
+
+
+def runs_sheet(runs: Sequence[Run]) -> Sheet:
+    digits = decimals(runs)
+    figures = [
+        [*(percent(rate, digits) for rate in run.rates[:3]), *edges(run, digits, digits)] for run in runs
+    ]
+    return _named_sheet(runs, [*RATES, "exact"], figures)
+
+
+def method(runs: Sequence[Run]) -> str:
+    """How many games were dealt, from which seed, and how sure the rates are."""
+    fewest, most = min(run.games for run in runs), max(run.games for run in runs)
+    games = counted(most, "game") if fewest == most else f"{fewest:,} to {most:,} games"
+    margin = 100 * max(interval.margin for run in runs for interval in run.rate_intervals)
+    lines = [
+        f"{'PARTIAL: interrupted after ' if runs[0].partial else ''}{games} a row, seed {runs[0].seed}.",
+        f"The ± is a 95% interval. For win, tie and loss it is at most ±{margin:.{decimals(runs)}f}.",
+    ]
+    if not all(run.exact for run in runs):
+        lines.append("A game with no exact value is too large to solve.")
+    return "\n".join(lines)
+
+
+def decimals(runs: Sequence[Run]) -> int:
+    """As many as the games can support."""
+    return min(6, max(2, (int(math.log10(max(run.games for run in runs))) - 3) // 2))
+
+
+def edges(run: Run, digits: int, exact_digits: int) -> list[str]:
+    """The dealt edge with its margin, and the exact one."""
+    dealt = f"{percent(run.rates.dealer_edge, digits)} ±{100 * run.edge_interval.margin:.{digits}f}"
+    return [dealt, percent(run.exact.dealer_edge, exact_digits) if run.exact else ""]
+
+
+def _solved_sheet(results: Sequence[Solved]) -> Sheet:
+    return _named_sheet(results, RATES, [[percent(rate, 4) for rate in result.rates] for result in results])
+
+
+def _parts(results: Sequence[Result]) -> list[list[Result]]:
+    """All results in one table if their names fit, or else a table for each game."""
+    named = [names(result.matchup) for result in results]
+    widths = [max(len(row.get(column, "")) for row in named) for column in varying(results)]
+    if sum(widths) + 2 * len(widths) <= NAME_ROOM:
+        return [list(results)]
+    return _by_rules(results)
+
+
+def _named_sheet(results: Results, headings: list[str], figures: list[list[str]]) -> Sheet:
+    shown = varying(results) or ["strategy"]
+    rows = [
+        [*(names(result.matchup).get(column, "") for column in shown), *row]
+        for result, row in zip(results, figures, strict=True)
+    ]
+    return Sheet(shared_title(results, shown), [*shown, *headings], rows, len(shown))
+
+
+def _by_rules(results: Sequence[Result]) -> list[list[Result]]:
+    return grouped(results, lambda result: result.matchup.rules.name)
+
+
+def _verdicts(results: Sequence[Result]) -> str:
+    return "\n".join(map(who_is_favoured, _by_rules(results)))

@@ -1,0 +1,41 @@
+"""`sim compare`."""
+
+from sim.cli import options as opt
+from sim.cli.output import Output
+from sim.cli.working import working_on
+from sim.inputs.sampling import read_sampling
+from sim.planning.request import Request
+
+
+def compare(
+    rules: opt.Rules = None,
+    settings: opt.Settings = None,
+    strategy: opt.Players = None,
+    dealer: opt.Dealers = None,
+    games: opt.Games = None,
+    precision: opt.Precision = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
+    form: opt.Format = None,
+    out: opt.Out = None,
+    plot: opt.Plot = None,
+) -> None:
+    """Rank dealer policies against player strategies.
+
+    By default, every built-in dealer that differs under the rules meets stand-at-17 and optimal. Your own
+    strategies join those; naming a built-in keeps its seat to just the ones that you name.
+    """
+    from sim.analyses import compare as contest
+    from sim.reports.sheets.compare import blocks
+
+    output = Output(form, out, plot)
+    with working_on(cluster, read_sampling(games, precision, seed, threads)) as sampling:
+        matchups = Request(strategy, rules, dealer, settings).contest()
+        output.check_panels(len({matchup.rules.label for matchup in matchups}))
+        standings = contest.compare(matchups, sampling)
+    output.show([standing.row() for standing in standings], blocks(standings))
+    if plot:
+        from sim.reports.plots import heat_map
+
+        output.draw([heat_map(game) for game in contest.by_game(standings)])

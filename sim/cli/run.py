@@ -1,0 +1,44 @@
+"""`sim run`."""
+
+from sim.cli import options as opt
+from sim.cli.output import Output
+from sim.cli.streams import remark, working
+from sim.cli.working import working_on
+from sim.inputs.sampling import read_sampling
+from sim.planning.request import Request
+
+
+def run(
+    rules: opt.Rules = None,
+    settings: opt.Settings = None,
+    strategy: opt.Players = None,
+    dealer: opt.Dealers = None,
+    games: opt.Games = None,
+    precision: opt.Precision = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
+    form: opt.Format = None,
+    out: opt.Out = None,
+    plot: opt.Plot = None,
+) -> None:
+    """Deal millions of games, with the exact odds beside them."""
+    output, sampling = Output(form, out, plot), read_sampling(games, precision, seed, threads)
+    with working():
+        matchups = Request(strategy, rules, dealer, settings).matchups()
+    from sim.analyses.odds import Interrupted, simulate
+    from sim.reports.sheets.odds import run_blocks
+
+    try:
+        with working_on(cluster, sampling) as sampling:
+            runs = simulate(matchups, sampling)
+    except Interrupted as stop:
+        if stop.runs:  # to stdout, so that a part never replaces a whole result in a file
+            output.on_stdout().show([run.row() for run in stop.runs], run_blocks(stop.runs))
+            remark("Interrupted: the result is partial.")
+        raise
+    output.show([run.row() for run in runs], run_blocks(runs))
+    if plot:
+        from sim.reports.plots import sweep
+
+        output.draw(sweep(runs))

@@ -1,0 +1,21 @@
+"""Where a command deals its games."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from sim.cli.streams import working
+from sim.inputs.sampling import Sampling
+
+
+@contextmanager
+def working_on(cluster: str | None, sampling: Sampling) -> Iterator[Sampling]:
+    """`working`, with the sampling moved to the cluster if there is one."""
+    with working():
+        if cluster is None:
+            yield sampling
+        else:
+            from sim.dealing.cluster import connect
+
+            with connect(cluster) as client:
+                yield replace(sampling, client=client)

@@ -1,0 +1,1 @@
+"""Dealing a table card by card, on threads or a cluster."""

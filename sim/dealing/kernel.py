@@ -1,0 +1,109 @@
+"""Dealing games card by card, one to a lane. The kernel knows no blackjack: it only follows a table."""
+
+from typing import Any
+
+import numpy as np
+
+from sim.dealing.layout import Array
+from sim.dealing.vectors import LANES, PAGE, astype, count, full, gather, load, shuffle, store, view, where
+from sim.jit import compiled, inlined
+
+ROUND = 6  # steps between looking for finished games
+TALLIES = 8  # counters for each state, so that neighbouring lanes don't wait on each other
+
+
+@compiled
+def deal(
+    games: int,
+    steps: Array,  # [state, symbol], or [state, symbol, symbol] to take two steps at a time
+    step_pages: Array | None,  # the steps again, if they can be shuffled through
+    start: int,
+    first_draw: int,
+    first_ending: int,
+    has_coins: bool,
+    fences: Array,  # [card value], of a fresh deck
+    card_pages: Array | None,  # the card for each pick, if that can be shuffled through
+    share: int,
+    generators: Array,  # [4, lane]
+    decks: Array,  # [card value, lane]: room for each lane's own fences
+    lanes: Array,  # 0, 1, 2 and so on
+    states: Array,  # [lane]: room for each lane's state
+    visits: Array,  # [state, tally]: the result
+) -> None:
+    """Start exactly `games` games and finish them all. To drop the last, the long ones, would be a bias."""
+    idle = len(steps) - 1
+    state = full(idle, steps.dtype)
+    store(states, 0, state)
+    while games or count(state < first_ending):
+        # Each mask is made where it is used: without AVX-512, LLVM takes apart any that it has to carry.
+        for value in range(len(decks) if share else 0):
+            store(decks, value, where(load(states, 0) >= first_ending, fences[value], load(decks, value)))
+        state = load(states, 0)
+        starting = (state >= first_ending) & (load(lanes, 0) < min(games, LANES - 1))
+        state = where(starting, start, where(state >= first_ending, idle, state))
+        games -= count(starting)
+
+        for _ in range(ROUND // (steps.ndim - 1)):
+            column = full(0, np.uint16)
+            for _ in range(steps.ndim - 1):
+                pick = random_picks(generators)
+                if share and first_draw:  # a lane that rests on a coin must leave its deck alone
+                    pick = where(state < first_draw, fences[-1], pick)
+                symbol = _take(pick, decks, share) if share else _peek(pick, fences, card_pages)
+                if has_coins:
+                    symbol = where((random_picks(generators) & 1) == 1, symbol + (len(fences) + 1), symbol)
+                column = column * steps.shape[1] + astype(symbol, np.uint16)
+            if step_pages is None:
+                state = gather(steps, astype(state, np.uint32) * steps[0].size + astype(column, np.uint32))
+            else:
+                state = _shuffled(step_pages, state, astype(symbol, np.uint8))
+
+        store(states, 0, state)
+        for lane in range(0, LANES, TALLIES):
+            for tally in range(TALLIES):
+                visits.flat[np.uint64(states[lane + tally] * TALLIES + tally)] += np.uint32(1)
+
+
+@inlined
+def random_picks(generators: Array) -> Any:
+    """A random number for each lane, cut from one step of several SFC64 generators."""
+    a, b = view(load(generators, 0), np.uint64), view(load(generators, 1), np.uint64)
+    c, counter = view(load(generators, 2), np.uint64), view(load(generators, 3), np.uint64)
+    bits = a + b + counter
+    store(generators, 0, view(b ^ (b >> 11), generators.dtype))
+    store(generators, 1, view(c + (c << 3), generators.dtype))
+    store(generators, 2, view(((c << 24) | (c >> 40)) + bits, generators.dtype))
+    store(generators, 3, view(counter + 1, generators.dtype))
+    return view(bits, generators.dtype)
+
+
+@inlined
+def _take(pick: Any, decks: Array, share: int) -> Any:
+    """The card that each lane picks from its own deck, whose fences then close up over it."""
+    card = full(len(decks), decks.dtype)
+    for value in range(len(decks)):
+        fence = load(decks, value)
+        store(decks, value, fence - where(pick < fence, share, full(0, decks.dtype)))
+        card = where(pick < fence, card - 1, card)
+    return card
+
+
+@inlined
+def _peek(pick: Any, fences: Array, card_pages: Array | None) -> Any:
+    """The card that each lane picks from a deck that never changes."""
+    if card_pages is not None:
+        return _shuffled(card_pages, pick, 0)
+    card = full(len(fences), fences.dtype)
+    for value in range(len(fences)):
+        card = where(pick < fences[value], card - 1, card)
+    return card
+
+
+@inlined
+def _shuffled(pages: Array, row: Any, column: Any) -> Any:
+    """Look up a small table without leaving the registers: every page is tried, and at most one applies."""
+    wanted = (row & PAGE) | column
+    for half in range(pages.shape[0]):
+        for each in range(pages.shape[1]):
+            row = where(wanted == half * PAGE + each, shuffle(pages, half * pages.shape[1] + each, row), row)
+    return row

@@ -1,0 +1,91 @@
+"""Setting the kernel up for one table: the fastest way to look it up, and fresh generators for each chunk."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.dealing import kernel
+from sim.dealing.layout import Array, Layout
+from sim.dealing.vectors import LANES, PAGE
+from sim.jit import cpu_has
+
+Counts = NDArray[np.int64]
+Deal = Callable[[np.random.SeedSequence, int], Counts]
+
+# Past these sizes the next way of looking up is faster. The counts are the same whichever is used.
+MOST_PAGES = 36
+MOST_PAIRS = 2**20
+
+
+def deal_function(layout: Layout) -> Deal:
+    """A function that deals so many games from a seed, and counts each ending."""
+    picks = layout.fences.dtype
+    step_pages, card_pages = _step_pages(layout), _card_pages(layout.fences)
+    steps = _two_at_a_time(layout) if step_pages is None else layout.steps
+
+    def deal(seed: np.random.SeedSequence, games: int) -> Counts:
+        # Each generator has four words of state, and makes eight bytes of picks at a time.
+        words = np.random.SFC64(seed).random_raw(4 * LANES * picks.itemsize // 8)
+        visits = np.zeros((len(steps), kernel.TALLIES), np.uint32)
+        kernel.deal(
+            games,
+            steps,
+            step_pages,
+            layout.start,
+            layout.first_draw,
+            layout.first_ending,
+            layout.has_coins,
+            layout.fences,
+            card_pages,
+            layout.share,
+            _aligned(words.view(picks)),
+            _aligned(np.empty((len(layout.fences), LANES), picks)),
+            np.arange(LANES, dtype=np.uint8),
+            _aligned(np.empty(LANES, steps.dtype)),
+            visits,
+        )
+        counts: Counts = visits[layout.first_ending : -1].sum(axis=1, dtype=np.int64)
+        return counts
+
+    return deal
+
+
+def _two_at_a_time(layout: Layout) -> Array:
+    steps = layout.steps
+    watches_each_step = layout.share and layout.first_draw
+    return steps if watches_each_step or steps.size * steps.shape[1] > MOST_PAIRS else steps[steps]
+
+
+def _step_pages(layout: Layout) -> Array | None:
+    # A lane stays as it is when no page applies, which spares the pages of endings and of "no card".
+    halves = -(-layout.first_ending // PAGE)
+    columns = layout.steps.shape[1] - (layout.first_draw == 0)
+    if layout.steps.dtype != np.uint8 or halves * columns > MOST_PAGES:
+        return None
+    return _pages(layout.steps[:, :columns], halves)
+
+
+def _card_pages(fences: Array) -> Array | None:
+    if fences.dtype != np.int8:
+        return None
+    return _pages(
+        np.searchsorted(fences, np.arange(2 * PAGE).astype(np.int8)[:, None], side="right"), halves=2
+    )
+
+
+def _pages(table: Array, halves: int) -> Array | None:
+    """A table of bytes as `[half, column, row % PAGE]`, if the processor can shuffle through it."""
+    if not cpu_has("avx512vbmi"):
+        return None
+    padded = np.zeros((2 * PAGE, table.shape[1]), np.uint8)
+    padded[: len(table)] = table
+    return _aligned(padded.reshape(2, PAGE, -1)[:halves].transpose(0, 2, 1))
+
+
+def _aligned(array: Array) -> Array:
+    """A copy that starts on a cache line, so that no vector straddles two."""
+    room = np.empty(array.nbytes + 64, np.uint8)
+    copy = np.ndarray(array.shape, array.dtype, room, -room.ctypes.data % 64)
+    copy[...] = array
+    return copy

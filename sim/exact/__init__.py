@@ -1,0 +1,1 @@
+"""Exact odds from a table and a deck."""

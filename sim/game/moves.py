@@ -1,0 +1,26 @@
+"""What a seat can do with a hand."""
+
+from enum import IntEnum
+
+
+class Move(IntEnum):
+    """Numbered as Gymnasium numbers its actions. Of moves that are worth the same, the lowest is made."""
+
+    STAND = 0
+    HIT = 1
+    DOUBLE = 2
+    SPLIT = 3
+    SURRENDER = 4
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+Moves = tuple[Move, ...]
+Decision = tuple[float, ...]  # a chance for each move, indexed by `Move`
+
+STAND_OR_HIT: Moves = Move.STAND, Move.HIT
+
+
+def surely(move: Move) -> Decision:
+    return tuple(float(each is move) for each in Move)

@@ -1,0 +1,1 @@
+"""Numbers, files, rule files and sweeps, as people type and save them."""

@@ -1,0 +1,47 @@
+"""Cards, as people type them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from sim.errors import InputError
+from sim.game.rules import Rules
+from sim.prose import listed
+
+Cards = Iterable[int | str] | str
+
+_NUMBER_WORDS = ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_RANKS = {
+    **{word: value for value, word in enumerate(_NUMBER_WORDS, 1)},
+    **dict.fromkeys(["t", "j", "q", "k", "jack", "queen", "king"], 10),
+    "a": 1,
+}
+
+
+def card_value(name: str) -> int | None:
+    """The value of a card written as a number or a rank, with the ace as 1."""
+    name = name.strip().lower()
+    return int(name) if re.fullmatch(r"\d{1,7}", name) else _RANKS.get(name)
+
+
+def read_cards(given: Cards) -> list[int]:
+    """The values of cards such as `8,1,4` or `A K`."""
+    names = re.findall(r"[^,;\s]+", given) if isinstance(given, str) else [str(card) for card in given]
+    for name in names:
+        if card_value(name) is None:
+            raise InputError(f"{name!r:.40} is not a card; list values with commas, such as 4,5,7.")
+    return [value for value in map(card_value, names) if value is not None]
+
+
+def dealable(rules: Rules, given: Cards, decks: int = 1) -> list[int]:
+    """The values of cards that someone typed, if so many fresh decks hold them."""
+    cards = read_cards(given)
+    if rules.has_aces:  # an ace may be written as its high value
+        cards = [1 if card == 1 + rules.ace_bonus and card not in rules.deck else card for card in cards]
+    for card, wanted in Counter(cards).items():
+        held = rules.deck[card]
+        if not held:
+            raise InputError(f"The deck of {rules.label} has no {card}; use {listed(rules.deck, 'or')}.")
+        if not rules.replace and wanted > held * decks:
+            raise InputError(f"The deck of {rules.label} has only {held} of the card {card}; use fewer.")
+    return cards

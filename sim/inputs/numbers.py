@@ -1,0 +1,44 @@
+"""Counts and numbers, as people type them."""
+
+import numbers
+import re
+from decimal import Decimal
+
+from sim import limits
+from sim.errors import InputError
+
+Count = int | float | str
+
+_COUNT = re.compile(
+    r"(-?\d{1,3}(?:[, ]\d{3})+|-?\d[\d_]*|-?\d*\.\d+(?= *[a-z]))(?:e\+?(\d{1,3})| *([kmbt]))?"
+)
+_POWERS = {None: 0, "k": 3, "m": 6, "b": 9, "t": 12}
+
+
+def read_count(given: Count, what: str, least: int = 1, most: int = limits.GAMES) -> int:
+    """A whole number, from `1000000`, `1,000,000`, `1_000_000`, `1e6` or `1M`."""
+    count = _number(given)
+    if count is None or count < least or count != count.to_integral_value():
+        raise InputError(f"The {what} must be a whole number of {least} or more, not {given!r:.40}.")
+    if count > most:
+        raise InputError(f"The {what} is past the limit of {most:,}; ask for less.")
+    return int(count)
+
+
+def _number(given: Count) -> Decimal | None:
+    if isinstance(given, numbers.Real) and not isinstance(given, bool):
+        number = Decimal(int(given)) if isinstance(given, numbers.Integral) else Decimal(float(given))
+        return None if number.is_nan() else number
+    match = _COUNT.fullmatch(str(given).strip().lower())
+    if not match:
+        return None
+    return Decimal(f"{re.sub('[, _]', '', match[1])}e{match[2] or _POWERS[match[3]]}")
+
+
+def read_number(text: str) -> float | None:
+    """A number, perhaps as a percentage or with a decimal comma."""
+    try:
+        number = float(text.removesuffix("%").replace(",", ".").replace("\u2212", "-"))
+    except ValueError:
+        return None
+    return number / 100 if text.endswith("%") else number

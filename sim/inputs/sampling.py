@@ -1,0 +1,60 @@
+"""How many games to deal, from which seed, and on what."""
+
+import os
+import secrets
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sim import limits
+from sim.errors import InputError
+from sim.inputs.numbers import Count, read_count, read_number
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+DEFAULT_GAMES = 10_000_000
+
+
+@dataclass(frozen=True)
+class Sampling:
+    games: int  # for each row
+    precision: float | None  # if given, it decides the games instead
+    seed: int
+    threads: int
+    client: "Client | None" = None
+
+
+def read_sampling(
+    games: Count | None = None,
+    precision: float | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    client: "Client | None" = None,
+) -> Sampling:
+    """The sampling that was asked for, with defaults filled in and a fresh seed if none was given."""
+    if games is not None and precision is not None:
+        raise InputError("Both the games and the precision are given; give just one.")
+    return Sampling(
+        DEFAULT_GAMES if games is None else read_count(games, "number of games"),
+        None if precision is None else _read_precision(precision),
+        secrets.randbelow(10**9) if seed is None else read_seed(seed),
+        usable_cores() if threads is None else read_count(threads, "number of threads", most=limits.THREADS),
+        client,
+    )
+
+
+def _read_precision(given: float | str) -> float:
+    precision = read_number(str(given))
+    if precision is None or not 0 < precision < 1:
+        raise InputError(
+            f"The precision must be between 0 and 1, such as 0.0001 or 0.01%, not {given!r:.40}."
+        )
+    return precision
+
+
+def read_seed(seed: int | str) -> int:
+    return read_count(seed, "seed", least=0, most=2**128)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

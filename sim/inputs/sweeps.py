@@ -1,0 +1,93 @@
+"""Overriding rules, with one variant for each combination of the values given."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from sim import limits
+from sim.errors import InputError
+from sim.game.rules import Rules, checked
+from sim.inputs.cards import read_cards
+
+Settings = Mapping[str, object] | Iterable[str] | str
+Sweep = dict[str, list[Any]]
+
+
+def read_sweep(settings: Settings) -> Sweep:
+    """The values of each key, from texts such as `target=17..25` or from a mapping."""
+    pairs = settings.items() if isinstance(settings, Mapping) else map(_split, _texts(settings))
+    sweep: Sweep = {}
+    for key, given in pairs:
+        values = [checked(key, value) for value in _alternatives(key, given)]
+        if not values:
+            raise InputError(f"No value is given for {key}; write {key}=VALUE.")
+        sweep[key] = list(dict.fromkeys(sweep.get(key, []) + values))
+    check_rows(count_variants(sweep))
+    return sweep
+
+
+def count_variants(sweep: Sweep) -> int:
+    return math.prod(map(len, sweep.values()))
+
+
+def variants(rules: Rules, sweep: Sweep) -> list[Rules]:
+    if not sweep:
+        return [rules]
+    return [
+        replace(rules, overridden=tuple(sweep), **dict(zip(sweep, values, strict=True)))
+        for values in itertools.product(*sweep.values())
+    ]
+
+
+def check_rows(rows: int) -> None:
+    if rows > limits.ROWS:
+        raise InputError(f"The sweep has {rows:,} rows, past the limit of {limits.ROWS:,}; narrow it.")
+
+
+def spread(text: str) -> list[str]:
+    """Each text that a range stands for: `stand-at-16..17` is `stand-at-16` and `stand-at-17`."""
+    match = re.fullmatch(r"([a-z-]*-)?(\d{1,18}) *\.\. *(\d{1,18})", text.strip().lower())
+    if not match:
+        return [text]
+    prefix, low, high = match[1] or "", int(match[2]), int(match[3])
+    if low > high:
+        raise InputError(f"The range {text!r} runs backwards; write {prefix}{high}..{low}.")
+    check_rows(high - low + 1)
+    return [f"{prefix}{number}" for number in range(low, high + 1)]
+
+
+def _texts(settings: Iterable[str] | str) -> Iterable[str]:
+    return [settings] if isinstance(settings, str) else settings
+
+
+def _split(setting: str) -> tuple[str, str]:
+    key, equals, value = setting.partition("=")
+    if not equals:
+        raise InputError(f"The setting {setting!r} has no value; write KEY=VALUE, such as target=25.")
+    return key.strip().lower().replace("-", "_"), value
+
+
+def _alternatives(key: str, given: Any) -> list[Any]:
+    """The values to sweep over. One deck is itself a list, so several decks are a list of lists."""
+    if isinstance(given, str):
+        if key == "cards":
+            return [read_cards(_items(deck)) for deck in re.split(r"\]\s*,\s*\[", given.strip(" []"))]
+        return _items(given)
+    if not hasattr(given, "__len__"):
+        return [given]
+    if key == "cards" and not any(isinstance(item, Iterable) for item in itertools.islice(given, 1)):
+        return [given]
+    check_rows(len(given))
+    return list(given)
+
+
+def _items(text: str) -> list[str]:
+    items: list[str] = []
+    # The comma in 1,000 can't be between two values, since no value starts with a zero.
+    for item in re.sub(r"(?<=\d),(?=0\d\d\b)", "", text.lower()).split(","):
+        items += filter(None, spread(item.strip(" \"'")))
+        check_rows(len(items))
+    return items

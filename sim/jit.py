@@ -1,0 +1,95 @@
+"""Compiling with Numba, through a cache that is safe to share."""
+
+import threading
+import zlib
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.core.registry import cpu_target
+
+from sim.feedback import log
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_COMPILED_FOLDERS = "model", "exact", "dealing"
+_compiling = threading.Lock()
+
+
+def compiled(function: Function) -> Function:
+    """The function as machine code that runs without the GIL, compiled or loaded when first called."""
+    variants: dict[object, Any] = {}
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        types = tuple([(getattr(each, "dtype", type(each)), getattr(each, "ndim", 0)) for each in arguments])
+        with _compiling:
+            if types not in variants:
+                variants[types] = _compile(function, tuple(map(numba.typeof, arguments)))
+        return variants[types](*arguments)
+
+    return cast(Function, call)
+
+
+def inlined(function: Function) -> Function:
+    """A helper that compiled functions may call."""
+    return cast(Function, numba.njit(forceinline=True, _nrt=False)(function))
+
+
+def cpu_has(feature: str) -> bool:
+    """Whether Numba compiles for a processor with this feature."""
+    return f"+{feature}" in machine()[2].split(",")
+
+
+def _compile(function: Any, signature: tuple[Any, ...]) -> Any:
+    # Numba's cache overlooks changes to helpers in other files, and processes that save two variants of
+    # one function at once can mix them up. A name of its own for each variant rules out both.
+    variant = FunctionType(function.__code__, function.__globals__)
+    variant.__qualname__ += f"_{zlib.crc32(repr((signature, machine())).encode(), _sources()):08x}"
+    dispatcher = numba.njit(nogil=True, error_model="numpy")(variant)
+    try:
+        dispatcher.enable_caching()
+        remark = "One moment: compiling for this machine. Later runs like this one start at once."
+    except RuntimeError:
+        remark = "One moment: compiling. To keep the result, set NUMBA_CACHE_DIR to a writable folder."
+    with event.install_listener("numba:compile", _Announcer(remark)):
+        dispatcher.compile(signature)
+    return dispatcher
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Hears of compiling, but not of loading from the cache."""
+
+    def __init__(self, remark: str) -> None:
+        self.remark = remark
+
+    def on_start(self, _: object) -> None:
+        _say_once(self.remark)
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+@cache
+def _say_once(remark: str) -> None:
+    log.warning(remark)
+
+
+@cache
+def machine() -> tuple[str, str, str]:
+    """The platform, processor and features that Numba compiles for."""
+    return cast(tuple[str, str, str], cpu_target.target_context.codegen().magic_tuple())
+
+
+@cache
+def _sources() -> int:
+    here = Path(__file__)
+    paths = [
+        here,
+        *(path for folder in _COMPILED_FOLDERS for path in sorted(here.parent.glob(f"{folder}/*.py"))),
+    ]
+    return zlib.crc32(b"".join(path.read_bytes() for path in paths))

@@ -1,0 +1,1 @@
+"""The table: a matchup compiled to states and transitions, which solver and kernel share."""

@@ -1,0 +1,185 @@
+"""From the names, files and functions that a user gives to matchups. Commands and library both start here."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeAlias, TypeVar
+
+from sim import limits, strategies
+from sim.errors import InputError, UnplayableError
+from sim.feedback import log
+from sim.game.machine import Seat
+from sim.game.rules import Rules, spelled
+from sim.inputs.rule_files import load_rules, preset
+from sim.inputs.sweeps import Settings, Sweep, check_rows, count_variants, read_sweep, spread, variants
+from sim.planning.rivals import own_dealer, rival_dealers
+from sim.policy.asking import hidden_upcard
+from sim.policy.strategy import Matchup, Strategy
+
+RulesSource: TypeAlias = "Rules | str | os.PathLike[str]"
+SomeRules: TypeAlias = "RulesSource | Sequence[RulesSource] | None"
+SomeStrategies: TypeAlias = "strategies.Source | Sequence[strategies.Source] | None"
+Named = TypeVar("Named", Rules, Strategy)
+
+BOTH_GAMES = ("lab", "exercise")
+DEFAULT_PLAYER = "stand-at-17"
+COMPARED_PLAYERS = (DEFAULT_PLAYER, "optimal")
+REPORTED_PLAYERS = (*COMPARED_PLAYERS, "never-bust", "random")
+
+
+@dataclass(frozen=True)
+class Request:
+    """What was asked for, with None wherever the default applies."""
+
+    strategy: SomeStrategies = None
+    rules: SomeRules = None
+    dealer: SomeStrategies = None
+    settings: Settings | None = None
+    default_rules: Sequence[str] = BOTH_GAMES
+
+    def matchups(self) -> list[Matchup]:
+        """One for each set of rules, player and dealer."""
+        players = self._players or _load(DEFAULT_PLAYER, "player")
+        return [
+            Matchup(rules, player, dealer)
+            for rules, seated in self._seated(players, dealers=len(self._dealers) or 1)
+            for player in seated
+            for dealer in self._dealers or [own_dealer(rules)]
+        ]
+
+    def single(self) -> Matchup:
+        """The one matchup, for a question about one game."""
+        first, *others = replace(self, default_rules=BOTH_GAMES[:1]).matchups()
+        if others:
+            raise InputError("This is about one game at a time; give one of each option, and no sweep.")
+        return first
+
+    def contest(self) -> list[Matchup]:
+        """Players against dealers. A seat with no built-in named keeps its defaults, as a yardstick."""
+        players = self._players
+        if not any(player.built_in for player in players):
+            players = _told_apart(players + _load(COMPARED_PLAYERS, "player"))
+        with_rivals = not any(dealer.built_in for dealer in self._dealers)
+        return [matchup for field in self._fields(players, with_rivals=with_rivals) for matchup in field]
+
+    def studies(self) -> list[list[Matchup]]:
+        """For each game of a report, its matchups, with the main one first."""
+        if self._count_games() > limits.PANELS:
+            raise InputError(f"The report is past the limit of {limits.PANELS} games; narrow the sweep.")
+        return self._fields(_told_apart(self._players + _load(REPORTED_PLAYERS, "player")), with_rivals=True)
+
+    def options(self) -> list[str]:
+        """The command-line options that ask for the same. What only Python can give stands by its type."""
+        words = []
+        for flag, given in ("--rules", self.rules), ("--strategy", self.strategy), ("--dealer", self.dealer):
+            for each in _each(given):
+                is_text = isinstance(each, str | os.PathLike)
+                words += [flag, os.fspath(each) if is_text else f"<{type(each).__name__}>"]
+        for key, values in self._sweep.items():
+            for value in values:
+                words += ["--set", f"{key}={spelled(value)}"]
+        return words
+
+    def _fields(self, players: list[Strategy], *, with_rivals: bool) -> list[list[Matchup]]:
+        """For each set of rules, every player against every dealer."""
+        rivals = len(strategies.dealer_policies(preset(BOTH_GAMES[0]))) if with_rivals else 0
+        fields = []
+        for rules, seated in self._seated(players, dealers=len(self._dealers) + rivals):
+            dealers = _told_apart(self._dealers + (rival_dealers(rules) if with_rivals else []))
+            wanted_players, wanted_dealers = self._players or seated[:1], self._dealers or dealers[:1]
+            field = [
+                Matchup(
+                    rules,
+                    player,
+                    dealer,
+                    optional=not (player in wanted_players and dealer in wanted_dealers),
+                )
+                for player in seated
+                for dealer in dealers
+            ]
+            fields.append(field)
+        return fields
+
+    def _seated(self, players: list[Strategy], dealers: int) -> list[tuple[Rules, list[Strategy]]]:
+        """Each set of rules, with the players that can play it."""
+        check_rows(self._count_games() * len(players) * dealers)
+        seated, barred = [], []
+        for rules in self._games():
+            barred_here = [player for player in players if player.needs_upcard and not rules.has_upcard]
+            barred += [(rules, player) for player in barred_here]
+            if able := [player for player in players if player not in barred_here]:
+                seated.append((rules, able))
+        if barred and (self.rules or not seated):
+            raise UnplayableError(hidden_upcard(*barred[0]))
+        notes = [
+            f"Skipped {rules.label} for {player.name}, which needs the upcard." for rules, player in barred
+        ]
+        for rules, able in seated:
+            notes += [note for each in able + self._dealers for note in self._notes_on(each, rules)]
+        for note in dict.fromkeys(notes):
+            log.warning(note)
+        return seated
+
+    def _notes_on(self, strategy: Strategy, rules: Rules) -> list[str]:
+        notes = list(strategy.notes_on(rules)) if strategy.notes_on else []
+        if misfit := strategy.misfit and strategy.misfit(rules):
+            if not self.rules:
+                raise InputError(
+                    f"{strategy.name} {misfit}; say which game it is for, as in --rules gymnasium."
+                )
+            notes.append(f"{strategy.name} {misfit}.")
+        return notes
+
+    def _games(self) -> list[Rules]:
+        if self._dealers and "dealer" in self._sweep:
+            raise InputError("The dealer is given both as a rule to set and as a strategy; give just one.")
+        sources = [
+            each if isinstance(each, Rules) else load_rules(each)
+            for each in _each(self.rules) or self.default_rules
+        ]
+        return [rules for source in _told_apart(sources) for rules in variants(source, self._sweep)]
+
+    def _count_games(self) -> int:
+        return len(_each(self.rules) or self.default_rules) * count_variants(self._sweep)
+
+    @cached_property
+    def _sweep(self) -> Sweep:
+        return read_sweep(self.settings or ())
+
+    @cached_property
+    def _players(self) -> list[Strategy]:
+        return _load(self.strategy, "player")
+
+    @cached_property
+    def _dealers(self) -> list[Strategy]:
+        return _load(self.dealer, "dealer")
+
+
+def _each(given: Any) -> list[Any]:
+    if given is None:
+        return []
+    # Nested lists of numbers are one array.
+    several = isinstance(given, list | tuple) and not any(isinstance(item, list) for item in given)
+    return list(given) if several else [given]
+
+
+def _load(given: SomeStrategies, seat: Seat) -> list[Strategy]:
+    sources: list[Any] = []
+    for source in _each(given):
+        sources += spread(source) if isinstance(source, str) else [source]
+        check_rows(len(sources))
+    once_each = {source if isinstance(source, str) else id(source): source for source in sources}
+    return _told_apart([strategies.load(source, seat) for source in once_each.values()])
+
+
+def _told_apart(things: list[Named]) -> list[Named]:
+    """Rules or strategies without repeats, and numbered where different ones share a name, as lambdas do."""
+    kept: dict[str, Named] = {}
+    for thing in things:
+        if thing.name not in kept:
+            kept[thing.name] = thing
+        elif kept[thing.name] != thing:
+            name = f"{thing.name} #{len(kept) + 1}"
+            kept[name] = replace(thing, name=name)
+    return list(kept.values())

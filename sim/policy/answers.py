@@ -1,0 +1,64 @@
+"""What a strategy may return, read as a decision."""
+
+import math
+from collections.abc import Mapping
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+from sim.game.moves import Decision, Move, Moves, surely
+from sim.policy.vocabulary import move_named
+from sim.prose import listed
+
+
+class AnswerError(Exception):
+    """An answer is no decision. The message is the mend."""
+
+
+def read_decision(answer: Any, allowed: Moves) -> Decision:
+    """From the chance of hitting, a move, moves in order of preference, or a chance for each of those."""
+    if (hit := _chance(answer)) is not None:
+        answer = {Move.STAND: 1 - hit, Move.HIT: hit}
+    if not isinstance(answer, Mapping):
+        return surely(_first_allowed(answer, allowed))
+    decision = [0.0] * len(Move)
+    for preferences, given in answer.items():
+        if (chance := _chance(given)) is None:
+            raise AnswerError("give each move a chance from 0 to 1")
+        decision[_first_allowed(preferences, allowed if chance else tuple(Move))] += chance
+    total = math.fsum(decision)
+    if not math.isclose(total, 1, abs_tol=1e-6):  # as near as single precision comes
+        raise AnswerError(f"make the chances add up to 1, not {total:g}")
+    return tuple(chance / total for chance in decision)
+
+
+def _chance(answer: Any) -> float | None:
+    if getattr(answer, "shape", None) == ():  # a scalar from NumPy or the like
+        answer = answer.item()
+    is_number = isinstance(answer, int | float | Fraction) and not isinstance(answer, Enum)
+    return float(answer) if is_number and 0 <= answer <= 1 else None
+
+
+def _first_allowed(preferences: Any, allowed: Moves) -> Move:
+    several = isinstance(preferences, tuple | list) and len(preferences) > 0
+    wanted = [_move(each) for each in (preferences if several else [preferences])]
+    for move in wanted:
+        if move in allowed:
+            return move
+    fallback = Move.HIT if Move.HIT in allowed else Move.STAND
+    raise AnswerError(
+        f"only {listed(allowed)} are allowed there, so look at the parameter moves, "
+        f'or add a fallback, as in ("{wanted[0]}", "{fallback}")'
+    )
+
+
+def _move(answer: Any) -> Move:
+    """An enum's member goes by its name, since people number their moves in any order."""
+    if isinstance(answer, Move):
+        return answer
+    name = answer.name if isinstance(answer, Enum) else answer
+    if isinstance(name, str) and (move := move_named(name)) is not None:
+        return move
+    if isinstance(answer, Enum):
+        raise AnswerError(f"name its members {listed((move.name for move in Move), 'or')}")
+    raise AnswerError('return True to hit, False to stand, a chance from 0 to 1, or a move such as "double"')

@@ -1,0 +1,98 @@
+"""Asking a strategy for its moves, and refusing answers that can't be trusted."""
+
+import traceback
+
+from sim.errors import InputError, UnplayableError
+from sim.game.machine import Hand, Seat
+from sim.game.moves import STAND_OR_HIT, Move
+from sim.game.rules import Rules
+from sim.policy.answers import AnswerError, read_decision
+from sim.policy.purity import draws_random_numbers
+from sim.policy.sights import SIGHTS
+from sim.policy.strategy import Kind, Strategy
+
+Situation = tuple[object, ...]
+Answer = float | InputError
+
+
+class Asker:
+    """One strategy's answers in one game: for each situation, its chance of hitting."""
+
+    def __init__(self, rules: Rules, seat: Seat, strategy: Strategy) -> None:
+        if strategy.needs_upcard and not rules.has_upcard:
+            raise UnplayableError(hidden_upcard(rules, strategy))
+        self.rules, self.strategy = rules, strategy
+        self.names = [name for name in strategy.looks_at if name != "upcard" or rules.has_upcard]
+        self.sights = [SIGHTS[seat][name] for name in self.names]
+        self.answers: dict[Situation, Answer] = {}
+
+    def ask(self, own: Hand, other: Hand) -> Answer:
+        """The chance of hitting. A failure is returned, since it matters only if the hand can be dealt."""
+        situation = tuple([sight(self.rules, own, other) for sight in self.sights])
+        if situation not in self.answers:
+            self.answers[situation] = self._answer(situation)
+        return self.answers[situation]
+
+    def repeats(self, earlier: dict[Situation, Answer]) -> bool:
+        """Whether the strategy gives just the answers that were given before."""
+        self.answers = {situation: self._answer(situation) for situation in earlier}
+        self.check_purity()
+        return self.answers == earlier
+
+    def check_purity(self) -> None:
+        """Ask again in other orders: a random or stateful strategy would be frozen into an arbitrary one."""
+        situations = [situation for situation, answer in self.answers.items() if isinstance(answer, float)]
+        if self.strategy.built_in or not situations:
+            return
+        assert self.strategy.decide
+        if draws_random_numbers(self.strategy.decide, situations, self._ask_again):
+            raise self._impure("draws random numbers")
+
+    def _ask_again(self, situation: Situation) -> None:
+        if self._answer(situation) != self.answers[situation]:
+            raise self._impure(f"is random or keeps state, as it changed its move{self._on(situation)}")
+
+    def _answer(self, situation: Situation) -> Answer:
+        assert self.strategy.decide
+        try:
+            move = self.strategy.decide(**dict(zip(self.names, situation, strict=True)))
+        except InputError as error:
+            return error
+        except (Exception, SystemExit) as error:
+            return InputError(
+                f"The strategy {self.strategy.name} raised {blame(error)}{self._on(situation)}; fix it."
+            )
+        try:
+            return read_decision(move, STAND_OR_HIT)[Move.HIT]
+        except AnswerError as mend:
+            return InputError(
+                f"The strategy {self.strategy.name} returned {move!r:.60}{self._on(situation)}; {mend}."
+            )
+
+    def _on(self, situation: Situation) -> str:
+        seen = ", ".join(f"{name}={value}" for name, value in zip(self.names, situation, strict=True))
+        return f" on the hand {seen}" if seen else ""
+
+    def _impure(self, fault: str) -> InputError:
+        return InputError(
+            f"The strategy {self.strategy.name} {fault}; "
+            "make it a pure function that returns the chance of hitting, such as 0.5."
+        )
+
+
+def hidden_upcard(rules: Rules, strategy: Strategy) -> str:
+    mend = (
+        "choose rules that show it"
+        if strategy.kind is Kind.CHART
+        else "choose rules that show it, or give it a default"
+    )
+    return f"{strategy.name} needs the upcard, which {rules.label} hides; {mend}."
+
+
+def blame(error: BaseException) -> str:
+    """The error, with the file and line in the user's code that it came through."""
+    what = f"{type(error).__name__}({' '.join(str(error).split()):.200})"
+    # The first frame is our own call, and frames in other files belong to libraries.
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    return f"{what} at {own[-1].filename} line {own[-1].lineno}" if own else what

@@ -1,0 +1,34 @@
+"""People's words for moves and for what a seat sees. Functions and charts share them."""
+
+import re
+from functools import lru_cache
+
+from sim.game.moves import Move
+
+_MOVES = {
+    Move.STAND: r"s|st|stands?|stick|stay",
+    Move.HIT: r"h|hits?|draw|twist",
+    Move.DOUBLE: r"d|dd|double(down)?",
+    Move.SPLIT: r"p|sp|split",
+    Move.SURRENDER: r"r|sr|su|surrender",
+}
+_SIGHTS = {
+    "total": r"(player|hand|my|your)?(sum|total|hand|score|value)|player",
+    "upcard": r"(dealers?)?(up|show|shown|showing|visible)?card|dealer(up|showing|shows)?|showing",
+    "soft": r"(is|has)?(soft|(use?able)?ace)|usable",
+}
+
+
+@lru_cache(maxsize=1024)
+def move_named(word: str) -> Move | None:
+    return next((move for move, names in _MOVES.items() if re.fullmatch(names, _letters(word))), None)
+
+
+@lru_cache(maxsize=1024)
+def sight_named(word: str) -> str | None:
+    """Our name for what a parameter or a heading stands for: `dealer_card` is `upcard`."""
+    return next((sight for sight, names in _SIGHTS.items() if re.fullmatch(names, _letters(word))), None)
+
+
+def _letters(word: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", word.lower())

@@ -1,0 +1,1 @@
+"""Results, and the rates and intervals that derive from them."""

@@ -1,0 +1,160 @@
+"""Results are a weight for each ending, counted or exact. Every rate and interval derives from them."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import NormalDist
+from typing import Any, NamedTuple, TypeVar
+
+from sim.game.machine import Ending
+from sim.game.rules import spelled
+from sim.policy.strategy import Matchup
+
+Row = dict[str, Any]
+Odds = Mapping[Ending, float]
+Item = TypeVar("Item")
+
+ROUNDING = 1e-12  # exact values this close differ only by rounding
+Z95 = NormalDist().inv_cdf(0.975)
+
+
+class Rates(NamedTuple):
+    """The player's shares of the games, and the dealer's gain on each unit staked."""
+
+    win: float
+    tie: float
+    loss: float
+    dealer_edge: float
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+    @property
+    def margin(self) -> float:
+        return (self.high - self.low) / 2
+
+
+@dataclass(frozen=True)
+class Solved:
+    matchup: Matchup
+    odds: Odds
+
+    @cached_property
+    def rates(self) -> Rates:
+        return rates_of(self.odds)
+
+    def row(self) -> Row:
+        return base_row(self.matchup, self.rates)
+
+
+@dataclass(frozen=True)
+class Run:
+    matchup: Matchup
+    counts: Mapping[Ending, int]
+    seed: int
+    seconds: float
+    odds: Odds | None  # None if the game is too large to solve
+    partial: bool = False
+
+    @cached_property
+    def games(self) -> int:
+        return sum(self.counts.values())
+
+    @cached_property
+    def outcomes(self) -> tuple[int, ...]:
+        """The wins, ties and losses."""
+        return tuple(map(int, _wins_ties_and_losses(self.counts)))
+
+    @cached_property
+    def rates(self) -> Rates:
+        return rates_of(self.counts)
+
+    @cached_property
+    def exact(self) -> Rates | None:
+        return rates_of(self.odds) if self.odds else None
+
+    @cached_property
+    def rate_intervals(self) -> list[Interval]:
+        return [wilson_interval(count, self.games) for count in self.outcomes]
+
+    @cached_property
+    def edge_interval(self) -> Interval:
+        """A normal interval, after Agresti and Coull: two more wins and losses keep short runs honest."""
+        padding = Z95**2 / 2
+        padded: dict[Ending, float] = {
+            **self.counts,
+            Ending(-1, None, 1): padding,
+            Ending(-1, None, -1): padding,
+        }
+        edge = rates_of(padded).dealer_edge
+        margin = Z95 * math.sqrt(payoff_variance(padded) / (self.games + 2 * padding))
+        return Interval(max(edge - margin, -max(1, self.matchup.rules.natural_pays)), min(edge + margin, 1))
+
+    def row(self) -> Row:
+        row = base_row(self.matchup, self.rates) | {"games": self.games}
+        row |= dict(zip(["wins", "ties", "losses"], self.outcomes, strict=True)) | {"seed": self.seed}
+        for name, interval in zip(
+            ["win", "tie", "loss", "edge"], [*self.rate_intervals, self.edge_interval], strict=True
+        ):
+            row |= {f"{name}_low": interval.low, f"{name}_high": interval.high}
+        exact_names = ["exact_win", "exact_tie", "exact_loss", "exact_edge"]
+        row |= dict(zip(exact_names, self.exact or [None] * 4, strict=True))
+        return row | {"seconds": self.seconds, "partial": self.partial}
+
+
+def best_known(result: Run | Solved) -> Rates:
+    """The exact rates, if there are any."""
+    return (result.exact if isinstance(result, Run) else None) or result.rates
+
+
+def names_row(matchup: Matchup) -> Row:
+    """The columns that say which game a row is about."""
+    rules = matchup.rules
+    overridden = {
+        f"rule_{key}": spelled(rules.cards) if key == "cards" else getattr(rules, key)
+        for key in rules.overridden
+    }
+    return {"rules": rules.name, **overridden, "strategy": matchup.player.name, "dealer": matchup.dealer.name}
+
+
+def base_row(matchup: Matchup, rates: Rates) -> Row:
+    return names_row(matchup) | rates._asdict()
+
+
+def rates_of(weights: Odds) -> Rates:
+    win, tie, loss = _wins_ties_and_losses(weights)
+    total = win + tie + loss
+    lost = sum(-ending.payoff * weight for ending, weight in weights.items())
+    return Rates(win / total, tie / total, loss / total, lost / total)
+
+
+def payoff_variance(weights: Odds) -> float:
+    mean = -rates_of(weights).dealer_edge
+    return sum((ending.payoff - mean) ** 2 * weight for ending, weight in weights.items()) / sum(
+        weights.values()
+    )
+
+
+def wilson_interval(count: int, games: int) -> Interval:
+    middle = (count + Z95**2 / 2) / (games + Z95**2)
+    margin = Z95 * math.sqrt(count * (games - count) / games + Z95**2 / 4) / (games + Z95**2)
+    return Interval(middle - margin if count else 0.0, middle + margin if count < games else 1.0)
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
+    """The items that share a key, in order of first appearance."""
+    groups: dict[Hashable, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return list(groups.values())
+
+
+def _wins_ties_and_losses(weights: Odds) -> tuple[float, float, float]:
+    return (
+        sum(weight for ending, weight in weights.items() if ending.payoff > 0),
+        sum(weight for ending, weight in weights.items() if ending.payoff == 0),
+        sum(weight for ending, weight in weights.items() if ending.payoff < 0),
+    )

@@ -1,0 +1,135 @@
+"""The kernel and the runner: exact counts, no bias, and the same result anywhere."""
+
+import os
+import random
+
+import numba
+import numpy as np
+import pytest
+from conftest import process
+from scipy.stats import binomtest, chisquare
+
+import sim
+from sim.analyses.odds import simulate
+from sim.dealing import launch, prepare
+from sim.dealing.kernel import random_picks
+from sim.dealing.vectors import LANES, store
+from sim.inputs.sampling import read_sampling
+from sim.planning.request import Request
+
+COUNTS = ["wins", "ties", "losses"]
+
+
+def test_the_generators_are_numpys_sfc64():
+    @numba.njit
+    def fill(generators, picks):
+        for row in range(len(picks)):
+            store(picks, row, random_picks(generators))
+
+    references = [np.random.SFC64(seed) for seed in range(LANES // 8)]
+    generators = np.array([each.state["state"]["state"] for each in references]).T.copy().view(np.uint8)
+    picks = np.empty((50, LANES), np.uint8)
+    fill(generators, picks)
+    assert ([each.random_raw(50) for each in references] == picks.view(np.uint64).T).all()
+
+
+@pytest.mark.parametrize("games", [1, 2, 254, 255, 256, 257, 2**22 - 1, 2**22, 2**22 + 1])
+def test_exactly_the_games_asked_for_are_played(games):
+    assert list(sim.simulate(["stand-at-17", "random"], games=games)[COUNTS].sum(axis=1)) == [games] * 4
+
+
+def test_counts_outgrow_32_bits():
+    run = sim.simulate(
+        "stand-at-0", sim.Rules(cards=[2], ties="player", dealer="stand-at-0"), games=2**32 + 5
+    )
+    assert run.wins[0] == 2**32 + 5
+
+
+def test_one_seed_gives_the_same_counts_on_any_threads():
+    runs = [sim.simulate(games="30M", seed=5, threads=threads)[COUNTS] for threads in (1, 2, 7)]
+    assert runs[0].equals(runs[1])
+    assert runs[0].equals(runs[2])
+    assert not runs[0].equals(sim.simulate(games="30M", seed=6)[COUNTS])
+
+
+def test_a_row_does_not_depend_on_its_neighbours():
+    alone = sim.simulate("stand-at-17", "exercise", games=10**5, seed=1)
+    among = sim.simulate("stand-at-16..17", games=10**5, seed=1)
+    assert list(alone.iloc[0][COUNTS]) == list(among.iloc[-1][COUNTS])
+
+
+def test_a_generic_processor_gives_the_same_counts(cli, tmp_path):
+    line = "run --seed 3 --games 300k --format json --dealer chase --dealer random --set copies=4,60"
+    generic = process(line, env=os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)})
+    assert [row | {"seconds": 0} for row in generic.rows] == [row | {"seconds": 0} for row in cli(line).rows]
+
+
+@pytest.mark.parametrize("limits", [{"MOST_PAGES": 0}, {"MOST_PAGES": 0, "MOST_PAIRS": 0}])
+def test_every_way_of_looking_up_gives_the_same_counts(limits, monkeypatch):
+    def counts():
+        return sim.simulate(["stand-at-17", lambda total: 0.3], set={"target": 12}, games=10**5, seed=1)[
+            COUNTS
+        ]
+
+    fastest = counts()
+    for name, limit in limits.items():
+        monkeypatch.setattr(launch, name, limit)
+    assert counts().equals(fastest)
+
+
+def test_many_tiny_runs_pooled_show_no_bias():
+    # Games are long just when the player wins this one, so dropping unfinished games would show at once.
+    rules = sim.Rules(cards=[1, 1, 1, 1, 1, 1, 1, 30], target=12, opening_cards=0, dealer="stand-at-0")
+    matchups = Request("stand-at-12", rules).matchups()
+    wins = sum(
+        simulate(matchups, read_sampling(7, seed=seed, threads=1))[0].outcomes[0] for seed in range(2000)
+    )
+    assert binomtest(wins, 14_000, (7 / 8) ** 12).pvalue > 0.001
+
+
+@pytest.mark.parametrize("games", [30, 5000])
+def test_about_95_in_100_intervals_cover_the_exact_value(games):
+    matchups = Request(None, "gymnasium", None, {"natural_pays": 1.5}).matchups()
+    rows = [simulate(matchups, read_sampling(games, seed=seed, threads=1))[0].row() for seed in range(1500)]
+    for rate in "edge", "win":
+        covered = np.mean([row[f"{rate}_low"] <= row[f"exact_{rate}"] <= row[f"{rate}_high"] for row in rows])
+        assert 0.925 < covered < 0.975
+
+
+def test_one_game_claims_no_certainty():
+    run = sim.simulate(rules="lab", games=1).iloc[0]
+    assert run.edge_high - run.edge_low > 1
+
+
+@pytest.mark.parametrize("rules", ["lab", "exercise", "gymnasium"])
+def test_every_ending_is_dealt_as_often_as_it_should_be(rules):
+    (run,) = simulate(Request("optimal", rules).matchups(), read_sampling("100M", seed=1))
+    counts = [run.counts.get(ending, 0) for ending in run.odds]
+    assert chisquare(counts, np.array(list(run.odds.values())) * run.games).pvalue > 0.001
+
+
+@pytest.mark.parametrize("replace", [True, False])
+def test_the_largest_deck_is_dealt_exactly(replace):
+    cards = [*range(1, 65), *random.Random(1).choices(range(1, 65), k=10_000 - 64)]
+    run = sim.simulate(
+        "stand-at-9", sim.Rules(cards=cards, replace=replace, target=20, opening_cards=1), seed=1
+    ).iloc[0]
+    assert binomtest(run.wins, run.games, run.exact_win).pvalue > 0.001
+
+
+def test_precision_fixes_the_games_beforehand():
+    run = sim.simulate(rules="exercise", precision=0.001, seed=1).iloc[0]
+    assert (run.edge_high - run.edge_low) / 2 == pytest.approx(0.001, rel=0.005)
+    assert run.games == sim.simulate(rules="exercise", precision=0.001, seed=2).games[0]
+
+
+def test_a_game_too_large_to_solve_is_still_dealt(cli, monkeypatch):
+    exact = sim.solve(rules="lab").dealer_edge[0]
+    monkeypatch.setattr("sim.limits.POSITIONS", 1000)
+    prepare._recent.clear()
+    (row,) = cli("run --rules lab --seed 1 --format json").rows
+    assert row["exact_edge"] is None
+    assert row["dealer_edge"] == pytest.approx(exact, abs=0.0015)
+    assert "too large to solve" in cli("solve --rules lab").refusal()
+    assert "could run out" in cli("run --rules lab --set target=100 --strategy stand-at-99").refusal()
+    prepare._recent.clear()

@@ -1,0 +1,150 @@
+import csv
+import io
+import re
+import shlex
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from conftest import write
+
+import sim
+from sim.reports import saving
+
+AWKWARD = ["<script>", "=1+1", "[red]", "$x$", "$\\frac$"]
+
+
+def contents(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in Path(folder).rglob("*")
+        if path.is_file()
+    }
+
+
+def named(name):
+    def strategy(total):
+        return total < 16
+
+    strategy.__name__ = name
+    return strategy
+
+
+def test_the_default_report(cli):
+    assert cli("report --games 1e5").status == 0
+    files = contents("sim-report")
+    topics = ["rates", "thresholds", "bias", "dealers", "optimal", "endings", "convergence"]
+    stems = [f"{game}-{topic}" for game in ("lab", "exercise") for topic in topics] + ["exercise-ties"]
+    pages = {"index.html", "report.md", ".sim-report"}
+    assert set(files) == pages | {f"charts/{stem}.png" for stem in stems} | {
+        f"tables/{stem}.csv" for stem in stems
+    }
+
+    page = files["index.html"].decode()
+    assert page.index("lab favours the dealer by 6.72%") < page.index("<h2")
+    assert "from 9.61% to 19.29%" in page
+    assert all(link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)', page))
+    assert set(re.findall(r"\]\((.*?)\)", files["report.md"].decode())) == set(files) - pages
+
+    endings = list(csv.DictReader(io.StringIO(files["tables/lab-endings.csv"].decode())))
+    assert [sum(int(row[f"{seat}_games"]) for row in endings) for seat in ("player", "dealer")] == [
+        100_000
+    ] * 2
+
+
+def test_the_closing_command_writes_the_same_report(cli):
+    cli("report --games 1000 --rules exercise --set cards=1..6 --strategy random --dealer match --out first")
+    command = shlex.split(Path("first/report.md").read_text("utf-8").splitlines()[-1])
+    cli("", *command[1:], "--out", "second")
+    assert contents("second") == contents("first")
+
+
+def test_names_stay_text_in_the_page_and_the_tables():
+    page = sim.report([*map(named, AWKWARD)], "exercise", games=100)
+    tags, texts = set(), []
+    parser = HTMLParser()
+    parser.handle_starttag, parser.handle_data = lambda tag, _: tags.add(tag), texts.append
+    parser.feed(page.read_text("utf-8"))
+    assert "script" not in tags
+    assert set(AWKWARD) <= set(texts)
+    *markdown, _command = Path("sim-report/report.md").read_text("utf-8").splitlines()
+    assert "<script>" not in "".join(markdown)
+    with Path("sim-report/tables/exercise-rates.csv").open() as file:
+        assert "'=1+1" in [row["strategy"] for row in csv.DictReader(file)]
+
+
+@pytest.mark.parametrize("name", ["[red]", "$x$", ":smile:"])
+def test_names_stay_text_in_the_terminal_and_in_charts(name, cli):
+    try:
+        file = write(f"{name}.py", "def f(total): return total < 16")
+    except OSError:
+        pytest.skip("no such file name here")
+    assert file in cli("solve --rules exercise --plot bars.svg --strategy", file).out
+    assert not re.search("Oblique", Path("bars.svg").read_text("utf-8"))  # as mathematics would be set
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "start"),
+    [
+        ("solve --strategy stand-at-12..21", "x.png", b"\x89PNG"),
+        ("run --set target=17..25 --games 1k", "x.svg", b"<?xml"),
+        ("solve --set ties=push,dealer", "x.PDF", b"%PDF"),
+        ("compare --games 1k --rules exercise", "x.pdf", b"%PDF"),
+        ("chart --strategy random --rules gymnasium", "x.png", b"\x89PNG"),
+        ("bias --rules exercise --set double_bust=push", "x.png", b"\x89PNG"),
+    ],
+)
+def test_plots(line, name, start, cli):
+    assert cli(f"{line} --plot {name}").status == 0
+    assert Path(name).read_bytes().startswith(start)
+
+
+def test_a_report_on_a_game_with_no_decisions(cli):
+    assert cli("report --games 1 --rules exercise --set cards=30").status == 0
+    assert "by 100.00%" in Path("sim-report/report.md").read_text("utf-8")
+
+
+def test_a_report_leaves_out_perfect_play_that_is_too_large_to_solve(cli, monkeypatch):
+    monkeypatch.setattr("sim.limits.STATES", 1000)
+    outcome = cli("report --games 100 --rules gymnasium")
+    assert outcome.status == 0
+    assert "Perfect play is left out" in outcome.err
+    assert Path("sim-report/charts/gymnasium-bias.png").exists()
+
+
+def test_a_report_replaces_an_earlier_ones_files_and_nothing_else():
+    folder = Path("out")
+    saving.save_folder(folder, {"index.html": b"old", "charts/gone.png": b"old"})
+    write("out/charts/mine.png", "mine")
+    saving.save_folder(folder, {"index.html": b"new", "charts/new.png": b"new"})
+    assert (
+        contents(folder).items()
+        >= {"index.html": b"new", "charts/new.png": b"new", "charts/mine.png": b"mine"}.items()
+    )
+    assert len(contents(folder)) == 4
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, OSError])
+@pytest.mark.parametrize("step", range(6))
+def test_a_failure_at_any_step_leaves_the_earlier_report_whole(step, failure, monkeypatch):
+    saving.save_folder(Path("out"), {"index.html": b"old", "charts/a.png": b"old"})
+    earlier, replace, calls = contents("out"), Path.replace, iter(range(99))
+
+    def failing(source, target):
+        if next(calls) == step:
+            raise failure
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", failing)
+    with pytest.raises(failure):
+        saving.save_folder(Path("out"), {"index.html": b"new", "charts/b.png": b"new"})
+    assert contents("out") == earlier
+
+
+def test_a_bad_folder_is_refused_before_the_work(cli):
+    write("file", "")
+    assert "Can't write to" in cli("report --games 1e14 --out file/report").refusal()
+    write("charts", "mine")
+    assert "Can't write to" in cli("report --games 1e14 --out .").refusal()
+    write("index.html", "mine")
+    assert "not from an earlier report" in cli("report --games 1e14 --out .").refusal()
