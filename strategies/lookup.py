@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from sim.errors import InputError, unknown
 from sim.game.machine import Seat
 from sim.game.rules import hyphenated
-from sim.policy.asking import blame
+from sim.policy.blame import blame
 from sim.policy.functions import from_function
 from sim.policy.strategy import Decide, Strategy, stand_at
 from sim.strategies.built_in import BUILT_IN

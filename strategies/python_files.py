@@ -9,7 +9,7 @@ from types import ModuleType
 
 from sim.errors import InputError, unknown
 from sim.inputs.files import read_bytes
-from sim.policy.asking import blame
+from sim.policy.blame import blame
 from sim.policy.strategy import Decide
 from sim.prose import listed
 

@@ -10,6 +10,8 @@ from sim.game.moves import Decision, Move, Moves, surely
 from sim.policy.vocabulary import move_named
 from sim.prose import listed
 
+_NO_OTHER_MOVE = (0.0,) * (len(Move) - 2)
+
 
 class AnswerError(Exception):
     """An answer is no decision. The message is the mend."""
@@ -18,6 +20,8 @@ class AnswerError(Exception):
 def read_decision(answer: Any, allowed: Moves) -> Decision:
     """From the chance of hitting, a move, moves in order of preference, or a chance for each of those."""
     if (hit := _chance(answer)) is not None:
+        if Move.STAND in allowed and Move.HIT in allowed:  # the usual answer, so it is read at once
+            return (1 - hit, hit, *_NO_OTHER_MOVE)
         answer = {Move.STAND: 1 - hit, Move.HIT: hit}
     if not isinstance(answer, Mapping):
         return surely(_first_allowed(answer, allowed))
@@ -25,15 +29,17 @@ def read_decision(answer: Any, allowed: Moves) -> Decision:
     for preferences, given in answer.items():
         if (chance := _chance(given)) is None:
             raise AnswerError("give each move a chance from 0 to 1")
+        if _chance(preferences) is not None:  # people number their moves in any order
+            raise AnswerError('key the chances by the names of moves, such as "hit"')
         decision[_first_allowed(preferences, allowed if chance else tuple(Move))] += chance
     total = math.fsum(decision)
     if not math.isclose(total, 1, abs_tol=1e-6):  # as near as single precision comes
-        raise AnswerError(f"make the chances add up to 1, not {total:g}")
+        raise AnswerError(f"make the chances add up to 1, not {total:.8g}")
     return tuple(chance / total for chance in decision)
 
 
 def _chance(answer: Any) -> float | None:
-    if getattr(answer, "shape", None) == ():  # a scalar from NumPy or the like
+    if getattr(answer, "shape", None) == () and hasattr(answer, "item"):  # a scalar from NumPy or the like
         answer = answer.item()
     is_number = isinstance(answer, int | float | Fraction) and not isinstance(answer, Enum)
     return float(answer) if is_number and 0 <= answer <= 1 else None
@@ -47,8 +53,8 @@ def _first_allowed(preferences: Any, allowed: Moves) -> Move:
             return move
     fallback = Move.HIT if Move.HIT in allowed else Move.STAND
     raise AnswerError(
-        f"only {listed(allowed)} are allowed there, so look at the parameter moves, "
-        f'or add a fallback, as in ("{wanted[0]}", "{fallback}")'
+        f"the rules allow only {listed(allowed, 'or')} there, "
+        f'so add a fallback, as in ("{wanted[0]}", "{fallback}")'
     )
 
 
@@ -59,6 +65,8 @@ def _move(answer: Any) -> Move:
     name = answer.name if isinstance(answer, Enum) else answer
     if isinstance(name, str) and (move := move_named(name)) is not None:
         return move
+    if isinstance(answer, set | frozenset):
+        raise AnswerError("put the moves in order of preference, in a tuple")
     if isinstance(answer, Enum):
         raise AnswerError(f"name its members {listed((move.name for move in Move), 'or')}")
     raise AnswerError('return True to hit, False to stand, a chance from 0 to 1, or a move such as "double"')

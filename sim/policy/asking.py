@@ -1,12 +1,11 @@
 """Asking a strategy for its moves, and refusing answers that can't be trusted."""
 
-import traceback
-
 from sim.errors import InputError, UnplayableError
 from sim.game.machine import Hand, Seat
 from sim.game.moves import STAND_OR_HIT, Move
 from sim.game.rules import Rules
 from sim.policy.answers import AnswerError, read_decision
+from sim.policy.blame import blame
 from sim.policy.purity import draws_random_numbers
 from sim.policy.sights import SIGHTS
 from sim.policy.strategy import Kind, Strategy
@@ -87,12 +86,3 @@ def hidden_upcard(rules: Rules, strategy: Strategy) -> str:
         else "choose rules that show it, or give it a default"
     )
     return f"{strategy.name} needs the upcard, which {rules.label} hides; {mend}."
-
-
-def blame(error: BaseException) -> str:
-    """The error, with the file and line in the user's code that it came through."""
-    what = f"{type(error).__name__}({' '.join(str(error).split()):.200})"
-    # The first frame is our own call, and frames in other files belong to libraries.
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    own = [frame for frame in frames if frame.filename == frames[0].filename]
-    return f"{what} at {own[-1].filename} line {own[-1].lineno}" if own else what

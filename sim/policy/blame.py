@@ -1,0 +1,24 @@
+"""Finding the line of a user's code that an error came through."""
+
+import sys
+import traceback
+
+
+def blame(error: BaseException) -> str:
+    """The error, with the file and line in the user's code that it came through."""
+    what = f"{type(error).__name__}({' '.join(str(error).split()):.200})"
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if _may_be_the_users(str(frame.f_globals.get("__name__")))
+    ]
+    if not places:
+        return what
+    # The user's file is the first that was entered. The other files belong to libraries that it calls.
+    file, line = [place for place in places if place[0] == places[0][0]][-1]
+    return f"{what} at {file} line {line}"
+
+
+def _may_be_the_users(module: str) -> bool:
+    package = module.partition(".")[0]
+    return package != "sim" and package not in sys.stdlib_module_names
