@@ -1,39 +1,108 @@
 """A strategy from a plain function, whose parameters name what it looks at."""
 
-import inspect
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from inspect import Parameter
 
-from sim.errors import InputError, nearest
+from sim.errors import InputError
 from sim.game.machine import Seat
-from sim.policy.sights import SIGHTS
+from sim.game.rules import Rules
+from sim.policy.parameters import OWN_HAND, is_placeholder, is_required, sights_for
+from sim.policy.signatures import VARIADIC, open_parameters
 from sim.policy.strategy import Decide, Kind, Strategy
-from sim.prose import listed
+
+# The sights that the rules fix: the value in the usual game, and the value in the game that is played.
+_FIXED: dict[str, tuple[int, Callable[[Rules], int]]] = {
+    "target": (21, lambda rules: rules.target),
+    "highest_card": (10, lambda rules: rules.cards[-1]),
+}
+# The other seat's cards aren't always to be seen, and any default may stand in for them.
+_OTHER_HAND = frozenset({"upcard", "player_total", "player_cards"})
 
 
 def from_function(decide: Decide, seat: Seat, name: str) -> Strategy:
     """The strategy that a function plays in a seat."""
+    parameters = _named_parameters(decide, name)
+    given = sights_for(parameters, seat, name)
+    defaults = {sight: each for sight, each in given.items() if not is_required(each)}
+    for sight, parameter in defaults.items():
+        if _looks_like_a_setting(sight, parameter.default, given):
+            raise _overwritten(name, parameter, f"the {seat}'s {sight}")
+    fixed = {sight: each for sight, each in defaults.items() if sight in _FIXED and each.default is not None}
+    by_position = [each for each in parameters if each.kind is each.POSITIONAL_ONLY]
+    if by_position or any(sight != each.name for sight, each in given.items()):
+        decide = _Adapter(decide, {sight: each.name for sight, each in given.items()}, by_position)
+    return Strategy(
+        name,
+        Kind.FUNCTION,
+        decide,
+        tuple(given),
+        needs_upcard="upcard" in given and "upcard" not in defaults,
+        notes_on=_DefaultsCheck(name, fixed) if fixed else None,
+    )
+
+
+@dataclass(frozen=True)
+class _Adapter:
+    # Takes our names as keywords, and calls a function in the way that it asks to be called.
+
+    function: Decide
+    names: dict[str, str] = field(compare=False)
+    by_position: list[Parameter] = field(compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "__doc__", self.function.__doc__)  # which `sim list` shows
+
+    def __call__(self, **seen: object) -> object:
+        keywords = {self.names[sight]: value for sight, value in seen.items()}
+        arguments = [keywords.pop(each.name, each.default) for each in self.by_position]
+        return self.function(*arguments, **keywords)
+
+
+@dataclass(frozen=True)
+class _DefaultsCheck:
+    """Refuses a default such as target=17, which is a threshold unless the rules have that target."""
+
+    name: str
+    parameters: dict[str, Parameter] = field(compare=False)
+
+    def __call__(self, rules: Rules) -> Iterable[str]:
+        for sight, parameter in self.parameters.items():
+            usual, played = _FIXED[sight]
+            if not any(parameter.default == value for value in (usual, played(rules))):
+                raise _overwritten(self.name, parameter, f"{played(rules)}, the {sight} of {rules.label}")
+        return ()
+
+
+def _named_parameters(function: Decide, name: str) -> list[Parameter]:
     try:
-        parameters = list(inspect.signature(decide).parameters.values())
+        parameters = open_parameters(function)
     except (TypeError, ValueError):
         raise InputError(f"The strategy {name} is not a Python function; wrap it in a def.") from None
-    required = [
-        p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
-    ]
-    for parameter in parameters:
-        _check_parameter(parameter.name, parameter.name in required, seat, name)
-    looks_at = tuple(parameter.name for parameter in parameters if parameter.name in SIGHTS[seat])
-    return Strategy(name, Kind.FUNCTION, decide, looks_at, needs_upcard="upcard" in required)
+    for each in parameters:
+        if each.kind in VARIADIC and each.name.strip("_"):  # **_ says that it is never read
+            stars = "*" if each.kind is each.VAR_POSITIONAL else "**"
+            raise InputError(
+                f"{name} takes {stars}{each.name}, which would stay empty; name each thing that it looks at, "
+                "as in (total, upcard), and have any decorator use functools.wraps."
+            )
+    return [each for each in parameters if each.kind not in VARIADIC]
 
 
-def _check_parameter(parameter: str, required: bool, seat: Seat, name: str) -> None:
-    if parameter in SIGHTS[seat]:
-        return
-    other: Seat = "dealer" if seat == "player" else "player"
-    if parameter in SIGHTS[other]:
-        if required:
-            mend = f"use it as the {other}, or choose from {listed(SIGHTS[seat], 'or')}"
-            raise InputError(f"{name} looks at {parameter}, which only a {other} sees; {mend}.")
-    # A parameter with a default may be the function's own business, unless it is a slip of the keys.
-    elif required or nearest(parameter, SIGHTS[seat], likeness=0.85):
-        meant = nearest(parameter.removeprefix(f"{seat}_").removeprefix("my_"), SIGHTS[seat])
-        mend = f"did you mean {meant!r}?" if meant else f"choose from {listed(SIGHTS[seat], 'or')}."
-        raise InputError(f"{name} has the parameter {parameter!r}, which no {seat} is given; {mend}")
+def _looks_like_a_setting(sight: str, default: object, given: Collection[str]) -> bool:
+    """Whether a default is one that the function means to keep, as in (total, hard=17, soft=18)."""
+    if is_placeholder(default) or sight in _OTHER_HAND:
+        return False
+    if sight in _FIXED:  # the rules settle whether a number is one
+        return not hasattr(default, "__float__") or hasattr(default, "__len__")
+    if sight == "total":  # it can be a threshold only if there is something else to compare with it
+        return len(OWN_HAND.intersection(given)) > 1
+    return not (sight == "moves" and isinstance(default, set | frozenset))
+
+
+def _overwritten(name: str, parameter: Parameter, value: str) -> InputError:
+    default = " ".join(repr(parameter.default).split())
+    return InputError(
+        f"{name} has {parameter.name}={default:.40}, which would be replaced by {value}; "
+        "rename the parameter if it is a setting of your own, or else remove its default."
+    )
