@@ -13,6 +13,8 @@ def read_bytes(path: Path) -> bytes:
             data = file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"Can't read {path} ({error.strerror}); check the path.") from None
+    except ValueError:
+        raise InputError(f"{str(path)!r} is not a possible path; check it.") from None
     if len(data) > limits.FILE_BYTES:
         raise InputError(f"{path} is past the limit of {limits.FILE_BYTES // 10**6} MB; use a smaller file.")
     return data

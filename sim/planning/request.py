@@ -13,6 +13,7 @@ from sim.game.machine import Seat
 from sim.game.rules import Rules, spelled
 from sim.inputs.rule_files import load_rules, preset
 from sim.inputs.sweeps import Settings, Sweep, check_rows, count_variants, read_sweep, spread, variants
+from sim.planning.arguments import check_sources, checked_settings
 from sim.planning.rivals import own_dealer, rival_dealers
 from sim.policy.asking import hidden_upcard
 from sim.policy.strategy import Matchup, Strategy
@@ -37,6 +38,10 @@ class Request:
     dealer: SomeStrategies = None
     settings: Settings | None = None
     default_rules: Sequence[str] = BOTH_GAMES
+
+    def __post_init__(self) -> None:
+        for argument, given in ("strategy", self.strategy), ("rules", self.rules), ("dealer", self.dealer):
+            check_sources(argument, given, _each(given))
 
     def matchups(self) -> list[Matchup]:
         """One for each set of rules, player and dealer."""
@@ -145,7 +150,7 @@ class Request:
 
     @cached_property
     def _sweep(self) -> Sweep:
-        return read_sweep(self.settings or ())
+        return read_sweep(checked_settings(self.settings))
 
     @cached_property
     def _players(self) -> list[Strategy]:

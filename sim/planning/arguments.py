@@ -1,0 +1,110 @@
+"""Refusing library arguments of the wrong type. The command line can only give text."""
+
+import os
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeGuard
+
+from sim.errors import InputError
+from sim.game.rules import Rules
+from sim.inputs.sweeps import Settings
+from sim.policy.strategy import Strategy
+
+_TAKES = {
+    "rules": "a preset's name, a path or a sim.Rules, or a list of them",
+    **dict.fromkeys(
+        ["strategy", "dealer"],
+        "a name, a path, a function, a dict, an array or a DataFrame, or a list of them",
+    ),
+    "set": 'rule keys with their values, as in {"target": [21, 25]} or "ties=dealer"',
+    "cards": 'the cards in the hand, as in [4, 5, 7] or "A,6"',
+    "client": "a distributed.Client",
+    "out": "the path of a folder",
+}
+
+
+def check_sources(argument: str, given: object, sources: Sequence[object]) -> None:
+    """`sources` are the rules or strategies that `given` lists."""
+    if given is not None and not sources:
+        raise InputError(f"The argument {argument} is an empty list; give {_TAKES[argument]}.")
+    for source in sources:
+        if argument == "rules":
+            _check_rules(source)
+        else:
+            _check_strategy(argument, source)
+
+
+def checked_settings(given: object) -> Settings:
+    """The settings, in a form that can be read more than once."""
+    if given is None or isinstance(given, str):
+        return given or ()
+    if isinstance(given, Mapping):
+        _check_texts(given)
+        for key, value in given.items():
+            if hasattr(value, "__len__") and not (isinstance(value, str) or _is_collection(value)):
+                raise InputError(f"The rule {key} can't be set to {value!r:.40}; give a value or a list.")
+        return given
+    if not _is_collection(given):
+        raise _wrong_type("set", given)
+    return _check_texts(given)
+
+
+def check_cards(given: object) -> None:
+    if not (isinstance(given, str) or _is_collection(given)):
+        raise _wrong_type("cards", given)
+
+
+def check_client(given: object) -> None:
+    distributed = sys.modules.get("distributed")  # whoever has a client has imported it
+    if given is not None and not (distributed and isinstance(given, distributed.Client)):
+        raise _wrong_type("client", given)
+
+
+def check_out(given: object) -> None:
+    if not _is_path(given):
+        raise _wrong_type("out", given)
+
+
+def _check_rules(source: object) -> None:
+    if isinstance(source, Mapping):
+        raise _wrong_type(
+            "rules", source, "make it a sim.Rules(**keys), or give it as set= to change a preset"
+        )
+    if hasattr(source, "action_space"):
+        raise InputError(
+            "The argument rules can't be an environment; "
+            'for Gymnasium\'s Blackjack give rules="gymnasium", and any differences as set=.'
+        )
+    if not (isinstance(source, Rules) or _is_path(source)):
+        raise _wrong_type("rules", source)
+
+
+def _check_strategy(argument: str, source: object) -> None:
+    if isinstance(source, Rules):
+        raise _wrong_type(argument, source, "give it as rules=")
+    is_chart = isinstance(source, Mapping | list | tuple) or getattr(source, "ndim", 0) > 0
+    if not (isinstance(source, Strategy) or callable(source) or is_chart or _is_path(source)):
+        raise _wrong_type(argument, source)
+
+
+def _check_texts(given: Iterable[Any]) -> list[str]:
+    texts = list(given)
+    for text in texts:
+        if not isinstance(text, str):
+            raise InputError(f"The argument set can't hold {text!r:.40}; give {_TAKES['set']}.")
+    return texts
+
+
+def _is_path(given: object) -> bool:
+    return isinstance(given, str | os.PathLike) and isinstance(os.fspath(given), str)
+
+
+def _is_collection(given: object) -> TypeGuard[Iterable[Any]]:
+    """Bytes and mappings can be iterated too, but not into what was meant."""
+    is_iterable = isinstance(given, Iterable) and getattr(given, "ndim", 1) > 0
+    return is_iterable and not isinstance(given, bytes | bytearray | Mapping)
+
+
+def _wrong_type(argument: str, given: object, mend: str = "") -> InputError:
+    mend = mend or f"give {_TAKES[argument]}"
+    return InputError(f"The argument {argument} can't be of type {type(given).__name__}; {mend}.")
