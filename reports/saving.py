@@ -1,13 +1,13 @@
-"""Writing files whole or not at all."""
+"""Writing files whole or not at all, and never over a file that the command read."""
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sim.errors import InputError
+from sim.inputs.guard import declare_outputs
 
 MANIFEST = ".sim-report"  # lists the files that a report wrote, and that the next may replace
 
@@ -15,20 +15,22 @@ MANIFEST = ".sim-report"  # lists the files that a report wrote, and that the ne
 def check_file(path: Path) -> None:
     """Refuse a path that can't be written, before any work is done for it."""
     with _refusing(path):
-        if path.is_dir():
+        declare_outputs([path])
+        if real(path).is_dir():
             raise InputError(f"{path} is a folder; name a file.")
-        if path.exists() and not os.access(path, os.W_OK):
+        if real(path).exists() and not os.access(real(path), os.W_OK):
             raise InputError(f"{path} is read-only; choose another path.")
         if not _is_device(path):
-            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+            _new_folder_in(real(path).parent).rmdir()
 
 
 def save_file(path: Path, data: bytes) -> None:
+    declare_outputs([path])
     with _naming(path):
         if _is_device(path):
             path.write_bytes(data)
             return
-        path = path.resolve()
+        path = real(path)
         with _staged({path.name: data}, path.parent) as stage:
             with suppress(FileNotFoundError):
                 shutil.copymode(path, stage / path.name)
@@ -38,14 +40,17 @@ def save_file(path: Path, data: bytes) -> None:
 def check_folder(folder: Path, names: list[str], subfolders: Iterable[str] = ()) -> None:
     """Refuse a folder that can't be written, or in which a report would overwrite someone else's file."""
     with _refusing(folder):
-        earlier = _earlier_files(folder)
+        earlier = _earlier_files(real(folder))
+        declare_outputs(folder / name for name in (*earlier, *names))
         for name in names:
-            path = folder / name
+            path = real(folder) / name
             if os.path.lexists(path) and not (name in earlier and path.is_file()):
-                raise InputError(f"{path} is not from an earlier report; move it, or choose another folder.")
-        for parent in [folder.absolute() / name for name in ("", *subfolders)]:
+                raise InputError(
+                    f"{folder / name} is not from an earlier report; move it, or choose another folder."
+                )
+        for parent in [real(folder) / name for name in ("", *subfolders)]:
             nearest = next(path for path in (parent, *parent.parents) if os.path.lexists(path))
-            tempfile.TemporaryFile(dir=nearest).close()
+            _new_folder_in(nearest).rmdir()
 
 
 def save_folder(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -53,6 +58,7 @@ def save_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     check_folder(folder, list(files))
     files = {**files, MANIFEST: "\n".join(files).encode()}
     with _naming(folder):
+        folder = real(folder)
         folder.mkdir(parents=True, exist_ok=True)
         with _staged({f"new/{name}": data for name, data in files.items()}, folder) as stage:
             outgoing = [name for name in (*_earlier_files(folder), MANIFEST) if (folder / name).is_file()]
@@ -60,7 +66,13 @@ def save_folder(folder: Path, files: Mapping[str, bytes]) -> None:
             _move_all(moves + [(stage / "new" / name, folder / name) for name in files])
 
 
+def real(path: Path) -> Path:
+    """The path without links or `..`. Unlike `Path.resolve`, this takes a loop of links on any Python."""
+    return Path(os.path.realpath(path))
+
+
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """Rename each source to its target, and undo them all if one fails."""
     begun = []
     try:
         for source, target in moves:
@@ -83,16 +95,27 @@ def _earlier_files(folder: Path) -> list[str]:
 
 @contextmanager
 def _staged(files: Mapping[str, bytes], beside: Path) -> Iterator[Path]:
-    """A passing folder that holds the files, on the disk from which they can be renamed into place."""
-    with tempfile.TemporaryDirectory(prefix=".sim-", dir=beside) as stage:
+    """A temporary folder that holds the files, on the disk from which they can be renamed into place."""
+    stage = _new_folder_in(beside)
+    try:
         for name, data in files.items():
-            path = Path(stage, name)
+            path = stage / name
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("wb") as file:
                 file.write(data)
                 file.flush()
-                os.fsync(file.fileno())  # some disks admit to being full only now
-        yield Path(stage)
+                os.fsync(file.fileno())  # some file systems report a full disk only now
+        yield stage
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _new_folder_in(parent: Path) -> Path:
+    # Not by tempfile. On Windows that retries a denied folder for hours, and files made in its folders
+    # stay readable by their owner alone after they are moved out.
+    folder = parent / f".sim-{os.urandom(8).hex()}"
+    folder.mkdir()
+    return folder
 
 
 def _is_device(path: Path) -> bool:
@@ -107,11 +130,15 @@ def _refusing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"Can't write to {path} ({error.strerror}); choose another path.") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError(f"{str(path)!r} is not a possible path; choose another.") from None
 
 
 @contextmanager
 def _naming(path: Path) -> Iterator[None]:
-    """Have a failure name the user's path, and not a passing one."""
+    """Have a failure name the user's path, and not the temporary folder's."""
     try:
         yield
     except OSError as error:

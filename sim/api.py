@@ -16,9 +16,11 @@ from sim.analyses.hand import advise
 from sim.errors import InputError as InputError
 from sim.game.rules import Rules as Rules
 from sim.inputs.cards import Cards
+from sim.inputs.guard import guarding_inputs
 from sim.inputs.numbers import Count
 from sim.inputs.sampling import read_sampling
 from sim.inputs.sweeps import Settings
+from sim.planning.arguments import check_cards, check_client, check_out
 from sim.planning.request import Request, SomeRules, SomeStrategies
 from sim.planning.rivals import other_presets, suspect_dealers
 from sim.stats.results import Row
@@ -40,6 +42,7 @@ def simulate(
     client: "Client | None" = None,
 ) -> DataFrame:
     """Deal games, and give their rates with 95% intervals and the exact values beside them."""
+    check_client(client)
     sampling = read_sampling(games, precision, seed, threads, client)
     return _frame(odds.simulate(Request(strategy, rules, dealer, set).matchups(), sampling))
 
@@ -68,6 +71,7 @@ def compare(
     client: "Client | None" = None,
 ) -> DataFrame:
     """Dealer policies ranked against each player."""
+    check_client(client)
     sampling = read_sampling(games, precision, seed, threads, client)
     return _frame(contests.compare(Request(strategy, rules, dealer, set).contest(), sampling))
 
@@ -115,6 +119,7 @@ def hand(
     set: Settings | None = None,
 ) -> DataFrame:
     """The exact worth of hitting and of standing on one hand."""
+    check_cards(cards)
     return _frame([advise(Request(None, rules, dealer, set).single(), cards, upcard)])
 
 
@@ -136,6 +141,7 @@ def check(
     return _frame([checks.check(matchup, outcomes, suspect_dealers(matchup), other_presets(matchup))])
 
 
+@guarding_inputs()
 def report(
     strategy: SomeStrategies = None,
     rules: SomeRules = None,
@@ -152,6 +158,8 @@ def report(
     """Write a report to a folder, and give the path of its page."""
     from sim.reports.page.writing import write_report
 
+    check_out(out)
+    check_client(client)
     sampling = read_sampling(games, precision, seed, threads, client)
     request = Request(strategy, rules, dealer, set)
     return write_report(Path(out), request.studies(), sampling, request.options())

@@ -10,6 +10,7 @@ import typer
 from sim.cli import bias, chart, check, city, compare, grade, listing, play, report, run, solve
 from sim.cli.streams import emit, notes_on_stderr, remark
 from sim.errors import ClusterError, InputError
+from sim.inputs.guard import guarding_inputs
 from sim.version import __version__
 
 BAD_INPUT, FAILED = 2, 3
@@ -53,7 +54,7 @@ def _sim(
 def run_command(arguments: list[str]) -> int:
     """Run a command line, and give its exit status."""
     try:
-        with notes_on_stderr():
+        with notes_on_stderr(), guarding_inputs(all_threads=True):
             return int(app(arguments, prog_name="sim", standalone_mode=False) or 0)
     except Exception as error:
         if os.environ.get("SIM_TRACEBACK"):

@@ -24,7 +24,7 @@ NOT_TEXT = (*PICTURES, "jpg", "jpeg", "xlsx", "xls", "npy", "html")
 
 @dataclass(frozen=True)
 class Output:
-    """Made before the work starts, so that a path that can't be written is refused at once."""
+    """Made before the work starts, so that a path that can't or mustn't be written is refused at once."""
 
     asked_format: FormatName | None
     out: Path | None
@@ -37,7 +37,7 @@ class Output:
             raise InputError(
                 f"--out writes text, so it can't make {self.out}; use .csv, or --plot for a picture."
             )
-        if self.plot and self.out and self.plot.resolve() == self.out.resolve():
+        if self.plot and self.out and saving.real(self.plot) == saving.real(self.out):
             raise InputError(f"Both --out and --plot name {self.out}; give each its own file.")
         for path in filter(None, (self.out, self.plot)):
             saving.check_file(path)
@@ -53,7 +53,7 @@ class Output:
     def check_panels(self, panels: int) -> None:
         if self.plot and panels > limits.PANELS:
             raise InputError(
-                f"A plot of {panels} plots is past the limit of {limits.PANELS}; narrow the sweep."
+                f"A picture of {panels} plots is past the limit of {limits.PANELS}; narrow the sweep."
             )
 
     def show(self, rows: Sequence["Row"], blocks: Iterable["Block"]) -> None:

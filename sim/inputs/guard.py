@@ -1,0 +1,109 @@
+"""Keeping a command from overwriting a file that it read.
+
+Python reports every file that it opens to audit hooks. So readers need no code for this, and the guard also
+covers the modules that a user's strategy imports and the data that it opens, whenever it does.
+"""
+
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.util import source_from_cache
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError
+
+Identity = tuple[int, int]  # device and inode, which all names and links of one file share
+
+
+@dataclass
+class _Files:
+    """Those of one command."""
+
+    inputs: set[str] = field(default_factory=set)
+    outputs: set[Path] = field(default_factory=set)
+    to_replace: dict[Identity, Path] = field(default_factory=dict)
+
+
+class _Overwrite(BaseException):
+    """No `Exception`, so that a strategy that is opening the file doesn't catch it, or get the blame."""
+
+
+_command: ContextVar[_Files | None] = ContextVar("command", default=None)
+_whole_process: list[_Files] = []  # the command, if it has the process to itself
+
+
+@contextmanager
+def guarding_inputs(*, all_threads: bool = False) -> Iterator[None]:
+    """The span of one command or library call. What it reads, a later one may write.
+
+    A library call leaves `all_threads` off, since the program's other threads do work of their own.
+    """
+    _install_hook()
+    token = _command.set(files := _Files())
+    if all_threads:
+        _whole_process.append(files)
+    try:
+        yield
+    except _Overwrite as clash:
+        raise InputError(str(clash)) from None
+    finally:
+        _command.reset(token)
+        if all_threads:
+            _whole_process.pop()
+
+
+def declare_outputs(paths: Iterable[Path]) -> None:
+    """Refuse the command if it has read any file that it will replace, or as soon as it does."""
+    files = _command.get()
+    assert files, "Files are saved only under guarding_inputs."
+    files.outputs.update(paths)
+    _refuse_overwriting(files)
+
+
+def _refuse_overwriting(files: _Files) -> None:
+    # Every path is looked up afresh, since files may have been replaced and their inodes used again.
+    files.to_replace = {same: path for path in files.outputs if (same := _identity(os.path.realpath(path)))}
+    for name in list(files.inputs) if files.to_replace else ():
+        if (same := _identity(name)) in files.to_replace:
+            raise _Overwrite(
+                f"Writing would replace {files.to_replace[same]}, which this command reads; write elsewhere."
+            )
+
+
+def _identity(name: str) -> Identity | None:
+    """None for all but regular files: a terminal or a pipe loses nothing by being written to."""
+    try:
+        found = os.stat(name)  # noqa: PTH116 (pathlib is slow, and this runs for every import)
+    except (OSError, ValueError):
+        return None
+    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
+
+
+@cache
+def _install_hook() -> None:
+    sys.addaudithook(_on_audit_event)
+
+
+def _on_audit_event(event: str, arguments: tuple[Any, ...]) -> None:
+    if event not in ("open", "sqlite3.connect"):
+        return
+    files = _command.get() or next(iter(_whole_process), None)
+    only_writes = event == "open" and arguments[2] & os.O_WRONLY
+    if files and not only_writes and isinstance(arguments[0], str | bytes | os.PathLike):
+        _note_input(files, os.fsdecode(arguments[0]))
+
+
+def _note_input(files: _Files, name: str) -> None:
+    if name.endswith(".pyc"):  # an import that finds bytecode never opens the source
+        with suppress(ValueError):
+            name = source_from_cache(name)
+    if same := _identity(name):
+        files.inputs.add(name if os.path.isabs(name) else str(Path(name).absolute()))  # noqa: PTH117
+        if same in files.to_replace and _command.get():  # another thread's reading is refused on saving
+            _refuse_overwriting(files)
