@@ -1,8 +1,10 @@
 """Compiling with Numba, through a cache that is safe to share."""
 
+import tempfile
 import threading
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, wraps
 from pathlib import Path
 from types import FunctionType
@@ -18,6 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _COMPILED_FOLDERS = "model", "exact", "dealing"
 _compiling = threading.Lock()
+_HOW_TO_KEEP = "To keep the result, set NUMBA_CACHE_DIR to a writable folder."
 
 
 def compiled(function: Function) -> Function:
@@ -29,7 +32,8 @@ def compiled(function: Function) -> Function:
         types = tuple([(getattr(each, "dtype", type(each)), getattr(each, "ndim", 0)) for each in arguments])
         with _compiling:
             if types not in variants:
-                variants[types] = _compile(function, tuple(map(numba.typeof, arguments)))
+                with _numba_settings():
+                    variants[types] = _compile(function, tuple(map(numba.typeof, arguments)))
         return variants[types](*arguments)
 
     return cast(Function, call)
@@ -37,7 +41,8 @@ def compiled(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """A helper that compiled functions may call."""
-    return cast(Function, numba.njit(forceinline=True, _nrt=False)(function))
+    with _compiling, _numba_settings():
+        return cast(Function, numba.njit(forceinline=True, _nrt=False)(function))
 
 
 def cpu_has(feature: str) -> bool:
@@ -50,19 +55,50 @@ def _compile(function: Any, signature: tuple[Any, ...]) -> Any:
     # one function at once can mix them up. A name of its own for each variant rules out both.
     variant = FunctionType(function.__code__, function.__globals__)
     variant.__qualname__ += f"_{zlib.crc32(repr((signature, machine())).encode(), _sources()):08x}"
-    dispatcher = numba.njit(nogil=True, error_model="numpy")(variant)
-    try:
-        dispatcher.enable_caching()
-        remark = "One moment: compiling for this machine. Later runs like this one start at once."
-    except RuntimeError:
-        remark = "One moment: compiling. To keep the result, set NUMBA_CACHE_DIR to a writable folder."
-    with event.install_listener("numba:compile", _Announcer(remark)):
+    jit = numba.njit(nogil=True, error_model="numpy")
+    dispatcher = jit(variant)
+    with suppress(Exception):  # a damaged cache fails in many ways, and a fault of ours is raised again below
+        _compile_through_cache(dispatcher, signature)
+        return dispatcher
+    if dispatcher.signatures:  # only saving failed
+        _say_once(f"The compiled code could not be saved. {_HOW_TO_KEEP}")
+        return dispatcher
+    dispatcher = jit(variant)
+    with event.install_listener("numba:compile", _Announcer(f"One moment: compiling. {_HOW_TO_KEEP}")):
         dispatcher.compile(signature)
     return dispatcher
 
 
+def _compile_through_cache(dispatcher: Any, signature: tuple[Any, ...]) -> None:
+    dispatcher.enable_caching()
+    remark = "One moment: compiling for this machine. Later runs like this one start at once."
+    with event.install_listener("numba:compile", _Announcer(remark)):
+        try:
+            dispatcher.compile(signature)
+        except Exception:
+            if dispatcher.signatures:
+                raise
+            dispatcher.recompile()  # which empties this variant's cache, so that a damaged one is replaced
+            dispatcher.compile(signature)
+
+
+@contextmanager
+def _numba_settings() -> Iterator[None]:
+    """Two settings of the whole process, changed only while compiling."""
+    before = numba.config.DISABLE_JIT, tempfile.TMP_MAX
+    # NUMBA_DISABLE_JIT is for debugging the user's own code. Ours uses vector instructions, and can't run
+    # as Python.
+    numba.config.DISABLE_JIT = False
+    # Numba tries each cache folder with tempfile, which on Windows retries a denied one this many times.
+    tempfile.TMP_MAX = 20  # type: ignore[misc]
+    try:
+        yield
+    finally:
+        numba.config.DISABLE_JIT, tempfile.TMP_MAX = before  # type: ignore[misc]
+
+
 class _Announcer(event.Listener):  # type: ignore[misc]
-    """Hears of compiling, but not of loading from the cache."""
+    """Makes a remark when Numba really compiles, but not when it loads from the cache."""
 
     def __init__(self, remark: str) -> None:
         self.remark = remark

@@ -1,0 +1,95 @@
+"""Compiling, in processes with a cache of their own."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import SIM, process, write
+
+# A function that compiles in a moment, where sim's own take seconds.
+TINY = """
+from sim.jit import compiled
+
+@compiled
+def double(number):
+    return 2 * number
+
+print(double(21))
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    write("tiny.py", TINY)
+
+
+def remarks_of_tiny(setup="", **options):
+    command = [sys.executable, "-B", "-c", f"{setup}\nimport tiny"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60, **options)
+    assert (done.returncode, done.stdout) == (0, "42\n"), done.stderr
+    return done.stderr
+
+
+@pytest.mark.parametrize(("pattern", "size"), [("*.nbi", 0), ("*.nbi", 40), ("*.nbc", 100)])
+def test_a_truncated_cache_is_replaced(pattern, size):
+    remarks_of_tiny()
+    (file,) = Path("cache").rglob(pattern)
+    os.truncate(file, size)
+    assert "compiling" in remarks_of_tiny()
+    assert remarks_of_tiny() == ""
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_a_cache_file_that_can_be_neither_read_nor_replaced(pattern):
+    remarks_of_tiny()
+    (file,) = Path("cache").rglob(pattern)
+    file.unlink()
+    file.mkdir()
+    assert "NUMBA_CACHE_DIR" in remarks_of_tiny()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses POSIX limits")
+def test_a_cache_on_a_full_disk():
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    assert "could not be saved" in remarks_of_tiny(full)
+
+
+def test_no_writable_cache_folder_on_windows():
+    """There tempfile takes a denial for a clash of names, and tries up to two billion others."""
+    windows = """
+import os, tempfile, types, sim.jit
+def denied(*arguments, **options):
+    raise PermissionError
+tempfile._os = types.SimpleNamespace(**vars(os) | {"name": "nt", "open": denied})
+tempfile._O_TMPFILE_WORKS, tempfile.TMP_MAX = False, 2**31 - 1
+os.makedirs = lambda path, exist_ok: None
+os.mkdir("__pycache__")
+"""
+    assert "NUMBA_CACHE_DIR" in remarks_of_tiny(windows)
+
+
+def test_numba_disable_jit_leaves_sim_working_and_the_users_own_code_uncompiled(cli):
+    line = "run --rules lab --games 1e5 --seed 1 --format json --strategy mine.py"
+    write("mine.py", "def f(total): return total < 17")
+    script = "import numba, sim.cli.app as app, sys; app.run_command(sys.argv[1:]); f = lambda: 0"
+    command = [sys.executable, "-c", f"{script}; assert numba.njit(f) is f", *line.split(), "--out", "x.json"]
+    subprocess.run(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, check=True)
+    assert f'"wins": {cli(line).rows[0]["wins"]},' in Path("x.json").read_text()
+
+
+def test_several_first_runs_at_once():
+    lines = [
+        f"run --games 1e5 --seed 1 --format csv --rules {rules}" for rules in ("lab", "exercise", "gymnasium")
+    ]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    firsts = [
+        command.communicate()
+        for command in [subprocess.Popen([*SIM, *line.split()], **pipes) for line in lines]
+    ]
+    assert any("compiling" in err for _, err in firsts)
+    for line, (out, _) in zip(lines, firsts, strict=True):
+        again = process(line)
+        assert (again.out.split(",")[:-2], again.err) == (out.split(",")[:-2], "")
