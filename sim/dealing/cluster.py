@@ -1,6 +1,7 @@
 """Dealing on a Dask cluster. Workers are sent arrays, never a user's code."""
 
 import logging
+import pkgutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,12 +11,16 @@ from sim.dealing.chunks import Job, Workers, deal_chunks
 from sim.dealing.launch import Counts, deal_function
 from sim.dealing.layout import Layout
 from sim.errors import ClusterError, InputError
+from sim.feedback import log
 from sim.version import __version__
 
 if TYPE_CHECKING:
     from distributed import Client
 
-PATIENCE = 5  # seconds to wait for a scheduler, or for a first worker
+# Seconds to wait for the scheduler, for a first worker, and for workers that are likely to come: those of a
+# cluster that starts its own, or those that were lost during a run.
+SCHEDULER_WAIT, FIRST_WORKER_WAIT, LIKELY_WORKER_WAIT = 5, 30, 600
+QUIET_WAIT = 5  # seconds without workers before that is remarked on
 TASKS_A_SECOND = 25  # that the scheduler is given, however large the cluster
 
 
@@ -27,10 +32,10 @@ def connect(address: str) -> Iterator["Client"]:
         raise InputError(
             'A cluster needs the cluster extra; run pip install ".[cluster]" in the clone.'
         ) from None
-    for name in "distributed", "distributed.client":  # which log a traceback for what we put in a sentence
+    for name in "distributed", "distributed.client":  # or they log tracebacks of errors that we explain
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
-        client = Client(address, timeout=PATIENCE, set_as_default=False)
+        client = Client(address, timeout=SCHEDULER_WAIT, set_as_default=False)
     except ValueError:
         raise InputError(f"{address!r} is not a scheduler's address; write it as tcp://HOST:PORT.") from None
     except (OSError, RuntimeError):
@@ -40,7 +45,7 @@ def connect(address: str) -> Iterator["Client"]:
     try:
         yield client
     finally:
-        client.close(timeout=PATIENCE)
+        client.close(timeout=SCHEDULER_WAIT)
 
 
 @contextmanager
@@ -50,13 +55,16 @@ def workers_of(client: "Client", layout: Layout) -> Iterator[Workers]:
     def size() -> int:
         nonlocal counted_at, threads
         if time.monotonic() > counted_at + 1:
-            threads, counted_at = _threads(client), time.monotonic()
+            threads, counted_at = _threads(client, LIKELY_WORKER_WAIT), time.monotonic()
         return threads
 
     try:
-        task_seconds = max(1.0, size() / TASKS_A_SECOND)
-        # By value, so that it runs even on a worker that lacks this package.
-        for worker, version in client.run(lambda: __import__("sim").__version__, on_error="return").items():
+        first_wait = FIRST_WORKER_WAIT if client.cluster is None else LIKELY_WORKER_WAIT
+        threads, counted_at = _threads(client, first_wait), time.monotonic()
+        task_seconds = max(1.0, threads / TASKS_A_SECOND)
+        # A function of the standard library is sent by name, so it runs on a worker that lacks sim. A lambda
+        # would be sent as bytecode, which crashes another version of Python.
+        for worker, version in client.run(pkgutil.resolve_name, "sim:__version__", on_error="return").items():
             _check_version(version, __version__, f"The worker at {worker}")
         # The result of a task, unlike scattered data, is made again if its worker dies.
         sent = client.submit(tuple, [_Parcel(layout)], pure=False)
@@ -69,7 +77,7 @@ def workers_of(client: "Client", layout: Layout) -> Iterator[Workers]:
     except Exception as error:
         raise ClusterError(
             f"The cluster failed with {error!r:.200}; "
-            "check that the scheduler and workers are up, with this version of sim installed."
+            "check that the scheduler and workers are up, with the same versions of Python, Dask and sim."
         ) from None
 
 
@@ -80,12 +88,22 @@ class _Parcel:
         self.layout = layout
 
 
-def _threads(client: "Client") -> int:
-    """How many the workers have. Dask itself would wait for ever for a first worker."""
-    deadline = time.monotonic() + PATIENCE
+def _threads(client: "Client", seconds: float) -> int:
+    """How many the workers have, once there are any. Dask itself would wait for ever."""
+    began, request, remarked = time.monotonic(), None, False
     while not (threads := sum(client.nthreads().values())):
-        if time.monotonic() > deadline:
-            raise ClusterError("The cluster has no workers; start one with dask worker ADDRESS.")
+        # An adaptive cluster starts workers only while a task is waiting.
+        if request is None or request.done():
+            request = client.submit(int, pure=False)
+        waited = time.monotonic() - began
+        if waited > seconds:
+            request.cancel()
+            raise ClusterError(
+                f"The cluster has had no workers for {seconds:g} seconds; start one with dask worker ADDRESS."
+            )
+        if waited > QUIET_WAIT and not remarked:
+            log.warning(f"The cluster has no workers; waiting up to {seconds:g} seconds for one.")
+            remarked = True
         time.sleep(0.1)
     return int(threads)
 

@@ -2,19 +2,23 @@
 
 import json
 import os
+import pickletools
 import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 import pytest
 from conftest import SIM, process
-from distributed import Client
+from distributed import Client, LocalCluster
+from distributed.protocol import pickle
 
 import sim
 from sim import feedback
+from sim.dealing import cluster
 
 COUNTS = ["wins", "ties", "losses"]
 
@@ -112,10 +116,70 @@ def test_a_scheduler_lost_midway(workers, client, address):
     assert "cluster" in complaint
 
 
-def test_no_workers(address, cli):
+def test_no_workers(address, cli, monkeypatch):
+    monkeypatch.setattr(cluster, "QUIET_WAIT", 0.1)
+    monkeypatch.setattr(cluster, "FIRST_WORKER_WAIT", 1)
     outcome = cli(f"run --cluster {address}")
     assert outcome.status == 3
-    assert "no workers" in outcome.err
+    assert "waiting up to 1 seconds" in outcome.err.splitlines()[-2]
+    assert "start one with dask worker" in outcome.err.splitlines()[-1]
+
+
+def test_an_adaptive_cluster_with_no_workers_yet(monkeypatch):
+    monkeypatch.setattr(cluster, "FIRST_WORKER_WAIT", 0)
+    monkeypatch.setattr(cluster, "LIKELY_WORKER_WAIT", 60)
+    local = LocalCluster(n_workers=0, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0")
+    with local, Client(local) as client:
+        local.adapt(minimum=0, maximum=1)
+        assert not client.nthreads()
+        there, here = (sim.simulate(games="10M", seed=1, client=on) for on in (client, None))
+    assert there[COUNTS].equals(here[COUNTS])
+
+
+def test_a_gap_without_workers_changes_nothing(start, client, monkeypatch, caplog):
+    def start_worker():
+        return start("worker", client.scheduler.address, "--nthreads", "1", "--no-nanny")
+
+    first, replacement = start_worker(), threading.Timer(2, start_worker)
+    client.wait_for_workers(1, timeout=60)
+    monkeypatch.setattr(cluster, "QUIET_WAIT", 0)
+    monkeypatch.setattr(cluster, "FIRST_WORKER_WAIT", 0)
+    monkeypatch.setattr(cluster, "LIKELY_WORKER_WAIT", 60)
+
+    def replace_the_worker(task, _):
+        if task == "Dealing" and first.poll() is None:
+            first.kill()
+            first.wait()
+            replacement.start()
+
+    token = feedback.watcher.set(replace_the_worker)
+    try:
+        there = sim.simulate(rules="exercise", games="100M", seed=1, client=client)
+    finally:
+        feedback.watcher.reset(token)
+        replacement.cancel()
+    assert "no workers; waiting" in caplog.text
+    assert there[COUNTS].equals(sim.simulate(rules="exercise", games="100M", seed=1)[COUNTS])
+
+
+def test_workers_are_sent_no_bytecode(workers, client, monkeypatch):
+    """It would crash a worker on another Python."""
+    sent = []
+
+    def record(method):
+        original = getattr(client, method)
+
+        def recording(function, *arguments, **options):
+            sent.append((method, pickle.dumps((function, arguments))))
+            return original(function, *arguments, **options)
+
+        monkeypatch.setattr(client, method, recording)
+
+    record("run")
+    record("submit")
+    sim.simulate(rules="lab", games=10, client=client)
+    assert {method for method, _ in sent} == {"run", "submit"}
+    assert "CodeType" not in [value for _, data in sent for _, value, _ in pickletools.genops(data)]
 
 
 def test_an_unreachable_scheduler():
