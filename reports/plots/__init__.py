@@ -1,6 +1,7 @@
 """Plots in one style. Each function gives a `Plot`, and `render` draws them as one picture."""
 
-from sim.reports.plots.canvas import Plot, render
+from sim.reports.plots import backend as backend  # before anything imports Matplotlib
+from sim.reports.plots.canvas import Plot, figure_of, render
 from sim.reports.plots.games import heat_map, tie_readings, waterfall
 from sim.reports.plots.hands import final_totals, hit_or_stand
 from sim.reports.plots.rates import convergence, outcome_bars
@@ -9,6 +10,7 @@ from sim.reports.plots.sweeps import sweep, threshold_curve
 __all__ = [
     "Plot",
     "convergence",
+    "figure_of",
     "final_totals",
     "heat_map",
     "hit_or_stand",

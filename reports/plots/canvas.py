@@ -4,8 +4,10 @@ import io
 import math
 import re
 import textwrap
+import threading
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import matplotlib.style
@@ -36,6 +38,7 @@ _STYLE: dict[str, Any] = {
     "svg.hashsalt": "sim",
 }
 _UNDATED = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_styling = threading.Lock()
 
 
 class Plot(NamedTuple):
@@ -47,22 +50,40 @@ class Plot(NamedTuple):
 
 def render(plots: Sequence[Plot], file_format: str) -> bytes:
     """The plots as one picture, in PNG, SVG or PDF. It needs no display."""
+    return picture_of(figure_of(plots), file_format)
+
+
+def figure_of(plots: Sequence[Plot]) -> Figure:
+    """The plots in a grid, on a figure that pyplot doesn't know of."""
     across = math.ceil(math.sqrt(len(plots)))
     down = math.ceil(len(plots) / across)
     width = max(plot.width for plot in plots)
     titles = [wrapped(plot.title.removesuffix("."), int(width * 9.2), lines=6) for plot in plots]
     height = max(plot.height for plot in plots) + 0.1 + 0.22 * lines_in(titles)
-    picture = io.BytesIO()
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with _styled():
         figure = Figure(figsize=(across * width, down * height), layout="constrained")
         panels = figure.subfigures(down, across, squeeze=False).flat
         for plot, title, panel in zip(plots, titles, panels, strict=False):
             panel.suptitle(title, x=0.015, ha="left", fontsize=12, fontweight="bold")
             plot.draw(panel.subplots())
-        dots = min(DOTS_PER_INCH, MOST_DOTS / max(figure.get_size_inches()))
+    return figure
+
+
+def picture_of(figure: Figure, file_format: str) -> bytes:
+    picture = io.BytesIO()
+    dots = min(DOTS_PER_INCH, MOST_DOTS / max(figure.get_size_inches()))
+    with _styled():  # ticks are made only now
         figure.savefig(picture, format=file_format, dpi=dots, metadata=_UNDATED[file_format])
     return picture.getvalue()
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    # Matplotlib's settings are global. Without the lock, one thread would save another's changes as the
+    # user's own, and put them back last.
+    with _styling, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
 
 
 def wrapped(text: str, width: int = 24, lines: int = 3) -> str:

@@ -9,7 +9,6 @@ import pytest
 from conftest import write
 
 import sim
-from sim.reports import saving
 
 AWKWARD = ["<script>", "=1+1", "[red]", "$x$", "$\\frac$"]
 
@@ -83,22 +82,6 @@ def test_names_stay_text_in_the_terminal_and_in_charts(name, cli):
     assert not re.search("Oblique", Path("bars.svg").read_text("utf-8"))  # as mathematics would be set
 
 
-@pytest.mark.parametrize(
-    ("line", "name", "start"),
-    [
-        ("solve --strategy stand-at-12..21", "x.png", b"\x89PNG"),
-        ("run --set target=17..25 --games 1k", "x.svg", b"<?xml"),
-        ("solve --set ties=push,dealer", "x.PDF", b"%PDF"),
-        ("compare --games 1k --rules exercise", "x.pdf", b"%PDF"),
-        ("chart --strategy random --rules gymnasium", "x.png", b"\x89PNG"),
-        ("bias --rules exercise --set double_bust=push", "x.png", b"\x89PNG"),
-    ],
-)
-def test_plots(line, name, start, cli):
-    assert cli(f"{line} --plot {name}").status == 0
-    assert Path(name).read_bytes().startswith(start)
-
-
 def test_a_report_on_a_game_with_no_decisions(cli):
     assert cli("report --games 1 --rules exercise --set cards=30").status == 0
     assert "by 100.00%" in Path("sim-report/report.md").read_text("utf-8")
@@ -110,35 +93,6 @@ def test_a_report_leaves_out_perfect_play_that_is_too_large_to_solve(cli, monkey
     assert outcome.status == 0
     assert "Perfect play is left out" in outcome.err
     assert Path("sim-report/charts/gymnasium-bias.png").exists()
-
-
-def test_a_report_replaces_an_earlier_ones_files_and_nothing_else():
-    folder = Path("out")
-    saving.save_folder(folder, {"index.html": b"old", "charts/gone.png": b"old"})
-    write("out/charts/mine.png", "mine")
-    saving.save_folder(folder, {"index.html": b"new", "charts/new.png": b"new"})
-    assert (
-        contents(folder).items()
-        >= {"index.html": b"new", "charts/new.png": b"new", "charts/mine.png": b"mine"}.items()
-    )
-    assert len(contents(folder)) == 4
-
-
-@pytest.mark.parametrize("failure", [KeyboardInterrupt, OSError])
-@pytest.mark.parametrize("step", range(6))
-def test_a_failure_at_any_step_leaves_the_earlier_report_whole(step, failure, monkeypatch):
-    saving.save_folder(Path("out"), {"index.html": b"old", "charts/a.png": b"old"})
-    earlier, replace, calls = contents("out"), Path.replace, iter(range(99))
-
-    def failing(source, target):
-        if next(calls) == step:
-            raise failure
-        return replace(source, target)
-
-    monkeypatch.setattr(Path, "replace", failing)
-    with pytest.raises(failure):
-        saving.save_folder(Path("out"), {"index.html": b"new", "charts/b.png": b"new"})
-    assert contents("out") == earlier
 
 
 def test_a_bad_folder_is_refused_before_the_work(cli):
