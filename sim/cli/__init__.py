@@ -1,7 +1,6 @@
 """The `sim` command, with a module for each subcommand. Each imports heavy libraries only when it runs."""
 
 import gc
-import io
 import os
 import signal
 import sys
@@ -15,22 +14,24 @@ def main() -> NoReturn:
     # Loading Numba makes many objects and no garbage. Collecting as usual nearly doubles a short run's time.
     gc.set_threshold(500_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.unraisablehook = _heed_ctrl_c
-    for stream in sys.stdin, sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    sys.unraisablehook = _exit_on_lost_ctrl_c
     try:
+        from sim.cli import streams
+
+        streams.set_up()  # first, or a file that an import keeps open could take a closed stream's place
         from sim.cli.app import run_command
 
         status = run_command(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # from here on, a Ctrl-C has nothing to spoil
-    gc.freeze()
+    signal.signal(
+        signal.SIGINT, signal.SIG_DFL
+    )  # the work is saved, so Ctrl-C may now end the process at once
+    gc.freeze()  # spares a last collection on the way out
     sys.exit(status)
 
 
-def _heed_ctrl_c(lost: "sys.UnraisableHookArgs") -> None:
+def _exit_on_lost_ctrl_c(lost: "sys.UnraisableHookArgs") -> None:
     """Python drops a Ctrl-C that lands in a callback from C, as one may while Numba compiles."""
     if lost.exc_type is KeyboardInterrupt:
         os._exit(INTERRUPTED)

@@ -1,12 +1,13 @@
 """Results go to stdout. Notes, progress, and whatever a user's strategy prints go to stderr."""
 
 import errno
+import io
 import logging
 import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import TYPE_CHECKING, TextIO
 
 from sim import feedback
@@ -18,13 +19,42 @@ if TYPE_CHECKING:
 QUIET_SECONDS = 0.5  # work that ends sooner shows no progress bar
 
 
+def set_up() -> None:
+    """Make the three standard streams usable: a closed one reads as empty, or discards what it is given."""
+    for descriptor, (name, mode) in enumerate([("stdin", "r"), ("stdout", "w"), ("stderr", "w")]):
+        if getattr(sys, name) is None or _is_closed(descriptor):
+            _point_at_nothing(descriptor)
+            setattr(sys, name, open(descriptor, mode, closefd=False))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _is_closed(descriptor: int) -> bool:
+    """Open only in the wrong direction counts too, which is how `nohup` leaves stdin."""
+    try:
+        if not os.isatty(descriptor):  # touching a terminal would stop a job in the background
+            os.write(descriptor, b"") if descriptor else os.read(descriptor, 0)
+    except OSError as error:
+        return error.errno == errno.EBADF
+    return False
+
+
+def _point_at_nothing(descriptor: int) -> None:
+    nothing = os.open(os.devnull, os.O_RDWR)
+    if nothing != descriptor:
+        os.dup2(nothing, descriptor)
+        os.close(nothing)
+    os.set_inheritable(descriptor, True)
+
+
 def emit(text: str) -> bool:
     """Write to stdout, and say whether anyone still reads it: `head` leaves early."""
     return _written(text, sys.stdout)
 
 
 def remark(sentence: str) -> None:
-    _written(f"{printable(sentence)}\n", sys.stderr)
+    with suppress(OSError):  # there is nowhere left to report it, and the result is still wanted
+        _written(f"{printable(sentence)}\n", sys.stderr)
 
 
 def _written(text: str, stream: TextIO) -> bool:
@@ -32,8 +62,8 @@ def _written(text: str, stream: TextIO) -> bool:
         stream.write(text)
         stream.flush()
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python would try again at exit
-        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports the second
+        _point_at_nothing(stream.fileno())  # or Python would try again at exit
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # a closed pipe is EINVAL on Windows
             raise
         return False
     return True

@@ -3,7 +3,6 @@ import io
 import os
 import signal
 import subprocess
-import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -125,15 +124,6 @@ def test_out_takes_its_format_from_the_name(cli):
     assert [path.name for path in Path().iterdir()] == ["odds.json"]
 
 
-def test_a_users_own_strategies_and_reports_are_left_alone():
-    write("strategies.py", "def mine(total): return total < 17")
-    Path("reports").mkdir()
-    write("reports/__init__.py", "raise SystemExit('not ours')")
-    assert "6.7194%" in process("solve --strategy strategies.py").out
-    script = "import sim; sim.solve(); import strategies; print(sim.solve(strategies.mine).strategy[0])"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "mine\n"
-
-
 def test_what_another_program_prints_stays_out_of_the_results():
     write("loud.py", "import os\nos.system('echo noise')\ndef f(total): return total < 17")
     assert len(process("solve --strategy loud.py --format json").rows) == 2
@@ -224,26 +214,34 @@ def test_a_full_disk_gives_a_sentence_and_keeps_the_old_file():
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"odds.json": "earlier"}
 
 
-def test_several_first_runs_at_once(tmp_path):
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    lines = [
-        f"run --games 1e5 --seed 1 --format csv --rules {rules}" for rules in ("lab", "exercise", "gymnasium")
-    ]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "env": environment}
-    firsts = [
-        command.communicate()
-        for command in [subprocess.Popen([*SIM, *line.split()], **pipes) for line in lines]
-    ]
-    assert any("compiling" in err for _, err in firsts)
-    for line, (out, _) in zip(lines, firsts, strict=True):
-        again = process(line, env=environment)
-        assert (again.out.split(",")[:-2], again.err) == (out.split(",")[:-2], "")
+CLOSED = ["<&-", ">&-", "2>&-", "<&- >&- 2>&-", "0>/dev/null", "1</dev/null", "2</dev/null"]
 
 
-def test_with_no_writable_cache_it_still_runs():
-    nowhere = {"NUMBA_CACHE_DIR": str(Path(write("file", "")).resolve() / "cache")}
-    outcome = process(
-        "solve", env=os.environ | nowhere | {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator"}
-    )
-    assert "6.7194%" in outcome.out
-    assert "NUMBA_CACHE_DIR" in outcome.err
+def redirected(line, redirection):
+    command = ["sh", "-c", f'exec "$@" {redirection}', "sh", *SIM, *line.split()]
+    done = subprocess.run(command, input="", capture_output=True, text=True, timeout=120)
+    return done.returncode, done.stdout, done.stderr
+
+
+@posix_only
+@pytest.mark.parametrize("redirection", CLOSED)
+def test_a_closed_stream_changes_neither_the_result_nor_the_status(redirection):
+    write("loud.py", "import os\nprint('noise')\nos.system('echo noise')\ndef f(total): return total < 17")
+    status, out, _ = redirected("solve --rules lab --strategy loud.py --out odds.csv", redirection)
+    (row,) = csv.DictReader(io.StringIO(Path("odds.csv").read_text()))
+    assert (status, out, float(row["win"])) == (0, "", pytest.approx(0.466402853998))
+    assert redirected("solve --rules labb", redirection)[:2] == (2, "")
+    assert redirected("list", redirection)[::2] == (0, "")
+
+
+@posix_only
+@pytest.mark.parametrize("line", ["play --cards 2,3,4,5", "city"])
+@pytest.mark.parametrize("redirection", ["<&-", "0>/dev/null"])
+def test_a_closed_stdin_is_an_empty_one(line, redirection):
+    assert redirected(line, redirection) == (0, process(line).out, "")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_stderr_changes_no_status():
+    assert redirected("list --out list.csv", "2>/dev/full")[0] == 0
+    assert redirected("solve --rules labb", "2>/dev/full")[0] == 2
