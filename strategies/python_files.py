@@ -4,6 +4,7 @@ import inspect
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
@@ -53,15 +54,25 @@ def _run(path: Path) -> ModuleType:
 
 @contextmanager
 def _beside(folder: Path) -> Iterator[None]:
-    """Let the file import its neighbours as a script would, without leaving them for the next to find."""
+    """Let the file import its neighbours as a script would, and then unload them.
+
+    Another strategy file may have different neighbours of the same names.
+    """
     loaded = set(sys.modules)
     sys.path.insert(0, str(folder))
     try:
         yield
     finally:
+        neighbours = [name for name in set(sys.modules) - loaded if _is_in(folder, name)]
         sys.path.remove(str(folder))
-        for name in set(sys.modules) - loaded:
-            neighbour = folder / name.partition(".")[0]
-            file = Path(getattr(sys.modules[name], "__file__", None) or "")
-            if file == neighbour.with_suffix(".py") or file.is_relative_to(neighbour):
-                del sys.modules[name]
+        for name in neighbours:
+            del sys.modules[name]
+
+
+def _is_in(folder: Path, module_name: str) -> bool:
+    spec, top = getattr(sys.modules[module_name], "__spec__", None), folder / module_name.partition(".")[0]
+    if not isinstance(spec, ModuleSpec):
+        return False
+    # A folder with no __init__.py has no origin.
+    places = [spec.origin] if spec.origin else spec.submodule_search_locations or []
+    return any(place == top.with_suffix(".py") or place.is_relative_to(top) for place in map(Path, places))
