@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.game.rules import spelled
+from sim.game.keys import spelled
 from sim.policy.strategy import Matchup
 from sim.stats.results import Run, Solved
 
@@ -13,7 +13,7 @@ def names(matchup: Matchup) -> dict[str, str]:
     """By column heading."""
     rules = matchup.rules
     settings = {key: spelled(getattr(rules, key)) for key in rules.overridden if key != "dealer"}
-    return {"rules": rules.name, **settings, "strategy": matchup.player.name, "dealer": matchup.dealer.name}
+    return {"rules": rules.name, **settings, "strategy": matchup.player.name, "dealer": matchup.dealer_name}
 
 
 def varying(results: Results) -> list[str]:

@@ -3,13 +3,28 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from sim.game.rules import spelled
-from sim.prose import listed
-from sim.stats.results import ROUNDING, Run, Solved, best_known
+from sim.game.rules import in_words
+from sim.prose import counted, listed
+from sim.stats.results import ROUNDING, Run, Solved, known_edge
 
 if TYPE_CHECKING:
-    from sim.analyses.bias import Bias
+    from sim.analyses.bias import Bias, Cause
     from sim.analyses.compare import Standing
+
+_DEALERS = {
+    "chase": "the dealer chases the player's total",
+    "match": "the dealer draws up to the player's total",
+    "optimal": "the dealer sees both hands and plays perfectly",
+}
+_NOUNS = {
+    "double_bust": "going last",
+    "natural_pays": "the payout on naturals",
+    "dealer": "the way it draws",
+    "strategy": "choosing when to stand",
+    "double": "doubling",
+    "split_hands": "splitting",
+    "surrender": "surrendering",
+}
 
 
 def percent(fraction: float, digits: int = 2) -> str:
@@ -28,45 +43,41 @@ def favours(edge: float) -> str:
     return f"favours the {'dealer' if edge > 0 else 'player'} by {size}"
 
 
+def rate_or_blank(fraction: float | None, digits: int = 2) -> str:
+    return "" if fraction is None else percent(fraction, digits)
+
+
 def who_is_favoured(results: Sequence[Run | Solved]) -> str:
     """About one game's results; of several, about the one that is best for the player."""
-    best = min(results, key=lambda result: best_known(result).dealer_edge)
-    rules, player, dealer, _ = best.matchup
-    edge = best_known(best).dealer_edge
+    best = min(results, key=known_edge)
+    matchup, edge = best.matchup, known_edge(best)
     verdict = favours(edge) if abs(edge) < ROUNDING else f"{favours(edge)} of the stake"
     if isinstance(best, Run) and not best.exact:
         low, high = best.edge_interval
         verdict = "is too close to call" if low <= 0 <= high else verdict.replace(" by ", " by about ")
     if len(results) == 1:
-        return f"With {player.name}, {rules.label} {verdict}."
-    return f"At its best for the player ({player.name} against {dealer.name}), {rules.label} {verdict}."
+        return f"With {matchup.player.name}, {matchup.game} {verdict}."
+    equals = sum(known_edge(each) - edge < ROUNDING for each in results)
+    if equals == len(results):
+        return f"In all {equals:,} rows alike, {matchup.rules.name} {verdict}."
+    seats = f"{matchup.player.name} against {matchup.dealer_name}"
+    seats += f", level with {counted(equals - 1, 'other row')}" if equals > 1 else ""
+    return f"At its best for the player ({seats}), {matchup.rules.label} {verdict}."
 
 
 def cause_in_words(why: "Bias", key: str) -> str:
-    rules, player, dealer, _ = why.matchup
-    dealers = {
-        "chase": "the dealer chases the player's total",
-        "match": "the dealer draws up to the player's total",
-        "optimal": "the dealer sees both hands and plays perfectly",
-    }
-    naturals = {"both": "either seat's", "player": "the player's", "dealer": "the dealer's"}
-    return {
-        "dealer": dealers.get(dealer.name, f"the dealer plays {dealer.name}, not stand-at-{why.threshold}"),
-        "strategy": f"the player plays {player.name}, not stand-at-{why.threshold}",
-        "ties": f"ties go to the {rules.ties}",
-        "double_bust": "a bust player loses even if the dealer would bust",
-        "player_wins_on_target": f"the player wins at once on {rules.target}",
-        "dealer_wins_on_target": f"the dealer wins on {rules.target}",
-        "dealer_must_draw": "the dealer must take a card",
-        "natural_priority": f"{naturals.get(rules.natural_priority)} natural beats any other {rules.target}",
-        "natural_pays": f"a natural pays {spelled(rules.natural_pays)}",
-    }.get(key, key)
+    matchup, instead = why.matchup, f"not stand-at-{why.threshold}"
+    if key == "strategy":
+        return f"the player plays {matchup.player.name}, {instead}"
+    if key == "dealer":
+        return _DEALERS.get(matchup.dealer.known_as, f"the dealer plays {matchup.dealer_name}, {instead}")
+    return in_words(matchup.rules, key)
 
 
 def main_cause(why: "Bias") -> str:
     """The game's lean, and the cause that does most to bring it about."""
-    edge = why.rates.dealer_edge
-    lean = f"With {why.matchup.player.name}, {why.matchup.rules.label} {favours(edge)}"
+    edge = why.exact.dealer_edge
+    lean = f"With {why.matchup.player.name}, {why.matchup.game} {favours(edge)}"
     if abs(edge) < ROUNDING:
         return f"{lean}."
     cause = max(why.causes, key=lambda cause: cause.share * edge)
@@ -74,15 +85,27 @@ def main_cause(why: "Bias") -> str:
     return f"{lean}, {extent} {cause_in_words(why, cause.key)}."
 
 
+def give_and_take(why: "Bias") -> str:
+    """Where a casino's edge comes from."""
+    gains = [cause for cause in why.causes if cause.share > 5e-5]
+    losses = sorted((cause for cause in why.causes if cause.share < -5e-5), key=lambda cause: cause.share)
+    sides = ("In points of edge, the dealer gains", gains), ("The player gets back", losses)
+    return " ".join(f"{side} {listed(map(_in_points, causes))}." for side, causes in sides if causes)
+
+
+def _in_points(cause: "Cause") -> str:
+    return f"{100 * abs(cause.share):.2f} from {_NOUNS.get(cause.key, cause.key)}"
+
+
 def toughest_dealer(field: Sequence["Standing"]) -> str:
     """About dealers that met one player."""
     first = [standing for standing in field if standing.rank == 1]
-    names = listed(standing.run.matchup.dealer.name for standing in first)
+    names = listed(standing.run.matchup.dealer_name for standing in first)
     player = first[0].run.matchup.player.name
     if len(first) > 1 and any(standing.too_close_to_call for standing in first):
         return f"Against {player}, the toughest dealer is too close to call between {names}."
     subject = f"dealer is {names}" if len(first) == 1 else f"dealers are {names}"
-    edge = percent(best_known(first[0].run).dealer_edge)
+    edge = percent(known_edge(first[0].run))
     return f"Against {player}, the toughest {subject}, with an edge of {edge}."
 
 
@@ -90,5 +113,5 @@ def cost_of_ties(why: "Bias", other: Solved) -> str:
     reading = (
         "Giving ties to the dealer" if other.matchup.rules.ties == "dealer" else "Calling equal totals a tie"
     )
-    edges = f"from {percent(why.rates.dealer_edge)} to {percent(other.rates.dealer_edge)}"
-    return f"{reading} would move the dealer's edge in {why.matchup.rules.label} {edges}."
+    edges = f"from {percent(why.exact.dealer_edge)} to {percent(other.exact.dealer_edge)}"
+    return f"{reading} would move the dealer's edge in {why.matchup.game} {edges}."

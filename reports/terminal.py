@@ -11,8 +11,15 @@ from rich.text import Text
 from sim.prose import printable
 from sim.reports.sheet import Block, MoveSheet, Sheet
 
-# Orange and blue, which colour-blind eyes tell apart; the letter says the same without colour.
-_MOVE_STYLES = {"H": "black on color(215)", "S": "black on color(117)", "": ""}
+# Colours that colour-blind eyes tell apart; the letter says the same without colour.
+_MOVE_STYLES = {
+    "H": "black on color(215)",
+    "S": "black on color(117)",
+    "D": "bright_white on color(29)",
+    "P": "black on color(227)",
+    "R": "bright_white on color(126)",
+    "": "",
+}
 
 
 def render(blocks: Iterable[Block], width: int = 80, colour: bool = False, encoding: str = "utf-8") -> str:

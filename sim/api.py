@@ -22,7 +22,7 @@ from sim.inputs.sampling import read_sampling
 from sim.inputs.sweeps import Settings
 from sim.planning.arguments import check_cards, check_client, check_out
 from sim.planning.request import Request, SomeRules, SomeStrategies
-from sim.planning.rivals import other_presets, suspect_dealers
+from sim.planning.rivals import suspects
 from sim.stats.results import Row
 
 if TYPE_CHECKING:
@@ -115,12 +115,21 @@ def hand(
     upcard: int | str | None = None,
     rules: SomeRules = None,
     *,
+    strategy: SomeStrategies = None,
     dealer: SomeStrategies = None,
     set: Settings | None = None,
 ) -> DataFrame:
-    """The exact worth of hitting and of standing on one hand."""
+    """The exact worth of each move on one hand, playing on by the strategy."""
     check_cards(cards)
-    return _frame([advise(Request(None, rules, dealer, set).single(), cards, upcard)])
+    return _frame(
+        [
+            advise(
+                Request("optimal" if strategy is None else strategy, rules, dealer, set).single(),
+                cards,
+                upcard,
+            )
+        ]
+    )
 
 
 def check(
@@ -138,7 +147,7 @@ def check(
 
     outcomes = checks.read_outcomes(wins, ties, losses)
     matchup = Request(strategy, rules, dealer, set).single()
-    return _frame([checks.check(matchup, outcomes, suspect_dealers(matchup), other_presets(matchup))])
+    return _frame([checks.check(matchup, outcomes, suspects(matchup))])
 
 
 @guarding_inputs()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sim.game.machine import Seat
 from sim.game.rules import Rules
 from sim.policy.functions import from_function
-from sim.policy.strategy import OPTIMAL, Decide, Strategy, stand_at
+from sim.policy.strategy import BASIC, OPTIMAL, Decide, Strategy, stand_at, usual_threshold
 
 
 def random() -> float:
@@ -41,17 +41,20 @@ def one_flip(hits: int) -> float:
 def _by_name(seat: Seat, *functions: Decide) -> dict[str, Strategy]:
     names = [function.__name__.replace("_", "-") for function in functions]
     made = [from_function(function, seat, name) for function, name in zip(functions, names, strict=True)]
-    return {strategy.name: replace(strategy, built_in=True) for strategy in [*made, OPTIMAL]}
+    return {
+        strategy.name: replace(strategy, built_in=True, known_as=strategy.name)
+        for strategy in [*made, OPTIMAL]
+    }
 
 
 BUILT_IN: dict[Seat, dict[str, Strategy]] = {
-    "player": _by_name("player", random, never_bust),
+    "player": _by_name("player", random, never_bust) | {BASIC.name: BASIC},
     "dealer": _by_name("dealer", random, never_bust, chase, match, hit_soft_17, one_flip),
 }
 
 
 def dealer_policies(rules: Rules, near: int = 0) -> list[Strategy]:
     """Every built-in dealer. Of the thresholds: 17, and those `near` to what 17 is to 21."""
-    usual = rules.target - 4
+    usual = usual_threshold(rules)
     thresholds = dict.fromkeys([17, *range(usual - near, usual + near + 1)])
     return [*(stand_at(total) for total in thresholds if total > 0), *BUILT_IN["dealer"].values()]

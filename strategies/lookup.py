@@ -4,16 +4,17 @@ import inspect
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from sim.errors import InputError, unknown
 from sim.game.machine import Seat
-from sim.game.rules import hyphenated
+from sim.game.values import hyphenated
 from sim.policy.blame import blame
 from sim.policy.functions import from_function
-from sim.policy.strategy import Decide, Strategy, stand_at
+from sim.policy.strategy import Decide, Kind, Strategy, stand_at
 from sim.strategies.built_in import BUILT_IN
 from sim.strategies.python_files import function_in
 
@@ -28,6 +29,10 @@ Source: TypeAlias = (
 )
 
 ENTRY_POINTS = "sim.strategies"
+_SOLVED = {
+    Kind.BASIC: "Plays the best chart by total, pair and upcard.",
+    Kind.OPTIMAL: "Makes the move that is exactly best.",
+}
 
 
 class Listing(NamedTuple):
@@ -80,6 +85,8 @@ def _no_such(text: str, seat: Seat) -> InputError:
     name = hyphenated(text)
     if name in BUILT_IN["dealer"]:
         return InputError(f"{name} is a policy for the dealer, not the player; give it as the dealer.")
+    if name in BUILT_IN["player"]:
+        return InputError(f"{name} is a strategy for the player, not the dealer; give it as the strategy.")
     number = re.search(r"\d{1,4}", name)
     known = [f"stand-at-{number[0] if number else 17}", *BUILT_IN[seat], *_installed()]
     return unknown("strategy" if seat == "player" else "dealer policy", text, known)
@@ -88,14 +95,12 @@ def _no_such(text: str, seat: Seat) -> InputError:
 def catalogue() -> list[Listing]:
     """Every strategy that has a name."""
     listings = [Listing("stand-at-N", "both", "built-in", "Hits below N.")]
-    for name, strategy in BUILT_IN["dealer"].items():
-        description = _summary(strategy.decide) if strategy.decide else "Hits when that is exactly best."
-        listings.append(
-            Listing(name, "both" if name in BUILT_IN["player"] else "dealer", "built-in", description)
-        )
-    return listings + [
-        _listing(entry) for name, entry in _installed().items() if name not in BUILT_IN["dealer"]
-    ]
+    built_in = BUILT_IN["dealer"] | BUILT_IN["player"]
+    for name, strategy in built_in.items():
+        seats = [seat for seat in BUILT_IN if name in BUILT_IN[seat]]
+        description = _SOLVED.get(strategy.kind) or _summary(strategy.decide)
+        listings.append(Listing(name, "both" if len(seats) == 2 else seats[0], "built-in", description))
+    return listings + [_listing(entry) for name, entry in _installed().items() if name not in built_in]
 
 
 @cache
@@ -112,7 +117,8 @@ def _from_entry_point(entry: "EntryPoint", seat: Seat) -> Strategy:
         raise InputError(
             f"The installed strategy {entry.name} raised {blame(error)}; reinstall its package."
         ) from None
-    return from_function(function, seat, hyphenated(entry.name))
+    name = hyphenated(entry.name)
+    return replace(from_function(function, seat, name), known_as=name)
 
 
 def _listing(entry: "EntryPoint") -> Listing:

@@ -9,10 +9,10 @@ from sim.analyses.bias import Bias
 from sim.analyses.compare import Standing, by_player
 from sim.analyses.study import Study
 from sim.reports import plots, sentences
-from sim.reports.sentences import percent
+from sim.reports.sentences import percent, rate_or_blank
 from sim.reports.sheet import Block, Sheet
 from sim.reports.sheets import bias, chart, compare, odds
-from sim.stats.results import Row, Run, Solved, base_row, best_known, names_row
+from sim.stats.results import Row, Run, Solved, base_row, known_rates, names_row
 
 
 class Section(NamedTuple):
@@ -24,13 +24,13 @@ class Section(NamedTuple):
 
 
 def findings(study: Study) -> str:
-    win, tie, loss, _ = (percent(rate, 1) for rate in best_known(study.run))
+    win, tie, loss, _ = (percent(rate, 1) for rate in known_rates(study.run) or study.run.rates)
     found = [
-        sentences.main_cause(study.bias),
+        bias.summary(study.bias),
         f"The player wins {win} of games, ties {tie} and loses {loss}.",
     ]
     if study.grid:
-        found.append(f"With perfect play, the game {sentences.favours(study.grid.rates.dealer_edge)}.")
+        found.append(f"With perfect play, the game {sentences.favours(study.grid.exact.dealer_edge)}.")
     return " ".join([*found, sentences.toughest_dealer(by_player(study.standings)[0])])
 
 
@@ -41,7 +41,7 @@ def sections(study: Study) -> Iterator[Section]:
     yield _about_dealers(study.standings)
     if best := study.grid:
         yield Section(
-            "optimal", "Perfect play", plots.hit_or_stand(best), [chart.legend(best)], best.chart_rows()
+            "optimal", "Perfect play", plots.move_grid(best), [chart.legend(best)], best.chart_rows()
         )
     yield _about_endings(study.run)
     yield _about_convergence(study.convergence)
@@ -54,7 +54,7 @@ def _about_runs(name: str, heading: str, plot: Callable[[list[Run]], plots.Plot]
 
 
 def _about_bias(why: Bias) -> Section:
-    shares = [*why.causes, ("total", why.rates.dealer_edge, None)]
+    shares = [*why.causes, ("total", why.exact.dealer_edge, None)]
     game = names_row(why.matchup)
     rows = [game | {"cause": key, "share": share, "edge_without": rest} for key, share, rest in shares]
     blocks: list[Block] = [bias.causes_sheet(why), bias.SHARES, bias.edges_sheet(why)]
@@ -74,7 +74,11 @@ def _about_endings(run: Run) -> Section:
     rows = [dict(zip(table.columns, row, strict=True)) for row in table.itertuples(index=False)]
     figures = [[str(row["total"]), percent(row["player"]), percent(row["dealer"])] for row in rows]
     sheet = Sheet(f"Share of games, {run.matchup.label}", ["final total", "player", "dealer"], figures)
-    return Section("endings", "How games end", plots.final_totals(shares), [sheet], rows)
+    rules = run.matchup.rules
+    blocks: list[Block] = [sheet]
+    if (has_splits := rules.split_hands > 1) or rules.dealer_peeks:
+        blocks.append("The player has no one total after a split, or when the dealer's peek ends the game.")
+    return Section("endings", "How games end", plots.final_totals(shares, has_splits), blocks, rows)
 
 
 def _games_by_final_total(run: Run) -> pd.DataFrame:
@@ -87,7 +91,14 @@ def _games_by_final_total(run: Run) -> pd.DataFrame:
     )
     totals = [total for total in games.index if total not in (bust, unplayed)]
     order = [*range(min(totals, default=0), max(totals, default=-1) + 1), bust, unplayed]
-    return games.reindex(order).fillna(0).astype(int).rename(index={bust: "bust", unplayed: "not played"})
+    return (
+        games.reindex(order)
+        .fillna(0)
+        .astype(int)
+        .rename(
+            index={bust: "bust", unplayed: "no total" if run.matchup.rules.split_hands > 1 else "not played"}
+        )
+    )
 
 
 def _about_convergence(runs: Sequence[Run]) -> Section:
@@ -101,8 +112,8 @@ def _about_convergence(runs: Sequence[Run]) -> Section:
 
 def _about_ties(why: Bias, other: Solved) -> Section:
     readings = {each.matchup.rules.ties: each for each in (why, other)}
-    rows = [base_row(each.matchup, each.rates) | {"rule_ties": ties} for ties, each in readings.items()]
-    figures = [[ties, *map(percent, each.rates)] for ties, each in readings.items()]
+    rows = [base_row(each.matchup, each.exact) | {"rule_ties": ties} for ties, each in readings.items()]
+    figures = [[ties, *map(rate_or_blank, each.exact.figures)] for ties, each in readings.items()]
     sheet = Sheet("Exact odds", ["ties", *odds.RATES], figures)
     return Section("ties", "The other reading of ties", plots.tie_readings(why, other), [sheet], rows)
 

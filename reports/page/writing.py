@@ -11,7 +11,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from sim.analyses.study import Study, study
 from sim.feedback import tracked
-from sim.game.rules import KEYS, Rules, spelled
+from sim.game.keys import spelled
+from sim.game.rules import KEYS, switched_off_by
 from sim.inputs.sampling import Sampling
 from sim.policy.strategy import Matchup
 from sim.prose import printable
@@ -50,7 +51,7 @@ def write_report(
 
 def _chapter(game: Study, slug: str, files: dict[str, bytes]) -> dict[str, Any]:
     """What the templates need of one game. Its charts and tables are added to `files`."""
-    rules, parts = game.run.matchup.rules, []
+    matchup, parts = game.run.matchup, []
     for section in tracked(f"Drawing {slug}", list(sections(game))):
         picture, table = f"charts/{slug}-{section.name}.png", f"tables/{slug}-{section.name}.csv"
         files[picture] = render([section.plot], "png")
@@ -59,16 +60,23 @@ def _chapter(game: Study, slug: str, files: dict[str, bytes]) -> dict[str, Any]:
         parts.append(section._asdict() | {"picture": picture, "embedded": embedded, "table": table})
     return {
         "slug": slug,
-        "name": rules.label,
+        "name": matchup.game,
         "findings": findings(game),
         "sections": parts,
-        "rules": _rules_sheet(rules),
+        "rules": _rules_sheet(matchup),
     }
 
 
-def _rules_sheet(rules: Rules) -> Sheet:
-    rows = [[key, spelled(getattr(rules, key)).replace(",", ", ")] for key in KEYS]
-    return Sheet(f"The rules of {rules.label}", ["rule", "value"], rows, text_columns=2)
+def _rules_sheet(matchup: Matchup) -> Sheet:
+    """The keys that have an effect, and the dealer who played."""
+    rules = matchup.rules
+    values = {
+        key: spelled(getattr(rules, key)).replace(",", ", ")
+        for key in KEYS
+        if not switched_off_by(rules, key)
+    }
+    rows = [[key, value] for key, value in (values | {"dealer": matchup.dealer_name}).items()]
+    return Sheet(f"The rules of {matchup.game}", ["rule", "value"], rows, text_columns=2)
 
 
 def _slugs(studies: Sequence[Study]) -> list[str]:

@@ -3,7 +3,7 @@
 from sim.reports.plots import backend as backend  # before anything imports Matplotlib
 from sim.reports.plots.canvas import Plot, figure_of, render
 from sim.reports.plots.games import heat_map, tie_readings, waterfall
-from sim.reports.plots.hands import final_totals, hit_or_stand
+from sim.reports.plots.hands import final_totals, move_grid
 from sim.reports.plots.rates import convergence, outcome_bars
 from sim.reports.plots.sweeps import sweep, threshold_curve
 
@@ -13,7 +13,7 @@ __all__ = [
     "figure_of",
     "final_totals",
     "heat_map",
-    "hit_or_stand",
+    "move_grid",
     "outcome_bars",
     "render",
     "sweep",

@@ -19,7 +19,7 @@ from sim.prose import printable
 
 # Okabe and Ito's colours, which stay distinct under colour blindness. Blue is always good for the player.
 PLAYER, DEALER, NEUTRAL, INK = "#0072B2", "#D55E00", "#BBBBBB", "#222222"
-HIT, STAND = "#F0B44C", "#8CC8EE"
+MOVE_COLOURS = {"H": "#F0B44C", "S": "#8CC8EE", "D": "#2FB592", "P": "#F7EF86", "R": "#D993B9"}
 SERIES = list(zip([PLAYER, DEALER, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", INK], "osD^vPX", strict=True))
 
 WIDTH = 6.6  # inches: narrow enough for the text to be legible on a phone

@@ -26,12 +26,12 @@ from sim.reports.plots.canvas import (
 )
 from sim.reports.sentences import cause_in_words, cost_of_ties, main_cause, percent, points, toughest_dealer
 from sim.reports.sheets.compare import dealer_label
-from sim.stats.results import Solved, best_known
+from sim.stats.results import Solved, known_edge
 
 
 def waterfall(why: Bias) -> Plot:
     """From the fair game to the real one, a cause at a time."""
-    edge, shares = why.rates.dealer_edge, [cause.share for cause in why.causes]
+    edge, shares = why.exact.dealer_edge, [cause.share for cause in why.causes]
     starts = [0.0, *accumulate(shares)]
     causes = [wrapped(cause_in_words(why, cause.key), 26) for cause in why.causes]
     labels = [f"a fair game: both\nstand at {why.threshold}", *causes, "the real game"]
@@ -59,10 +59,7 @@ def waterfall(why: Bias) -> Plot:
 def heat_map(standings: Sequence[Standing]) -> Plot:
     """One game's players against its dealers."""
     cells = pd.DataFrame(
-        [
-            (dealer_label(each), each.run.matchup.player.name, best_known(each.run).dealer_edge)
-            for each in standings
-        ],
+        [(dealer_label(each), each.run.matchup.player.name, known_edge(each.run)) for each in standings],
         columns=["dealer", "player", "edge"],
     )
     edges = cells.pivot_table("edge", "dealer", "player", sort=False)
@@ -98,7 +95,7 @@ def tie_readings(why: Bias, other: Solved) -> Plot:
     readings = why, other
 
     def draw(axes: Axes) -> None:
-        edges = [each.rates.dealer_edge for each in readings]
+        edges = [each.exact.dealer_edge for each in readings]
         bars = axes.barh([0, 1], edges, 0.6, color=[DEALER if edge > 0 else PLAYER for edge in edges])
         axes.bar_label(bars, [percent(edge) for edge in edges], padding=4)
         ties = [each.matchup.rules.ties for each in readings]

@@ -1,19 +1,23 @@
 """Plots of hands: what to do with them, and how they end."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
-from sim.analyses.chart import Chart
+from sim.analyses.chart import Chart, code_of
+from sim.game.moves import Move
+from sim.policy.strategy import Kind
 from sim.prose import counted
 from sim.reports.plots.canvas import (
     DEALER,
-    HIT,
+    INK,
+    MOVE_COLOURS,
     NEUTRAL,
     PLAYER,
-    STAND,
     WIDTH,
     Plot,
     legend_below,
@@ -26,60 +30,81 @@ from sim.reports.sheets.chart import sheet as grid_sheet
 MOST_TICKS = 12
 
 
-def hit_or_stand(chart: Chart) -> Plot:
-    sheet = grid_sheet(chart, merged=True)
+def move_grid(chart: Chart) -> Plot:
+    rules, sheet = chart.matchup.rules, grid_sheet(chart, "", chart.hands, merged=True)
     hands, entries = [row[0] for row in sheet.rows], [row[1:] for row in sheet.rows]
+    letters = [*MOVE_COLOURS, "mixed", ""]
+    shades = [
+        [letters.index(each[:1] if each[:1] in letters else "mixed") for each in row] for row in entries
+    ]
 
     def draw(axes: Axes) -> None:
         if not entries:
             axes.text(0.5, 0.5, "Every opening hand ends the turn.", ha="center")
             axes.set_axis_off()
             return
-        shades = [[{"H": 0, "S": 1, "": 3}.get(entry[:1], 2) for entry in row] for row in entries]
         edges = np.arange(len(entries[0]) + 1) - 0.5, np.arange(len(entries) + 1) - 0.5
-        colours = ListedColormap([HIT, STAND, NEUTRAL, "white"])
-        axes.pcolormesh(*edges, shades, cmap=colours, vmin=0, vmax=3, edgecolors="white", linewidth=1.5)
+        colours = ListedColormap([*MOVE_COLOURS.values(), NEUTRAL, "white"])
+        axes.pcolormesh(*edges, shades, cmap=colours, vmin=0, vmax=len(letters) - 1, ec="white", lw=1.5)
         for (row, column), entry in np.ndenumerate(np.array(entries)):
             axes.text(
                 column, row, entry, ha="center", va="center", weight="bold" if "*" in entry else "normal"
             )
+        for row, (above, below) in enumerate(pairwise(hands)):
+            if above.rpartition(" ")[0] != below.rpartition(" ")[0]:
+                axes.axhline(row + 0.5, color=INK, lw=1.5)
         rows_named(axes, hands)
-        axes.set_xticks(range(len(entries[0])), sheet.columns[1:] if chart.matchup.rules.has_upcard else [""])
-        axes.tick_params(length=0)
+        axes.set_xticks(range(len(entries[0])), sheet.columns[1:] if rules.has_upcard else [""])
+        axes.tick_params(length=0, labeltop=len(hands) > MOST_TICKS and rules.has_upcard)
         axes.spines["bottom"].set_visible(False)
-        axes.set_xlabel(
-            "the dealer's upcard" if chart.matchup.rules.has_upcard else "whatever the dealer holds"
-        )
-        axes.set_ylabel("the player's total")
-        legend = {"H: hit": Patch(color=HIT), "S: stand": Patch(color=STAND)}
-        if any(2 in row for row in shades):
-            legend["%: chance of hitting"] = Patch(color=NEUTRAL)
-        if chart.varies:
-            legend["*: depends on the cards in hand"] = Patch(color="none")
-        legend_below(axes, legend, columns=3)
+        axes.set_xlabel("the dealer's upcard" if rules.has_upcard else "whatever the dealer holds")
+        axes.set_ylabel("the player's hand")
+        legend_below(axes, _key(chart, {letters[shade] for row in shades for shade in row}), columns=3)
 
     return Plot(
-        _finding(chart), draw, 1.0 + max(1.3, 0.3 * len(hands)), max(WIDTH, 1.5 + 0.46 * len(chart.upcards))
+        _finding(chart), draw, 1.2 + max(1.3, 0.28 * len(hands)), max(WIDTH, 1.5 + 0.46 * len(chart.upcards))
     )
 
 
+def _key(chart: Chart, shown: set[str]) -> dict[str, Patch]:
+    letters = {code_of((move,)): move for move in (Move.HIT, *Move)}
+    key = {
+        f"{each}: {move}": Patch(color=MOVE_COLOURS[each]) for each, move in letters.items() if each in shown
+    }
+    if "mixed" in shown:
+        key["%: chance of hitting"] = Patch(color=NEUTRAL)
+    if shown & {"D", "R"}:
+        key["h, s, p: if not allowed"] = Patch(color="none")
+    if chart.varies:
+        key["*: depends on the cards"] = Patch(color="none")
+    return key
+
+
 def _finding(chart: Chart) -> str:
-    rules, player, *_ = chart.matchup
-    who = f"In {rules.label}, {'perfect play' if player.decide is None else player.name}"
-    if not chart.moves:
+    matchup = chart.matchup
+    who = (
+        f"In {matchup.game}, {'perfect play' if matchup.player.kind is Kind.OPTIMAL else matchup.player.name}"
+    )
+    if not chart.plays:
         return f"{who} never has a choice to make"
-    hits = [cell.total for cell, chance in chart.moves.items() if chance > 0 and not cell.soft]
-    always = max(hits, default=-1) + 1
-    if not any(cell.total >= always and not cell.soft for cell in chart.moves):
-        return f"{who} may hit on any total"
-    rule = f"stands from {'hard ' * rules.has_aces}{always} up" if hits else "never hits a hard hand"
-    varies = (
-        f"; the cards in hand change the move in {counted(len(chart.varies), 'cell')}" if chart.varies else ""
+    varies = f"; the cards in hand change the move in {counted(len(chart.varies), 'cell')}" * bool(
+        chart.varies
+    )
+    hard = {cell: play for cell, play in chart.plays.items() if not (cell.soft or cell.pair)}
+    always = (
+        max((cell.total for cell, play in hard.items() if play.keys() != {(Move.STAND,)}), default=-1) + 1
+    )
+    if matchup.rules.options or not any(cell.total >= always for cell in hard):
+        return f"{who} leaves the dealer an edge of {percent(chart.exact.dealer_edge)}{varies}"
+    rule = (
+        f"always stands from {'hard ' * matchup.rules.has_aces}{always} up"
+        if always
+        else "never hits a hard hand"
     )
     return f"{who} {rule}{varies}"
 
 
-def final_totals(shares: pd.DataFrame) -> Plot:
+def final_totals(shares: pd.DataFrame, has_splits: bool) -> Plot:
     """From each seat's share of games by final total, with busts and unplayed hands last."""
 
     def draw(axes: Axes) -> None:
@@ -102,4 +127,7 @@ def final_totals(shares: pd.DataFrame) -> Plot:
         legend_below(axes, {"player": player, "dealer": dealer})
 
     player, dealer = (percent(share, 1) for share in shares.iloc[-2])
-    return Plot(f"The player busts in {player} of games, the dealer in {dealer}", draw)
+    return Plot(
+        f"The player busts{' an unsplit hand' * has_splits} in {player} of games, the dealer in {dealer}",
+        draw,
+    )

@@ -13,24 +13,43 @@ from sim.reports.labels import Results, label, varying
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
 from sim.reports.sentences import percent, who_is_favoured
-from sim.stats.results import Run, best_known
+from sim.stats.results import Run, known_edge, known_rates
 
 MOST_BARS = 40
 
 
 def outcome_bars(results: Results) -> Plot:
-    """Wins, ties and losses side by side, best for the player first."""
-    shown = sorted(results, key=lambda result: best_known(result).dealer_edge)[:MOST_BARS]
+    """Wins, ties and losses, or else the edges if only they are known; best for the player first."""
+    shown = sorted(results, key=known_edge)[:MOST_BARS]
     columns = varying(results) or ["strategy"]
     labels = [canvas.wrapped(label(result.matchup, columns)) for result in shown]
     omitted = f" (the best {len(shown)} of {len(results):,})" if len(shown) < len(results) else ""
+
+    def draw_edges(axes: Axes) -> None:
+        edges = [known_edge(result) for result in shown]
+        bars = axes.barh(
+            range(len(shown)), edges, 0.6, color=[DEALER if edge > 0 else PLAYER for edge in edges]
+        )
+        axes.bar_label(bars, [percent(edge, 3) for edge in edges], padding=4)
+        canvas.rows_named(axes, labels)
+        axes.axvline(0, color=INK, lw=0.8)
+        axes.margins(x=0.25)
+        axes.xaxis.set_major_formatter(canvas.percentages())
+        axes.set(xlabel="the dealer's edge, exactly", ylabel=canvas.wrapped(", ".join(columns) + omitted, 40))
+
+    if not all(map(known_rates, results)):
+        return Plot(
+            who_is_favoured(results), draw_edges, 1.1 + (0.2 + 0.2 * canvas.lines_in(labels)) * len(shown)
+        )
 
     def draw(axes: Axes) -> None:
         entries: dict[str, Any] = {}
         for outcome, (name, colour) in enumerate([("win", PLAYER), ("tie", NEUTRAL), ("loss", DEALER)]):
             for place, result in enumerate(shown):
                 row = place + (outcome - 1) * 0.27
-                rate = end = result.rates[outcome]
+                rate = end = (result.rates if isinstance(result, Run) else result.exact.figures)[
+                    outcome
+                ] or 0.0
                 entries[name] = axes.barh(row, rate, 0.25, color=colour)
                 if isinstance(result, Run):
                     axes.plot(result.rate_intervals[outcome], [row, row], "|-", color=INK, ms=5, lw=1)
@@ -53,7 +72,7 @@ def outcome_bars(results: Results) -> Plot:
 def convergence(runs: Sequence[Run]) -> Plot:
     """Runs of one matchup, each longer than the last."""
     last, games = runs[-1], [run.games for run in runs]
-    exact = best_known(last).dealer_edge
+    exact = known_edge(last)
 
     def draw(axes: Axes) -> None:
         lows, highs = np.transpose([run.edge_interval for run in runs])

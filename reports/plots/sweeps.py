@@ -13,7 +13,7 @@ from sim.reports.plots import canvas
 from sim.reports.plots.canvas import INK, SERIES, Plot
 from sim.reports.plots.rates import outcome_bars
 from sim.reports.sentences import percent, who_is_favoured
-from sim.stats.results import ROUNDING, Run, Solved, best_known, grouped
+from sim.stats.results import ROUNDING, Run, Solved, grouped, known_edge, known_rates
 
 # Each line has a colour and a shape, so that neither alone must tell it apart.
 LOOKS = [(colour, marker, dashes) for dashes, (colour, marker) in product(["-", "--", ":", "-."], SERIES)]
@@ -27,32 +27,40 @@ def sweep(results: Results) -> list[Plot]:
     if not numeric:
         return [outcome_bars(results)]
     along = max(numeric, key=lambda column: len(places[column]))
+    edges = _curves(who_is_favoured(results), results, along, "dealer_edge")
+    if not all(map(known_rates, results)):
+        return [edges]
     best, *equals = _most_winning(results)
-    rate = percent(best_known(best).win, 1)
+    rate = percent(_win(best), 1)
     wins = f"The player wins at most {rate} of games"
     if not equals:
         wins += f", with {label(best.matchup, list(places))}"
-    return [
-        _curves(who_is_favoured(results), results, along, "dealer_edge"),
-        _curves(wins, results, along, "win"),
-    ]
+    return [edges, _curves(wins, results, along, "win")]
 
 
 def threshold_curve(runs: Sequence[Run]) -> Plot:
     winners = _most_winning(runs)
-    best = min(runs, key=lambda run: best_known(run).dealer_edge)
-    rules, player, *_ = winners[0].matchup
-    title = f"In {rules.label}, standing at {player.threshold} wins most often"
+    best = min(runs, key=known_edge)
+    game, player = winners[0].matchup.game, winners[0].matchup.player
+    title = f"In {game}, standing at {player.threshold} wins most often"
     if len(winners) > 1:
-        title = f"In {rules.label}, no threshold wins more than {percent(best_known(winners[0]).win, 1)}"
-    elif best_known(best).dealer_edge < best_known(winners[0]).dealer_edge - ROUNDING:
+        title = f"In {game}, no threshold wins more than {percent(_win(winners[0]), 1)}"
+    elif known_edge(best) < known_edge(winners[0]) - ROUNDING:
         title += f", but standing at {best.matchup.player.threshold} leaves the dealer the smallest edge"
     return _curves(title, runs, "strategy", "win")
 
 
+def _win(result: Run | Solved) -> float:
+    return rates.win if (rates := known_rates(result)) else np.nan
+
+
+def _exactly(result: Run | Solved, rate: str) -> float:
+    return float(getattr(result.exact and (result.exact.rates or result.exact), rate, np.nan))
+
+
 def _most_winning(results: Results) -> list[Run | Solved]:
-    most = max(best_known(result).win for result in results)
-    return [result for result in results if best_known(result).win >= most - ROUNDING]
+    most = max(_win(result) for result in results)
+    return [result for result in results if _win(result) >= most - ROUNDING]
 
 
 def _curves(title: str, results: Results, along: str, rate: str) -> Plot:
@@ -67,7 +75,7 @@ def _curves(title: str, results: Results, along: str, rate: str) -> Plot:
         entries: dict[str, Any] = {}
         for name, points, (colour, marker, dashes) in zip(names, series, cycle(LOOKS)):
             places = np.array([_place(result, along) for result in points])
-            exact = [getattr(best_known(result), rate) if result.odds else np.nan for result in points]
+            exact = [_exactly(result, rate) for result in points]
             mark = marker if len(points) <= MOST_MARKERS and (others or isinstance(points[0], Solved)) else ""
             (entries[name],) = axes.plot(places, exact, color=colour, marker=mark, ls=dashes, lw=1.8)
         if runs := [result for result in results if isinstance(result, Run)]:
@@ -75,7 +83,9 @@ def _curves(title: str, results: Results, along: str, rate: str) -> Plot:
         if rate == "dealer_edge":
             axes.axhline(0, color=INK, lw=0.8)
         axes.grid(axis="y")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=along != "natural_pays", steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(
+            MaxNLocator(integer=isinstance(_place(results[0], along), int), steps=[1, 2, 5, 10])
+        )
         axes.yaxis.set_major_formatter(canvas.percentages())
         axes.set_xlabel("the total at which the player stands" if along == "strategy" else along)
         axes.set_ylabel("the player's win rate" if rate == "win" else "the dealer's edge")
@@ -95,7 +105,7 @@ def _draw_runs(axes: Axes, runs: Sequence[Run], along: str, rate: str) -> object
 
 def _place(result: Run | Solved, column: str) -> float | None:
     """Where the result lies along a column, if that is a number."""
-    rules, player, dealer, _ = result.matchup
-    thresholds = {"strategy": player.threshold, "dealer": dealer.threshold}
-    value = thresholds[column] if column in thresholds else getattr(rules, column, None)
+    matchup = result.matchup
+    thresholds = {"strategy": matchup.player.threshold, "dealer": matchup.dealer.threshold}
+    value = thresholds[column] if column in thresholds else getattr(matchup.rules, column, None)
     return value if isinstance(value, int | float) and not isinstance(value, bool) else None

@@ -3,35 +3,41 @@
 from collections.abc import Iterator, Sequence
 
 from sim.analyses.bias import Bias
-from sim.reports.sentences import cause_in_words, main_cause, percent, points
+from sim.reports.sentences import cause_in_words, give_and_take, main_cause, percent, points, rate_or_blank
 from sim.reports.sheet import Block, Sheet
 
 SHARES = (
-    "All figures are exact. Shares are Shapley values, in points of edge: they add up to the edge, whatever "
-    'the order of the causes. "Without" is the edge that would be left if that cause alone were removed.'
+    "All figures are exact. Shares are Shapley values, in points of edge: they add up to the edge, with the "
+    "player's own choices brought in last. "
+    '"Without" is the edge that would be left if that cause alone were removed.'
 )
 
 
 def blocks(biases: Sequence[Bias]) -> Iterator[Block]:
     for why in biases:
-        yield from (edges_sheet(why), causes_sheet(why), main_cause(why))
+        yield from (edges_sheet(why), causes_sheet(why), summary(why))
     yield SHARES
 
 
+def summary(why: Bias) -> str:
+    return f"{main_cause(why)} {give_and_take(why)}" if why.matchup.rules.options else main_cause(why)
+
+
 def edges_sheet(why: Bias) -> Sheet:
-    rules, player, dealer, _ = why.matchup
-    edges = [(player.name, why.rates.dealer_edge)]
+    matchup = why.matchup
+    edges = [(matchup.player.name, why.exact.dealer_edge)]
     if why.ceiling:
         best, best_edge, optimal_edge = why.ceiling
         edges += [(f"the best threshold, stand-at-{best}", best_edge), ("perfect play", optimal_edge)]
-    title = f"{rules.label}: the edge of the dealer, who plays {dealer.name}"
+    title = f"{matchup.rules.label}: the edge of the dealer, who plays {matchup.dealer_name}"
     return Sheet(title, ["against", "dealer edge"], [[name, percent(edge, 4)] for name, edge in edges])
 
 
 def causes_sheet(why: Bias) -> Sheet:
     rows = [
-        [key, cause_in_words(why, key), points(share, 4), percent(rest, 4)] for key, share, rest in why.causes
+        [key, cause_in_words(why, key), points(share, 4), rate_or_blank(rest, 4)]
+        for key, share, rest in why.causes
     ]
-    rows.append(["total", "", points(why.rates.dealer_edge, 4), ""])
+    rows.append(["total", "", points(why.exact.dealer_edge, 4), ""])
     title = f"Why, starting from a fair game in which both seats stand at {why.threshold}"
     return Sheet(title, ["cause", "in words", "share", "without"], rows, text_columns=2)

@@ -1,9 +1,11 @@
 """A program's counts against the exact odds."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sim.analyses.check import Check, Variant
-from sim.prose import counted
+from sim.game.rules import in_words
+from sim.prose import counted, listed
 from sim.reports.sentences import percent
 from sim.reports.sheet import Block, Sheet
 
@@ -11,43 +13,64 @@ MOST_LISTED = 15
 
 
 def blocks(check: Check) -> Iterator[Block]:
-    games = sum(check.outcomes)
+    games, (rates, dealt) = sum(check.outcomes), check.expected
     rows = [
         [name, f"{count:,}", f"{rate * games:,.1f}", percent(count / games, 3), percent(rate, 3)]
-        for (name, count), rate in zip(check.outcomes._asdict().items(), check.rates[:3], strict=True)
+        for (name, count), rate in zip(check.outcomes._asdict().items(), rates.shares, strict=True)
     ]
-    yield Sheet(check.matchup.label, ["", "yours", "expected", "your rate", "exact rate"], rows)
-
-    yours = f"Your counts, from {counted(games, 'game')},"
-    p_value = f"p = {check.p_value:.2g}" if check.p_value >= 1e-9 else "p < 1e-09"
-    if check.consistent:
-        yield f"{yours} fit these rules: the gap is noise ({p_value})."
-    else:
-        yield f"{yours} do not fit these rules: the gap is not noise ({p_value})."
+    yield Sheet(
+        check.matchup.label,
+        ["", "yours", "expected", "your rate", "our rate" if dealt else "exact rate"],
+        rows,
+    )
+    if dealt:
+        yield f"Where pairs are split these rates aren't solved, so ours are from {dealt:,} dealt games."
+    yield _verdict(check)
+    if check.consistent is None:
+        return
     if check.fitting:
         yield _variants_sheet(check)
     if not check.consistent:
         yield _likeliest_cause(check)
     if check.games_needed:
-        needed = round(check.games_needed, 2 - len(str(check.games_needed)))
-        yield f"The sample is too small to tell these variants apart; about {needed:,} games would do."
+        needed = _about(check.games_needed)
+        yield f"The sample is too small to tell these variants apart; {needed} games would do."
+
+
+def _verdict(check: Check) -> str:
+    yours = f"Your counts, from {counted(sum(check.outcomes), 'game')},"
+    p_value = f"p = {check.p_value:.2g}" if check.p_value >= 1e-9 else "p < 1e-09"
+    if check.consistent is None:
+        needed = _about(check.games_to_catch_a_bug)
+        return f"Can't tell. {yours} are too few to show an ordinary bug; play {needed} games or more."
+    if check.consistent:
+        return f"{yours} fit these rules: the gap is noise ({p_value})."
+    return f"{yours} do not fit these rules: the gap is not noise ({p_value})."
+
+
+def _about(games: int) -> str:
+    """Rounded up to two digits."""
+    unit = 10 ** max(0, len(str(games)) - 2)
+    return f"about {-(-games // unit) * unit:,}"
 
 
 def _variants_sheet(check: Check) -> Sheet:
     shown, rest = check.fitting[:MOST_LISTED], check.fitting[MOST_LISTED:]
     rows = [
         [
-            each.dealer,
+            each.player.name,
+            each.dealer.name,
             each.setting or "none",
-            *(percent(rate, 3) for rate in each.rates[:2]),
+            percent(each.rates.win, 3),
+            percent(each.rates.tie, 3),
             f"{each.p_value:.2g}",
         ]
         for each in shown
     ]
     if rest:
-        rows.append([f"{len(rest)} more", "", "", "", ""])
+        rows.append([f"{len(rest)} more", "", "", "", "", ""])
     title = "Variants that fit too" if check.consistent else "Variants that do fit"
-    return Sheet(title, ["dealer", "rule changed", "win", "tie", "p"], rows, text_columns=2)
+    return Sheet(title, ["player", "dealer", "rule changed", "win", "tie", "p"], rows, text_columns=3)
 
 
 def _likeliest_cause(check: Check) -> str:
@@ -59,14 +82,19 @@ def _likeliest_cause(check: Check) -> str:
     if check.fits_swapped:
         return "Before you look for a bug: they fit with wins and losses swapped. Count the player's wins."
     if check.fitting:
-        return f"They fit best if {_in_words(check.fitting[0])}."
-    return "No built-in dealer fits, even with one rule changed; look at your player and your dealing."
+        return f"They fit best if {listed(_differences(check, check.fitting[0]))}."
+    return (
+        "No nearby player, dealer or rule fits. If your program has a dealer or a player of its own, "
+        "give it with --dealer or --strategy; if not, look at your dealing."
+    )
 
 
-def _in_words(variant: Variant) -> str:
-    dealer = f"your dealer plays {variant.dealer}"
-    if variant.dealer == "match":
-        dealer += " (it stops once level with the player)"
-    if variant.change.get("ties") == "dealer":
-        return f"{dealer} and takes the ties (ties=dealer)"
-    return f"{dealer} and your rules have {variant.setting}" if variant.change else dealer
+def _differences(check: Check, variant: Variant) -> Iterator[str]:
+    if variant.player is not check.matchup.player:
+        yield f"your player plays {variant.player.name}"
+    if variant.dealer is not check.matchup.dealer:
+        aside = " (it stops once level with the player)" if variant.dealer.known_as == "match" else ""
+        yield f"your dealer plays {variant.dealer.name}{aside}"
+    if variant.change:
+        (key,) = variant.change
+        yield f"{in_words(replace(check.matchup.rules, **variant.change), key)} ({variant.setting})"

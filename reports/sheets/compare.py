@@ -37,8 +37,8 @@ def sheet(fields: Sequence[Field]) -> Sheet:
 
 
 def dealer_label(standing: Standing) -> str:
-    dealer = standing.run.matchup.dealer
-    return f"{dealer.name} {'*' if standing.official else ''}{'^' if dealer.sees_player else ''}".strip()
+    matchup = standing.run.matchup
+    return f"{matchup.dealer_name} {'*' * standing.official}{'^' * matchup.dealer.sees_player}".strip()
 
 
 def legend(standings: Sequence[Standing]) -> str:
@@ -52,8 +52,8 @@ def _rank(standing: Standing) -> str:
 
 def _own_dealers(field: Field) -> Iterator[str]:
     for standing in field:
-        if not (dealer := standing.run.matchup.dealer).built_in:
-            yield f"{dealer.name} ranks {_rank(standing)} of {len(field)}."
+        if not (matchup := standing.run.matchup).dealer.built_in:
+            yield f"{matchup.dealer_name} ranks {_rank(standing)} of {len(field)}."
 
 
 def _best_player(game: Sequence[Standing]) -> Iterator[str]:

@@ -3,21 +3,39 @@
 from collections.abc import Iterator
 
 from sim.analyses.hand import Advice
+from sim.game.moves import HIT, STAND
+from sim.policy.strategy import Kind
 from sim.prose import listed
-from sim.reports.sentences import percent
+from sim.reports.sentences import rate_or_blank
 from sim.reports.sheet import Block, Sheet
 
 
 def blocks(advice: Advice) -> Iterator[Block]:
-    worth, (rules, _, dealer, _) = advice.worth, advice.matchup
-    hand = listed(advice.cards) or "nothing"
+    worth, matchup = advice.worth, advice.matchup
+    rules, player = matchup.rules, matchup.player
+    hand = listed(map(rules.card_name, advice.cards)) or "nothing"
     if advice.upcard:
-        hand += f" against {advice.upcard}"
+        hand += f" against {rules.card_name(advice.upcard)}"
     rows = [
-        ["hit", f"{worth.hit_value:+z.6f}", percent(worth.hit_win, 4)],
-        ["stand", f"{worth.stand_value:+z.6f}", percent(worth.stand_win, 4)],
+        [str(move), f"{worth.values[move]:+z.6f}", rate_or_blank(worth.wins.get(move), 4)]
+        for move in dict.fromkeys([HIT, STAND, *worth.values])
+        if move in worth.values
     ]
-    yield Sheet(f"{rules.label}, dealer {dealer.name}: holding {hand}", ["move", "value", "win chance"], rows)
-    yield "The value is the expected payoff on a stake of 1, with perfect play from then on."
-    gap = max(worth.cost(hit=True), worth.cost(hit=False))
-    yield f"{worth.best.title()}: it is better by {gap:.6f}." if gap else "Both moves are worth the same."
+    yield Sheet(
+        f"{rules.label}, dealer {matchup.dealer_name}: holding {hand}", ["move", "value", "win chance"], rows
+    )
+    playing_on = "perfect play" if player.kind is Kind.OPTIMAL else player.name
+    given = " It is given that the dealer has no natural." * (rules.dealer_peeks and rules.has_naturals)
+    yield f"The value is the expected payoff on a stake of 1, with {playing_on} from then on.{given}"
+    if worth.before_the_peek:
+        yield "Surrender comes before the peek, so the verdict counts the dealer's natural too."
+    best = [move for move, cost in worth.costs.items() if not cost]
+    if len(best) > 1:
+        yield (
+            "Both moves are worth the same."
+            if len(rows) == 2
+            else f"To {listed(best, 'or')} is equally good."
+        )
+    else:
+        gap = min((cost for cost in worth.costs.values() if cost), default=0)
+        yield f"{str(worth.best).title()}: it is better by {gap:.6f}."

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from sim.prose import counted
 from sim.reports.labels import Results, names, shared_title, varying
-from sim.reports.sentences import percent, who_is_favoured
+from sim.reports.sentences import percent, rate_or_blank, who_is_favoured
 from sim.reports.sheet import Block, Sheet
 from sim.stats.results import Run, Solved, grouped
 
@@ -18,7 +18,9 @@ NAME_ROOM = 30  # the columns that 80 leave beside the figures
 
 def solved_blocks(results: Sequence[Solved]) -> Iterator[Block]:
     yield from map(_solved_sheet, _parts(results))
-    yield from ("These odds are exact.", _verdicts(results))
+    only_edges = " Where pairs are split only the edge is solved; sim run deals the rest."
+    yield "These odds are exact." + only_edges * any(not result.exact.odds for result in results)
+    yield _verdicts(results)
 
 
 def run_blocks(runs: Sequence[Run]) -> Iterator[Block]:
@@ -29,7 +31,7 @@ def run_blocks(runs: Sequence[Run]) -> Iterator[Block]:
 def runs_sheet(runs: Sequence[Run]) -> Sheet:
     digits = decimals(runs)
     figures = [
-        [*(percent(rate, digits) for rate in run.rates[:3]), *edges(run, digits, digits)] for run in runs
+        [*(percent(rate, digits) for rate in run.rates.shares), *edges(run, digits, digits)] for run in runs
     ]
     return _named_sheet(runs, [*RATES, "exact"], figures)
 
@@ -60,7 +62,9 @@ def edges(run: Run, digits: int, exact_digits: int) -> list[str]:
 
 
 def _solved_sheet(results: Sequence[Solved]) -> Sheet:
-    return _named_sheet(results, RATES, [[percent(rate, 4) for rate in result.rates] for result in results])
+    return _named_sheet(
+        results, RATES, [[rate_or_blank(rate, 4) for rate in result.exact.figures] for result in results]
+    )
 
 
 def _parts(results: Sequence[Result]) -> list[list[Result]]:

@@ -2,37 +2,33 @@
 
 A game in which both seats stand at the same total and nobody has a special rule is exactly fair. Each way in
 which the real game differs is a cause, and its Shapley share is what it adds to the edge, averaged over every
-order in which the causes could be brought in.
+order in which the causes could be brought in. The player's strategy comes in after the rules and the dealer,
+and last of all come the moves that only a strategy can make use of.
 """
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sim.analyses.decisions import Decisions, decisions_of
+import numpy as np
+
 from sim.analyses.odds import solve_one
-from sim.errors import UnplayableError
+from sim.errors import InputError, UnplayableError
+from sim.exact.basic import worked_out
+from sim.exact.decisions import Decisions, decisions_of
 from sim.feedback import log, tracked
-from sim.policy.strategy import Matchup, stand_at
-from sim.stats.results import ROUNDING, Rates, Row, base_row, rates_of
-
-FAIR: dict[str, Any] = {
-    "ties": "push",
-    "double_bust": "push",
-    "player_wins_on_target": False,
-    "dealer_wins_on_target": False,
-    "dealer_must_draw": False,
-    "natural_priority": "none",
-    "natural_pays": 1.0,
-}
+from sim.game.moves import HIT
+from sim.game.rules import KEYS, Rules, changed
+from sim.policy.strategy import Matchup, stand_at, usual_threshold
+from sim.stats.results import ROUNDING, Exact, Row, base_row
 
 
 class Cause(NamedTuple):
     key: str  # a rule key, "dealer" or "strategy"
     share: float
-    edge_without: float  # the edge if this alone were made fair
+    edge_without: float | None  # the edge if this alone were made fair, unless the player can't play that
 
 
 class Ceiling(NamedTuple):
@@ -46,13 +42,13 @@ class Ceiling(NamedTuple):
 @dataclass(frozen=True)
 class Bias:
     matchup: Matchup
-    rates: Rates
+    exact: Exact
     threshold: int  # at which both seats stand in the fair game
-    causes: list[Cause]  # most in the dealer's favour first, then the strategy's
+    causes: list[Cause]  # the rules and the dealer, most in the dealer's favour first; then the player's
     ceiling: Ceiling | None  # None if perfect play is too large to solve
 
     def row(self) -> Row:
-        return base_row(self.matchup, self.rates) | {
+        return base_row(self.matchup, self.exact) | {
             **(self.ceiling._asdict() if self.ceiling else dict.fromkeys(Ceiling._fields)),
             "fair_threshold": self.threshold,
             "causes": {cause.key: cause.share for cause in self.causes},
@@ -61,67 +57,107 @@ class Bias:
 
 
 def bias(matchup: Matchup) -> Bias:
-    rates, threshold = solve_one(matchup).rates, matchup.player.threshold
+    exact, own, ceiling = solve_one(matchup).exact, matchup.player.threshold, None
     try:
-        decisions = decisions_of(matchup)
+        decisions = decisions_of(worked_out(matchup))
     except UnplayableError as error:
-        if threshold is None:
+        if own is None:
             raise
         log.warning("Perfect play is left out: %s", error)
-        return Bias(matchup, rates, threshold, _causes(matchup, threshold), None)
-    ceiling = _ceiling(decisions)
-    threshold = _threshold_played(decisions) if threshold is None else threshold
-    if threshold is not None:
-        return Bias(matchup, rates, threshold, _causes(matchup, threshold), ceiling)
-    threshold, edge = ceiling.best_threshold, ceiling.best_threshold_edge
-    causes = [*_causes(matchup, threshold), Cause("strategy", rates.dealer_edge - edge, edge)]
-    return Bias(matchup, rates, threshold, causes, ceiling)
+        threshold = own
+    else:
+        ceiling, own = _ceiling(decisions), _threshold_played(decisions) if own is None else own
+        threshold = _nearest_threshold(matchup, ceiling) if own is None else own
+
+    mirror = matchup._replace(player=stand_at(threshold))
+    keys = unfair_keys(matchup.rules) + ["dealer"] * (matchup.dealer != mirror.player)
+    shares = _shapley_shares(keys, lambda undone: _edge(made_fair(mirror, undone, threshold)))
+    if own is None:
+        shares |= _players_shares(matchup, exact.dealer_edge - _edge(mirror), threshold)
+    causes = [
+        Cause(key, shares[key], _edge_without(matchup, key, threshold))
+        for key in tracked("Solving", [*shares])
+    ]
+    return Bias(matchup, exact, threshold, causes, ceiling)
+
+
+def unfair_keys(rules: Rules) -> list[str]:
+    """The keys that could favour a seat even if both played alike."""
+    return [
+        key
+        for key, about in KEYS.items()
+        if about.fair is not None and not about.is_option and getattr(rules, key) != about.fair
+    ]
+
+
+def made_fair(matchup: Matchup, causes: Collection[str], threshold: int) -> Matchup:
+    """The matchup with these causes removed."""
+    fair = {key: about.fair for key, about in KEYS.items() if key in causes and about.fair is not None}
+    return Matchup(
+        changed(matchup.rules, **fair),
+        stand_at(threshold) if "strategy" in causes else matchup.player,
+        stand_at(threshold) if "dealer" in causes else matchup.dealer,
+    )
+
+
+def _nearest_threshold(matchup: Matchup, ceiling: Ceiling) -> int:
+    """For a player who has none. A casino's edge is usually explained from mimicking the dealer."""
+    if matchup.rules.options:
+        return matchup.dealer.threshold or usual_threshold(matchup.rules)
+    return ceiling.best_threshold
+
+
+def _players_shares(matchup: Matchup, gap: float, threshold: int) -> dict[str, float]:
+    """The gap between the real player and the threshold, parted between the options and the strategy."""
+    try:
+        options = _shapley_shares(
+            matchup.rules.options, lambda undone: _edge(made_fair(matchup, undone, threshold))
+        )
+    except InputError:  # it has no move for a game without them
+        options = {}
+    return {"strategy": gap - math.fsum(options.values())} | options
+
+
+def _shapley_shares(keys: Sequence[str], edge_without: Callable[[frozenset[str]], float]) -> dict[str, float]:
+    """Most in the dealer's favour first."""
+    subsets = [frozenset(undone) for size in range(len(keys) + 1) for undone in combinations(keys, size)]
+    edges = {undone: edge_without(undone) for undone in tracked("Weighing causes", subsets)} if keys else {}
+    shares = {
+        key: math.fsum(
+            (edge - edges[undone | {key}]) / (len(keys) * math.comb(len(keys) - 1, len(undone)))
+            for undone, edge in edges.items()
+            if key not in undone
+        )
+        for key in keys
+    }
+    return dict(sorted(shares.items(), key=lambda item: -item[1]))
+
+
+def _edge(matchup: Matchup) -> float:
+    return solve_one(matchup).exact.dealer_edge
+
+
+def _edge_without(matchup: Matchup, cause: str, threshold: int) -> float | None:
+    try:
+        return _edge(made_fair(matchup, [cause], threshold))
+    except InputError:
+        return None
 
 
 def _ceiling(decisions: Decisions) -> Ceiling:
     totals = sorted({cell.total for cell in decisions.cells}) or [0]
     edges = {
-        threshold: -float(decisions.hitting(decisions.totals < threshold).values()[0])
+        threshold: -float(decisions.playing(decisions.standing_at(threshold)).values()[0])
         for threshold in tracked("Trying thresholds", [*totals, totals[-1] + 1])
     }
     lowest = min(edges.values())
     best = next(threshold for threshold, edge in edges.items() if edge <= lowest + ROUNDING)
-    return Ceiling(best, edges[best], rates_of(decisions.best.odds()).dealer_edge)
+    return Ceiling(best, edges[best], decisions.best.exact().dealer_edge)
 
 
 def _threshold_played(decisions: Decisions) -> int | None:
     """The N for which the player does just as stand-at-N does, if there is one."""
-    reached = decisions.hitting(decisions.chances).reach()[decisions.at] > 0
-    totals, chances = decisions.totals[reached], decisions.chances[reached]
-    threshold = int(totals[chances > 0].max(initial=-1)) + 1
-    return threshold if (chances == (totals < threshold)).all() else None
-
-
-def _causes(real: Matchup, threshold: int) -> list[Cause]:
-    mirror = stand_at(threshold)
-    keys = [key for key, fair in FAIR.items() if getattr(real.rules, key) != fair]
-    if real.dealer != mirror:
-        keys.append("dealer")
-
-    def edge_with(kept: frozenset[str]) -> float:
-        undone = {key: FAIR[key] for key in keys if key in FAIR and key not in kept}
-        rules = replace(
-            real.rules, overridden=tuple(dict.fromkeys([*real.rules.overridden, *undone])), **undone
-        )
-        return solve_one(
-            Matchup(rules, mirror, real.dealer if "dealer" in kept else mirror)
-        ).rates.dealer_edge
-
-    subsets = [frozenset(kept) for size in range(len(keys) + 1) for kept in combinations(keys, size)]
-    edges = {kept: edge_with(kept) for kept in tracked("Weighing causes", subsets)}
-    causes = [Cause(key, _shapley_share(key, edges), edges[subsets[-1] - {key}]) for key in keys]
-    return sorted(causes, key=lambda cause: -cause.share)
-
-
-def _shapley_share(key: str, edges: Mapping[frozenset[str], float]) -> float:
-    causes = max(map(len, edges))
-    return math.fsum(
-        (edges[others | {key}] - edge) / (causes * math.comb(causes - 1, len(others)))
-        for others, edge in edges.items()
-        if key not in others
-    )
+    chances = decisions.chances
+    reached = decisions.reach(decisions.playing(chances)) > 0
+    threshold = int(decisions.totals[reached & (chances[:, HIT] > 0)].max(initial=-1)) + 1
+    return threshold if np.array_equal(chances[reached], decisions.standing_at(threshold)[reached]) else None

@@ -1,95 +1,134 @@
-"""What does a strategy do with each hand? Its hit/stand chart."""
+"""What does a strategy do with each hand? Its chart."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from sim.analyses.decisions import Decisions, decisions_of
-from sim.model.table import Floats
-from sim.policy.strategy import Cell, Matchup
-from sim.stats.results import Rates, Row, base_row, rates_of
+from sim.analyses.odds import solve_one
+from sim.exact.basic import PREFERENCES, best_picks, highest_scoring, moves_by, worked_out
+from sim.exact.decisions import Decisions, decisions_of, made
+from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move, Moves
+from sim.model.table import Flags, Floats
+from sim.policy.strategy import Cell, Kind, Matchup
+from sim.stats.results import Exact, Row, base_row
 
-_MOST_IMPROVEMENTS = 20
+Play = dict[Moves, float]  # the chance of each order of preference
+
+_LETTERS = {STAND: "S", HIT: "H", DOUBLE: "D", SPLIT: "P", SURRENDER: "R"}
 
 
 @dataclass(frozen=True)
 class Chart:
     matchup: Matchup
-    rates: Rates  # of the strategy itself
-    moves: dict[Cell, float]  # the chance of hitting
+    exact: Exact  # of the strategy itself
+    plays: dict[Cell, Play]
     varies: frozenset[Cell]  # where the cards in hand change the move
 
     @property
-    def hands(self) -> list[tuple[bool, int]]:
-        """The rows: softness and total."""
-        return sorted({(cell.soft, cell.total) for cell in self.moves})
+    def hands(self) -> list[Cell]:
+        """The rows, without an upcard: hard totals, soft totals, and then pairs, with aces last."""
+        return sorted({cell._replace(upcard=None) for cell in self.plays}, key=_place)
 
     @property
     def upcards(self) -> list[int | None]:
         """The columns, with an ace last."""
         aces = self.matchup.rules.has_aces
-        return sorted({cell.upcard for cell in self.moves}, key=lambda upcard: (aces and upcard == 1, upcard))
+        return sorted({cell.upcard for cell in self.plays}, key=lambda upcard: (aces and upcard == 1, upcard))
 
     def heading(self, upcard: int | None) -> str:
-        if upcard is None:
-            return "move"
-        return "A" if upcard == 1 and self.matchup.rules.has_aces else str(upcard)
+        return "move" if upcard is None else self.matchup.rules.card_name(upcard)
 
     def move(self, cell: Cell) -> str:
-        """H, S or the chance of hitting; nothing where the hand can't arise."""
-        chance = self.moves.get(cell)
-        return "" if chance is None else {1.0: "H", 0.0: "S"}.get(chance, repr(chance))
+        """A code such as H or Dh, or the chance of hitting; nothing where the hand can't arise."""
+        play = self.plays.get(cell, {})
+        if play.keys() == {(STAND,), (HIT,)}:
+            return repr(play[HIT,])
+        if len(play) > 1:
+            return " ".join(f"{_in_words(moves)} {chance!r}" for moves, chance in play.items())
+        return "".join(code_of(moves) if len(moves) < 3 else _in_words(moves) for moves in play)
 
     def chart_rows(self) -> list[Row]:
         """Hands down and upcards across, which loads back as a strategy."""
         return [
-            {"hand": str(Cell(total, soft, None))}
-            | {self.heading(upcard): self.move(Cell(total, soft, upcard)) for upcard in self.upcards}
-            for soft, total in self.hands
+            {"hand": hand.hand}
+            | {self.heading(each): self.move(hand._replace(upcard=each)) for each in self.upcards}
+            for hand in self.hands
         ]
 
     def rows(self) -> list[Row]:
         """One for each cell."""
-        game = base_row(self.matchup, self.rates)
+        game = base_row(self.matchup, self.exact)
         return [
             game | cell._asdict() | {"move": self.move(cell), "depends_on_cards": cell in self.varies}
-            for cell in sorted(self.moves, key=lambda cell: (cell.soft, cell))
+            for cell in sorted(self.plays, key=_place)
         ]
 
 
 def chart_of(matchup: Matchup) -> Chart:
-    decisions = decisions_of(matchup)
+    decisions = decisions_of(worked_out(matchup))
     chances, cells = decisions.chances, decisions.cells
-    varies = decisions.varies(chances)
-    moves = np.full(len(cells), np.nan)
-    np.fmax.at(moves, decisions.cell_of, chances)
+    answered = chances.any(axis=1) & (decisions.weights > 0)
+    # Where one order of preference gives every move that is made in a cell, this finds it.
+    picks = highest_scoring(decisions, chances, answered.astype(float))
+    varies = _differs(decisions, made(moves_by(decisions, picks)), answered)
+    mixes = _mixes(decisions, answered, varies)
+    varies[list(mixes)] = False
     if varies.any():
-        moves[varies] = (_best_by_total if matchup.player.decide is None else _commonest)(decisions)[varies]
-    return Chart(
-        matchup,
-        rates_of(decisions.hitting(chances).odds()),
-        {cell: move for cell, move in zip(cells, moves.tolist(), strict=True) if not np.isnan(move)},
-        frozenset(cells[index] for index in np.flatnonzero(varies)),
-    )
+        reach = decisions.trembling_reach(chances) * decisions.weights
+        is_perfect = matchup.player.kind is Kind.OPTIMAL
+        picks[varies] = (best_picks(decisions) if is_perfect else highest_scoring(decisions, chances, reach))[
+            varies
+        ]
+    plays = {
+        cells[cell]: mixes.get(cell, {PREFERENCES[picks[cell]]: 1.0})
+        for cell in np.flatnonzero(decisions.per_cell(answered)).tolist()
+    }
+    varies[decisions.cell_of[_resplits_otherwise(decisions)]] = True
+    exact = solve_one(matchup).exact if decisions.best.split_hands else decisions.playing(chances).exact()
+    return Chart(matchup, exact, plays, frozenset(cells[cell] for cell in np.flatnonzero(varies)))
 
 
-def _best_by_total(decisions: Decisions) -> Floats:
-    """The best move in each cell for a player who can't tell its hands apart, by policy iteration."""
-    chances = decisions.chances
-    for _ in range(_MOST_IMPROVEMENTS):
-        gains = decisions.gains(decisions.hitting(chances))
-        moves = (decisions.per_cell(gains * _frequencies(decisions, chances)) > 0).astype(float)
-        if np.array_equal(moves[decisions.cell_of], chances):
-            break
-        chances = moves[decisions.cell_of]
-    return moves
+def _differs(decisions: Decisions, chances: Floats, answered: Flags) -> Flags:
+    """For each cell, whether the player ever does otherwise than by these chances."""
+    return decisions.per_cell(answered & ~np.isclose(chances, decisions.chances, 0, 1e-12).all(axis=1)) > 0
 
 
-def _commonest(decisions: Decisions) -> Floats:
-    leaning = np.nan_to_num(decisions.chances - 0.5) * _frequencies(decisions, decisions.chances)
-    return (decisions.per_cell(leaning) > 0).astype(float)
+def _mixes(decisions: Decisions, answered: Flags, unexplained: Flags) -> dict[int, Play]:
+    """The cells in which the player mixes moves, and does so alike for every hand."""
+    mixes: dict[int, Play] = {}
+    is_mixed = answered & (decisions.chances.max(axis=1) < 1)
+    for cell in np.flatnonzero(unexplained & (decisions.per_cell(is_mixed) > 0)).tolist():
+        here = np.flatnonzero(answered & (decisions.cell_of == cell))
+        allowed, chances = decisions.allowed[here], decisions.chances[here]
+        widest = chances[allowed.sum(axis=1).argmax()]
+        for fallback in HIT, STAND:
+            expected = widest * allowed
+            expected[:, fallback] += 1 - expected.sum(axis=1)
+            if np.allclose(expected, chances, 0, 1e-12):
+                mixes[cell] = {
+                    (move, fallback) if move in (DOUBLE, SURRENDER) else (move,): float(widest[move])
+                    for move in Move
+                    if widest[move]
+                }
+    return mixes
 
 
-def _frequencies(decisions: Decisions, chances: Floats) -> Floats:
-    """How often each decision comes up. A rare slip of the hand gives weight to those that never would."""
-    return decisions.hitting(np.fmax(chances, 1e-9)).reach()[decisions.at]
+def _resplits_otherwise(decisions: Decisions) -> Flags:
+    """The pairs that the player splits with one chance when they are dealt, and another after a split."""
+    split = decisions.best.positions.state[decisions.successors[:, SPLIT]]
+    has_room = np.array([label.most_hands > 2 for label in decisions.best.table.labels])[split]
+    first = decisions.chances[:, SPLIT]
+    return np.asarray(has_room & (first > 0) & ~np.isclose(decisions.resplits[split], first))
+
+
+def _place(cell: Cell) -> tuple[object, ...]:
+    return cell.pair > 0, cell.soft, cell
+
+
+def code_of(moves: Moves) -> str:
+    """The usual letters: a capital for the move, and a small one for what to do where it isn't allowed."""
+    return "".join(_LETTERS[move] for move in moves).capitalize()
+
+
+def _in_words(moves: Moves) -> str:
+    return "/".join(map(str, moves))

@@ -5,69 +5,89 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple, get_args
+from itertools import product
+from typing import Any, NamedTuple
 
-from scipy.special import betainc, chdtrc, chdtri, chndtrinc
-
-from sim.analyses.odds import solve_one
+from sim.analyses.odds import simulate, solve_one
 from sim.errors import InputError
+from sim.exact.basic import worked_out
 from sim.feedback import tracked
-from sim.game.rules import KEYS, Rules, spelled
+from sim.game.keys import spelled
+from sim.game.rules import KEYS, nearby_values
 from sim.inputs.numbers import Count, read_count
+from sim.inputs.sampling import read_sampling
 from sim.policy.strategy import Matchup, Strategy
+from sim.stats.fit import SIGNIFICANCE, Outcomes, games_to_tell, p_value
 from sim.stats.results import Rates, Row, base_row
 
-# A whole class can check correct programs without anyone being sent to look for a bug.
-SIGNIFICANCE = 0.001
-# The chance that the games we advise do tell two variants apart.
-POWER = 0.9
-# Below this expected count, the chi-square distribution is too rough at our significance.
-FEW = 100
+ORDINARY_BUG = 0.05  # the share of games whose result it changes
+# Where pairs are split, the rates are dealt: from this many games for each of the user's, within bounds.
+DEALT_FOR_EACH, FEWEST_DEALT, MOST_DEALT = 10, 10**7, 10**9
+_OWN_SEED = 2**100  # so that a verdict can be repeated, and is unlikely to share its cards with a user's run
 
 
-class Outcomes(NamedTuple):
-    wins: int
-    ties: int
-    losses: int
+class Suspects(NamedTuple):
+    """What a program might play in place of the matchup's own."""
+
+    players: Sequence[Strategy]
+    dealers: Sequence[Strategy]
+    presets: Sequence[Matchup]
+
+
+class Expected(NamedTuple):
+    rates: Rates
+    dealt: int | None  # the games that they were dealt from, if they aren't exact
 
 
 class Variant(NamedTuple):
-    dealer: str
+    player: Strategy
+    dealer: Strategy
     change: dict[str, Any]  # at most one rule
     rates: Rates
     p_value: float
+    changes: int  # of player, dealer and rule
 
     @property
     def setting(self) -> str:
         return "".join(f"{key}={spelled(value)}" for key, value in self.change.items())
 
     def row(self) -> Row:
-        return {"dealer": self.dealer, "set": self.setting, **self.rates._asdict(), "p_value": self.p_value}
+        names = {"strategy": self.player.name, "dealer": self.dealer.name, "set": self.setting}
+        return names | self.rates._asdict() | {"p_value": self.p_value}
 
 
 @dataclass(frozen=True)
 class Check:
     matchup: Matchup
     outcomes: Outcomes
-    rates: Rates
+    expected: Expected
     p_value: float
-    fitting: list[Variant]  # other games that the counts fit, best first
+    fitting: list[Variant]  # other games that the counts fit, with the fewest changes first
     games_needed: int | None  # to tell apart all that fit, if some differ
     fitting_presets: list[str]
 
     @property
-    def consistent(self) -> bool:
-        return self.p_value >= SIGNIFICANCE
+    def consistent(self) -> bool | None:
+        """None if the counts fit, but are too few to have shown an ordinary bug."""
+        if self.p_value < SIGNIFICANCE:
+            return False
+        return True if sum(self.outcomes) >= self.games_to_catch_a_bug else None
+
+    @property
+    def games_to_catch_a_bug(self) -> int:
+        rates = self.expected.rates
+        moved = math.copysign(ORDINARY_BUG, rates.loss - rates.win)
+        return games_to_tell(rates._replace(win=rates.win + moved, loss=rates.loss - moved), rates)
 
     @property
     def fits_swapped(self) -> bool:
         """Whether the counts would fit had they been kept from the dealer's side."""
         wins, ties, losses = self.outcomes
-        return p_value(Outcomes(losses, ties, wins), self.rates) >= SIGNIFICANCE
+        return p_value(Outcomes(losses, ties, wins), *self.expected) >= SIGNIFICANCE
 
     def row(self) -> Row:
-        variants = [variant.row() for variant in self.fitting]
-        return base_row(self.matchup, self.rates) | {
+        variants, fits = [variant.row() for variant in self.fitting], self.consistent is not False
+        return base_row(self.matchup, self.expected.rates) | {
             "games": sum(self.outcomes),
             **self.outcomes._asdict(),
             "p_value": self.p_value,
@@ -75,8 +95,9 @@ class Check:
             "games_needed": self.games_needed,
             "fits_swapped": self.fits_swapped,
             "fitting_presets": self.fitting_presets,
-            "explanations": [] if self.consistent else variants,
-            "also_fit": variants if self.consistent else [],
+            "explanations": [] if fits else variants,
+            "also_fit": variants if fits else [],
+            "dealt_games": self.expected.dealt,
         }
 
 
@@ -87,97 +108,66 @@ def read_outcomes(wins: Count, ties: Count, losses: Count) -> Outcomes:
     return outcomes
 
 
-def check(
-    matchup: Matchup, outcomes: Outcomes, dealers: Sequence[Strategy], presets: Sequence[Matchup]
-) -> Check:
-    """The counts tested against the matchup, the presets, and each dealer with at most one rule changed."""
-    rates = solve_one(matchup).rates
-    fit = p_value(outcomes, rates)
+def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects) -> Check:
+    """The counts tested against the matchup, the presets, and the games that are a change or two away."""
+    matchup = worked_out(matchup)  # a program's chart stays as it is when a rule is mistaken
+    expected = _expected(matchup, outcomes)
+    fit, rates = p_value(outcomes, *expected), expected.rates
+    # Dealing each variant takes a while, so it is done only to explain counts that don't fit.
+    most_changes = 2 if not expected.dealt else int(fit < SIGNIFICANCE)
     fitting = [
         variant
-        for variant in _variants(matchup, outcomes, dealers)
+        for variant in _variants(matchup, outcomes, suspects, most_changes)
         if variant.p_value >= SIGNIFICANCE and not _same(variant.rates, rates)
     ]
-    fitting.sort(key=lambda variant: (-round(variant.p_value, 6), len(variant.change)))
+    fitting.sort(key=lambda variant: (variant.changes, -round(variant.p_value, 6)))
     likeliest = rates if fit >= SIGNIFICANCE or not fitting else fitting[0].rates
     needed = [
         games_to_tell(likeliest, variant.rates) for variant in fitting if not _same(variant.rates, likeliest)
     ]
     # A variant can survive by luck a sample that should have been enough.
     games_needed = max(*needed, 2 * sum(outcomes)) if needed else None
-    preset_rates = {other.rules.name: _rates_if_playable(other, {}) for other in presets}
-    names = [name for name, odds in preset_rates.items() if odds and p_value(outcomes, odds) >= SIGNIFICANCE]
-    return Check(matchup, outcomes, rates, fit, fitting, games_needed, names)
+    presets = {other.rules.name: _if_playable(outcomes, other, {}) for other in suspects.presets}
+    names = [name for name, odds in presets.items() if odds and p_value(outcomes, *odds) >= SIGNIFICANCE]
+    return Check(matchup, outcomes, expected, fit, fitting, games_needed, names)
 
 
-def p_value(outcomes: Outcomes, rates: Rates) -> float:
-    """The chance of counts at least this far from the odds: Pearson's test, or exact ones for few games."""
-    games = sum(outcomes)
-    cells = sorted(zip(rates[:3], outcomes, strict=True))
-    if any(count and not chance for chance, count in cells):
-        return 0.0
-    cells = [(chance, count) for chance, count in cells if chance]
-    if len(cells) == 1:
-        return 1.0
-    if cells[0][0] * games >= FEW:
-        distance = sum((count - chance * games) ** 2 / (chance * games) for chance, count in cells)
-        return float(chdtrc(len(cells) - 1, distance))
-    # Each outcome against those that remain, with Bonferroni's correction.
-    tests = [_binomial_p_value(cells[first:]) for first in range(len(cells) - 1)]
-    return min(1.0, len(tests) * min(tests))
-
-
-def _binomial_p_value(cells: list[tuple[float, int]]) -> float:
-    chances, counts = zip(*cells, strict=True)
-    chance, count, rest = chances[0] / sum(chances), counts[0], sum(counts[1:])
-    at_least = betainc(count, rest + 1, chance) if count else 1
-    at_most = betainc(rest, count + 1, 1 - chance) if rest else 1
-    return 2 * float(min(at_least, at_most))
-
-
-def games_to_tell(true: Rates, other: Rates) -> int:
-    """About how many games of `true` it takes to rule out `other`."""
-    pairs = list(zip(true[:3], other[:3], strict=True))
-    if impossible := sum(p for p, q in pairs if not q):
-        return math.ceil(-math.log(1 - POWER) / impossible)
-    freedom = max(1, sum(q > 0 for _, q in pairs) - 1)
-    distance = chndtrinc(chdtri(freedom, SIGNIFICANCE), freedom, 1 - POWER)
-    return math.ceil(float(distance) / sum((p - q) ** 2 / q for p, q in pairs if q))
-
-
-def _variants(matchup: Matchup, outcomes: Outcomes, dealers: Sequence[Strategy]) -> Iterator[Variant]:
-    changes = [{}, *_changes(matchup.rules)]
+def _variants(
+    matchup: Matchup, outcomes: Outcomes, suspects: Suspects, most_changes: int
+) -> Iterator[Variant]:
+    """Each dealer with each rule changed, and each with each other player."""
+    changes = [{key: value} for key in KEYS for value in nearby_values(matchup.rules, key)]
+    seats = list(product([matchup.player, *suspects.players], [matchup.dealer, *suspects.dealers]))
     with ThreadPoolExecutor(2) as pool:  # while one thread walks a table, the other solves without the GIL
-        for dealer in tracked("Trying variants", dealers):
-            solved = list(pool.map(partial(_rates_if_playable, matchup._replace(dealer=dealer)), changes))
-            for change, rates in zip(changes, solved, strict=True):
-                changes_nothing = change and rates and solved[0] and _same(rates, solved[0])
-                if rates and not changes_nothing:
-                    yield Variant(dealer.name, change, rates, p_value(outcomes, rates))
+        for player, dealer in tracked("Trying variants", seats):
+            swapped = (player is not matchup.player) + (dealer is not matchup.dealer)
+            tried: list[dict[str, Any]] = [{}] * (swapped <= most_changes)
+            tried += changes if player is matchup.player and swapped < most_changes else []
+            seated = Matchup(matchup.rules, player, dealer)
+            found = list(pool.map(partial(_if_playable, outcomes, seated), tried))
+            for change, odds in zip(tried, found, strict=True):
+                changes_nothing = change and odds and found[0] and _same(odds.rates, found[0].rates)
+                if odds and not changes_nothing:
+                    fit = p_value(outcomes, *odds)
+                    yield Variant(player, dealer, change, odds.rates, fit, swapped + len(change))
 
 
-def _rates_if_playable(matchup: Matchup, change: dict[str, Any]) -> Rates | None:
+def _expected(matchup: Matchup, outcomes: Outcomes) -> Expected:
+    exact = solve_one(matchup).exact
+    if exact.rates:
+        return Expected(exact.rates, None)
+    games = min(max(FEWEST_DEALT, DEALT_FOR_EACH * sum(outcomes)), MOST_DEALT)
+    (run,) = simulate([matchup], read_sampling(games, seed=_OWN_SEED))
+    return Expected(run.rates._replace(dealer_edge=exact.dealer_edge), games)
+
+
+def _if_playable(outcomes: Outcomes, matchup: Matchup, change: dict[str, Any]) -> Expected | None:
     try:
-        return solve_one(matchup._replace(rules=replace(matchup.rules, **change))).rates
+        return _expected(matchup._replace(rules=replace(matchup.rules, **change)), outcomes)
     except InputError:
         return None
 
 
-def _changes(rules: Rules) -> list[dict[str, Any]]:
-    """The slips that a program might make with one rule."""
-    cards = rules.cards
-    slips: dict[str, Sequence[Any]] = {
-        key: [not getattr(rules, key)] if (kind := get_args(hint)[0]) is bool else get_args(kind)
-        for key, hint in KEYS.items()
-    } | {
-        "cards": [cards[1:], cards[:-1], (cards[0] - 1, *cards), (*cards, cards[-1] + 1), tuple(rules.deck)],
-        "target": [rules.target - 1, rules.target + 1],
-        "opening_cards": [0, 1, 2],
-        "ace_bonus": [0, 10],
-    }
-    return [{key: value} for key, values in slips.items() for value in values if value != getattr(rules, key)]
-
-
 def _same(rates: Rates, other: Rates) -> bool:
     """Whether no number of games within the limit could tell the two apart."""
-    return math.dist(rates[:3], other[:3]) < 1e-9
+    return math.dist(rates.shares, other.shares) < 1e-9

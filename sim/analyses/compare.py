@@ -4,10 +4,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from sim.analyses.odds import simulate
-from sim.errors import TooLargeError
+from sim.errors import UnplayableError
 from sim.game.rules import Rules
 from sim.inputs.sampling import Sampling
-from sim.model.walk import tabulate
+from sim.model.tabulate import tabulate
 from sim.policy.strategy import Matchup, Strategy, stand_at
 from sim.stats.results import ROUNDING, Row, Run, grouped
 
@@ -22,8 +22,7 @@ class Standing:
 
     @property
     def official(self) -> bool:
-        matchup = self.run.matchup
-        return matchup.dealer.name == matchup.rules.dealer
+        return self.run.matchup.has_own_dealer
 
     def row(self) -> Row:
         return self.run.row() | {
@@ -83,7 +82,7 @@ def distinct_dealers(rules: Rules, dealers: Iterable[Strategy]) -> list[Strategy
     def behaviour(dealer: Strategy) -> Hashable:
         try:
             tables = [tabulate(Matchup(rules, player, dealer)) for player in players]
-        except TooLargeError:
+        except UnplayableError:
             return dealer.name
         return tuple((tuple(table.labels), table.next.tobytes()) for table in tables)
 

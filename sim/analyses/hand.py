@@ -1,89 +1,53 @@
-"""What is each move worth on one hand?"""
+"""What is each move worth on one hand? The game is solved from there on."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from sim.dealing.prepare import solve_matchup
+import numpy as np
+
 from sim.errors import InputError
-from sim.game.machine import Hand
+from sim.exact.basic import worked_out
+from sim.exact.decisions import Decisions, decisions_of
+from sim.exact.solving import Midgame, solve_matchup
+from sim.game import machine
+from sim.game.forgetting import Recall, as_player_sees, start_unseen
+from sim.game.machine import State
+from sim.game.moves import HIT, SPLIT, STAND, SURRENDER, Move
 from sim.inputs.cards import Cards, dealable
-from sim.model.table import DRAW, END, HIT, PLAYER_CHOICE, STAND
 from sim.policy.strategy import OPTIMAL, Matchup
 from sim.prose import listed
-from sim.stats.results import ROUNDING, Rates, Row, base_row, rates_of
+from sim.stats.results import ROUNDING, Row, names_row
 
 
 class Worth(NamedTuple):
-    """The player's expected payoff and chance of winning after each move, with perfect play from then on."""
+    """The expected payoff after each allowed move, given that a dealer who peeks has found no natural."""
 
-    hit_value: float
-    stand_value: float
-    hit_win: float
-    stand_win: float
+    values: dict[Move, float]
+    wins: dict[Move, float]  # the chance of winning, except after a split
+    costs: dict[Move, float]  # what each gives up against the best, as things stand when it is chosen
+    before_the_peek: bool  # an early surrender also escapes the dealer's natural, which `values` leave out
 
     @property
-    def best(self) -> str:
-        return "hit" if self.cost(hit=False) else "stand"
-
-    def cost(self, hit: bool) -> float:
-        """What a move gives up against the better one."""
-        loss = max(self.hit_value, self.stand_value) - (self.hit_value if hit else self.stand_value)
-        return loss if loss > ROUNDING else 0.0
+    def best(self) -> Move:
+        return next(move for move, cost in self.costs.items() if not cost)
 
 
 @dataclass(frozen=True)
 class Advice:
     matchup: Matchup
-    rates: Rates  # of the whole game, with perfect play
     cards: list[int]
     upcard: int | None
     worth: Worth
 
     def row(self) -> Row:
-        hand = {"hand": ",".join(map(str, self.cards)), "upcard": self.upcard}
-        return base_row(self.matchup, self.rates) | hand | self.worth._asdict() | {"best": self.worth.best}
-
-
-class Adviser:
-    """Finds real hands among the positions of a solved game."""
-
-    def __init__(self, matchup: Matchup) -> None:
-        self.matchup = matchup._replace(player=OPTIMAL)
-        self.solution = solve_matchup(self.matchup)
-        self.values, self.wins = self.solution.values(), self.solution.values(wins_only=True)
-
-    def worth(self, cards: Iterable[int], upcards: Iterable[int]) -> Worth:
-        """Of each move, to a player who holds `cards` and sees `upcards`, one or none."""
-        position = self._follow(0, [*upcards, *cards])
-        if self._kind(position) != PLAYER_CHOICE:
-            raise InputError(
-                f"A player who holds {listed(cards) or 'no cards'} has no choice to make in "
-                f"{self.matchup.rules.label}; give a hand that is dealt in full and still in play."
-            )
-        moves = self.solution.positions.next[position, [HIT, STAND]]
-        return Worth(*self.values[moves].tolist(), *self.wins[moves].tolist())
-
-    def dealer_hits(self, player: Hand, dealer: Hand) -> bool:
-        """The move of the optimal dealer."""
-        shown = int(self.matchup.rules.has_upcard)
-        position = self._follow(0, dealer.cards[:shown] + player.cards)
-        if self._kind(position) == PLAYER_CHOICE:
-            position = self.solution.positions.next[position, STAND]
-        return bool(self.solution.hit[self._follow(position, dealer.cards[shown:])])
-
-    def _follow(self, position: int, cards: Iterable[int]) -> int:
-        """The position after taking each card, hitting wherever there is a choice."""
-        successors, columns = self.solution.positions.next, list(self.matchup.rules.deck)
-        for card in cards:
-            if self._kind(position) not in (DRAW, END):
-                position = successors[position, HIT]
-            if self._kind(position) == DRAW:
-                position = successors[position, columns.index(card)]
-        return position
-
-    def _kind(self, position: int) -> int:
-        return int(self.solution.table.kinds[self.solution.positions.state[position]])
+        values, wins = self.worth.values, self.worth.wins
+        return (
+            names_row(self.matchup)
+            | {"hand": ",".join(map(str, self.cards)), "upcard": self.upcard}
+            | {f"{move}_value": values[move] for move in (HIT, STAND, *values)}
+            | {"hit_win": wins[HIT], "stand_win": wins[STAND], "best": str(self.worth.best)}
+        )
 
 
 def advise(matchup: Matchup, hand: Cards, upcard: int | str | None) -> Advice:
@@ -96,6 +60,70 @@ def advise(matchup: Matchup, hand: Cards, upcard: int | str | None) -> Advice:
         )
     cards, upcards = dealable(rules, hand), dealable(rules, [] if upcard is None else [upcard])
     dealable(rules, cards + upcards)  # together, too
-    adviser = Adviser(matchup)
-    rates = rates_of(adviser.solution.odds())
-    return Advice(adviser.matchup, rates, cards, next(iter(upcards), None), adviser.worth(cards, upcards))
+    state = _holding(matchup, cards, upcards)
+    return Advice(matchup, cards, next(iter(upcards), None), worth_of(matchup, state, cards + upcards))
+
+
+def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> Worth:
+    """To a player who has `seen` these cards leave the deck, and plays on by the matchup's strategy."""
+    rules, alone = as_player_sees(matchup.rules, state)
+    matchup, midgame = worked_out(matchup), Midgame(alone, matchup.rules.deck.without(seen))
+    unsplit = decisions_of(matchup._replace(rules=replace(rules, split_hands=1)), midgame)
+    played, peeked = unsplit.playing(unsplit.chances), unsplit.best.table.peeked[unsplit.best.positions.state]
+    ahead = {move: unsplit.successors[0, move] for move in Move if unsplit.allowed[0, move]}
+    values, wins, peeks, peek_values, peek_wins = (
+        dict(zip(ahead, played.values(worth)[list(ahead.values())].tolist(), strict=True))
+        for worth in (
+            played.worth,
+            played.worth > 0,
+            peeked,
+            played.worth * peeked,
+            (played.worth > 0) & peeked,
+        )
+    )
+    if peeks[STAND] > 1 - ROUNDING:
+        raise InputError(f"The dealer is sure to have a natural in {matchup.rules.label}; give another hand.")
+    if rules.split_hands > 1:
+        values[SPLIT] = _split_value(decisions_of(matchup._replace(rules=rules), midgame))
+        peeks[SPLIT], peek_values[SPLIT] = peeks[STAND], peek_values[STAND]
+    gaps = {move: max(values.values()) - values[move] for move in sorted(values)}
+    before_the_peek = SURRENDER in values and peeks[SURRENDER] < peeks[STAND]
+    unpeeked = 1 if before_the_peek else 1 - peeks[STAND]
+    return Worth(
+        {move: (values[move] - peek_values[move]) / (1 - peeks[move]) for move in gaps},
+        {move: (wins[move] - peek_wins[move]) / (1 - peeks[move]) for move in wins},
+        {move: gap / unpeeked if gap > ROUNDING else 0.0 for move, gap in gaps.items()},
+        before_the_peek,
+    )
+
+
+def best_for_dealer(matchup: Matchup, state: State, seen: Iterable[int]) -> Move:
+    """The move of the optimal dealer."""
+    midgame = Midgame(state, matchup.rules.deck.without(seen))
+    solution = solve_matchup(matchup._replace(player=OPTIMAL), midgame=midgame)
+    return Move(int(np.argmax(solution.policy[0])))
+
+
+def _split_value(decisions: Decisions) -> float:
+    decisions = decisions.with_own_resplits()
+    return float(decisions.worths(decisions.playing(decisions.chances))[0, SPLIT])
+
+
+def _holding(matchup: Matchup, cards: list[int], upcards: list[int]) -> State:
+    """The game once the player has been dealt these cards, and has hit for any past the opening ones."""
+    rules = matchup.rules
+    state = start_unseen(rules, Recall(upcard=True))
+    for card in upcards:
+        state = machine.after_card(rules, state, "dealer", card)
+    for card in cards:
+        if machine.turn(rules, state) is machine.PLAYER_MOVE:
+            state = machine.after_move(rules, state, "player", HIT)
+        if machine.turn(rules, state) is not machine.PLAYER_CARD:
+            break
+        state = machine.after_card(rules, state, "player", card)
+    if state.player.size < len(cards) or machine.turn(rules, state) is not machine.PLAYER_MOVE:
+        raise InputError(
+            f"A player who holds {listed(cards) or 'no cards'} has no choice to make in "
+            f"{rules.label}; give a hand that is dealt in full and still in play."
+        )
+    return state

@@ -2,20 +2,28 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import accumulate
 
+import numpy as np
+
 from sim import limits
 from sim.dealing import chunks, cluster
-from sim.dealing.layout import Layout, lay_out
-from sim.dealing.prepare import Game, prepare, solve_matchup
+from sim.dealing.layout import Layout
+from sim.dealing.prepare import Prepared, prepare
 from sim.errors import InputError, UnplayableError
+from sim.exact.basic import worked_out
+from sim.exact.solving import solve_matchup
 from sim.feedback import log, progress, tracked
+from sim.game.machine import Ending
 from sim.inputs.sampling import Sampling
 from sim.policy.strategy import Matchup
-from sim.stats.results import Z95, Run, Solved, payoff_variance
+from sim.stats.results import Z95, Interval, Run, Solved, payoff_variance
+
+TRIAL_GAMES = 1_000_000
 
 
 class Interrupted(KeyboardInterrupt):
@@ -27,7 +35,7 @@ class Interrupted(KeyboardInterrupt):
 
 
 def solve_one(matchup: Matchup) -> Solved:
-    return Solved(matchup, solve_matchup(matchup).odds())
+    return Solved(matchup, solve_matchup(worked_out(matchup)).exact())
 
 
 def solve(matchups: Sequence[Matchup]) -> list[Solved]:
@@ -50,19 +58,26 @@ def simulate(matchups: Sequence[Matchup], sampling: Sampling) -> list[Run]:
     return list(runs.values())
 
 
-def _growing_run(matchup: Matchup, game: Game, games: int, sampling: Sampling) -> Iterator[Run]:
+def _growing_run(matchup: Matchup, game: Prepared, games: int, sampling: Sampling) -> Iterator[Run]:
     """The run so far, each time that more games are finished."""
-    layout = lay_out(game.table)
+    layout, payoffs = game.layout, _payoffs(game)
     job = chunks.Job(games, sampling.seed, chunks.chunk_games(matchup.rules))
     with _workers(layout, sampling) as workers:
         began = time.perf_counter()
         for counts in accumulate(chunks.deal_all(workers, job)):
-            counted = zip(layout.endings[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True)
-            by_ending = {game.table.endings[state]: count for state, count in counted}
-            yield Run(matchup, by_ending, sampling.seed, time.perf_counter() - began, game.odds)
+            by_ending: Counter[Ending] = Counter()
+            for number in np.flatnonzero(counts).tolist():
+                if ending := layout.endings[number]:
+                    by_ending[ending] += int(counts[number])
+            yield Run(matchup, by_ending, sampling.seed, time.perf_counter() - began, game.exact, payoffs)
 
 
-def _playable(matchups: Sequence[Matchup]) -> Iterator[tuple[Matchup, Game]]:
+def _payoffs(game: Prepared) -> Interval:
+    payoffs = [ending.payoff for ending in game.layout.endings if ending]
+    return Interval(min(payoffs), max(payoffs))
+
+
+def _playable(matchups: Sequence[Matchup]) -> Iterator[tuple[Matchup, Prepared]]:
     """Each matchup with its game, leaving out optional ones that can't be played as long as one can."""
     left_out = []
     for matchup in tracked("Solving", matchups):
@@ -76,17 +91,27 @@ def _playable(matchups: Sequence[Matchup]) -> Iterator[tuple[Matchup, Game]]:
         log.warning("Left out: %s", reason)
 
 
-def _games_for(matchup: Matchup, game: Game, sampling: Sampling) -> int:
+def _games_for(matchup: Matchup, game: Prepared, sampling: Sampling) -> int:
     """The number is fixed beforehand: stopping once the interval looks narrow enough would bias it."""
     if sampling.precision is None:
         return sampling.games
-    widest = ((1 + max(1, matchup.rules.natural_pays)) / 2) ** 2
-    variance = payoff_variance(game.odds) if game.odds else widest
+    variance = _variance(matchup, game, sampling)
     # The second term covers the interval's padding, which matters where payoffs hardly vary.
     games = Z95**2 * (variance / sampling.precision + 2) / sampling.precision
     if games > limits.GAMES:
         raise InputError(f"That precision needs more than the limit of {limits.GAMES:,} games; ask for less.")
     return math.ceil(games)
+
+
+def _variance(matchup: Matchup, game: Prepared, sampling: Sampling) -> float:
+    """Of one game's result: exact, or else with a margin from a trial run, which is thrown away."""
+    if game.exact and game.exact.odds:
+        return payoff_variance(game.exact.odds)
+    if not game.layout.first_coin:
+        low, high = _payoffs(game)
+        return ((max(1, high) - min(-1, low)) / 2) ** 2
+    *_, trial = _growing_run(matchup, game, TRIAL_GAMES, replace(sampling, seed=sampling.seed + 1))
+    return 1.02 * payoff_variance(trial.counts)
 
 
 def _workers(layout: Layout, sampling: Sampling) -> AbstractContextManager[chunks.Workers]:

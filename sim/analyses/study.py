@@ -9,7 +9,7 @@ from sim.analyses.compare import Standing, compare
 from sim.analyses.odds import simulate, solve_one
 from sim.inputs.sampling import Sampling
 from sim.policy.strategy import OPTIMAL, Matchup, stand_at
-from sim.stats.results import ROUNDING, Run, Solved, best_known
+from sim.stats.results import ROUNDING, Run, Solved, known_edge
 
 THRESHOLDS = 10
 
@@ -28,7 +28,7 @@ class Study:
     def players(self) -> list[Run]:
         """Each player against the first dealer, best first."""
         runs = [each.run for each in self.standings if each.run.matchup.dealer == self.run.matchup.dealer]
-        return sorted(runs, key=lambda run: best_known(run).dealer_edge)
+        return sorted(runs, key=lambda run: known_edge(run))
 
 
 def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
@@ -37,7 +37,7 @@ def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
     why = bias(main)
     grid = chart_of(main._replace(player=OPTIMAL)) if why.ceiling else None
     standings = compare(matchups, sampling)
-    run = next(each.run for each in standings if each.run.matchup[:3] == main[:3])
+    run = next(each.run for each in standings if each.run.matchup._replace(optional=False) == main)
     thresholds = simulate([_standing_at(total, why) for total in _thresholds(why)], sampling)
     shorter = [
         simulate([main], replace(sampling, games=games, precision=None))[0] for games in _lengths(run.games)
@@ -65,4 +65,4 @@ def _lengths(games: int) -> list[int]:
 def _other_ties(main: Matchup, why: Bias) -> Solved | None:
     rules = replace(main.rules, ties="dealer" if main.rules.ties == "push" else "push")
     other = solve_one(main._replace(rules=rules))
-    return None if abs(other.rates.dealer_edge - why.rates.dealer_edge) < ROUNDING else other
+    return None if abs(other.exact.dealer_edge - why.exact.dealer_edge) < ROUNDING else other

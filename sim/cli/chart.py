@@ -1,5 +1,6 @@
 """`sim chart`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
@@ -16,19 +17,20 @@ def chart(
     settings: opt.Settings = None,
     strategy: opt.Players = None,
     dealer: opt.Dealers = None,
-    hand: Annotated[str | None, Option(metavar="4,5,7", help="Value both moves on this hand.")] = None,
+    hand: Annotated[str | None, Option(metavar="4,5,7", help="Value each move on this hand.")] = None,
     upcard: Annotated[str | None, Option(metavar="CARD", help="The dealer's card, for --hand.")] = None,
     form: opt.Format = None,
     out: opt.Out = None,
     plot: opt.Plot = None,
 ) -> None:
-    """Show a strategy as a hit/stand grid, or value one hand.
+    """Show a strategy as a chart, or value one hand.
 
     --strategy optimal shows the best play. The CSV loads back as a strategy.
+    With --hand, play goes on by --strategy, which is then optimal by default.
     """
     request, output = Request(strategy, rules, dealer, settings), Output(form, out, plot)
     if hand is not None:
-        _value_hand(request, hand, upcard, output)
+        _value_hand(replace(request, strategy=strategy or "optimal"), hand, upcard, output)
     elif upcard is None:
         _show_grid(request, output)
     else:
@@ -45,9 +47,9 @@ def _show_grid(request: Request, output: Output) -> None:
     if output.format == "csv" and grid.varies:
         remark(varying_cells(grid))
     if output.plot:
-        from sim.reports.plots import hit_or_stand
+        from sim.reports.plots import move_grid
 
-        output.draw([hit_or_stand(grid)])
+        output.draw([move_grid(grid)])
 
 
 def _value_hand(request: Request, hand: str, upcard: str | None, output: Output) -> None:

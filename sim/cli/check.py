@@ -8,7 +8,7 @@ from sim.cli import options as opt
 from sim.cli.output import Output
 from sim.cli.streams import working
 from sim.planning.request import Request
-from sim.planning.rivals import other_presets, suspect_dealers
+from sim.planning.rivals import suspects
 
 DOES_NOT_FIT = 1
 
@@ -34,7 +34,7 @@ def check(
     output, outcomes = Output(form, out), read_outcomes(wins, ties, losses)
     with working():
         matchup = Request(strategy, rules, dealer, settings).single()
-        checked = check(matchup, outcomes, suspect_dealers(matchup), other_presets(matchup))
+        checked = check(matchup, outcomes, suspects(matchup))
     output.show([checked.row()], blocks(checked))
-    if not checked.consistent:
+    if checked.consistent is False:
         raise Exit(DOES_NOT_FIT)

@@ -4,7 +4,8 @@ from sim import strategies
 from sim.cli import options as opt
 from sim.cli.output import Output
 from sim.cli.streams import working
-from sim.game.rules import KEYS, spelled
+from sim.game.keys import spelled
+from sim.game.rules import KEYS
 from sim.inputs.rule_files import PRESETS, preset, preset_summary
 from sim.reports.sheet import Sheet
 

@@ -54,7 +54,8 @@ Players = Annotated[
     Option(
         "--strategy",
         metavar="S",
-        help="The player: a name, mine.py:function or a chart file. Repeatable. Default: stand-at-17.",
+        help="The player: a name, mine.py:function or a chart file. Repeatable. "
+        "Default: stand-at-17, or basic where the rules allow more moves.",
         autocompletion=_strategies,
     ),
 ]

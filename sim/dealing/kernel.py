@@ -1,15 +1,41 @@
 """Dealing games card by card, one to a lane. The kernel knows no blackjack: it only follows a table."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from sim.dealing.layout import Array
-from sim.dealing.vectors import LANES, PAGE, astype, count, full, gather, load, shuffle, store, view, where
+from sim.dealing.netting import CLASS_BITS
+from sim.dealing.vectors import (
+    LANES,
+    PAGE,
+    astype,
+    count,
+    full,
+    gather,
+    load,
+    shuffle,
+    store,
+    store_mask,
+    view,
+    where,
+)
 from sim.jit import compiled, inlined
 
 ROUND = 6  # steps between looking for finished games
 TALLIES = 8  # counters for each state, so that neighbouring lanes don't wait on each other
+
+
+class Splits(NamedTuple):
+    """What a game with splits needs besides. See `Layout` and `Netting`."""
+
+    pauses: Array
+    shares: Array
+    plus: Array
+    paused: Array  # room for a bit for each lane
+    registers: Array  # [lane]: the hands that it has set aside
+    netted: Array  # [ending, net]: the result
 
 
 @compiled
@@ -29,6 +55,7 @@ def deal(
     lanes: Array,  # 0, 1, 2 and so on
     states: Array,  # [lane]: room for each lane's state
     visits: Array,  # [state, tally]: the result
+    splits: Splits | None,
 ) -> None:
     """Start exactly `games` games and finish them all. To drop the last, the long ones, would be a bias."""
     idle = len(steps) - 1
@@ -47,7 +74,7 @@ def deal(
             column = full(0, np.uint16)
             for _ in range(steps.ndim - 1):
                 pick = random_picks(generators)
-                if share and first_draw:  # a lane that rests on a coin must leave its deck alone
+                if share and first_draw:  # a lane that rests must leave its deck alone
                     pick = where(state < first_draw, fences[-1], pick)
                 symbol = _take(pick, decks, share) if share else _peek(pick, fences, card_pages)
                 if has_coins:
@@ -62,6 +89,35 @@ def deal(
         for lane in range(0, LANES, TALLIES):
             for tally in range(TALLIES):
                 visits.flat[np.uint64(states[lane + tally] * TALLIES + tally)] += np.uint32(1)
+        if splits is not None:
+            _resume(splits, states, idle)
+            state = load(states, 0)
+
+
+@inlined
+def _resume(splits: Splits, states: Array, idle: int) -> None:
+    """See to the few lanes that are paused, one at a time."""
+    pauses, shares, plus, paused, registers, netted = splits
+    store_mask(paused, load(states, 0) < len(pauses))
+    for word in range(len(paused)):
+        bits = paused[word]
+        while bits:
+            lane, bits = np.uint64(64 * word) + trailing_zeros(bits), bits & (bits - np.uint64(1))
+            hand, then = pauses[states[lane], 0], pauses[states[lane], 1]
+            if hand:
+                registers[lane], states[lane] = registers[lane] << np.uint64(CLASS_BITS) | hand, then
+            else:
+                netted[then, net_of(registers[lane], then, shares, plus)] += 1
+                registers[lane], states[lane] = 0, idle
+
+
+@inlined
+def net_of(register: np.uint64, ending: int, shares: Array, plus: Array) -> np.uint32:
+    net = np.uint32(0)
+    while register:
+        net = plus[net, shares[ending, register & np.uint64(2**CLASS_BITS - 1)]]
+        register >>= np.uint64(CLASS_BITS)
+    return net
 
 
 @inlined

@@ -15,12 +15,12 @@ Deal = Callable[[np.random.SeedSequence, int], Counts]
 
 # Past these sizes the next way of looking up is faster. The counts are the same whichever is used.
 MOST_PAGES = 36
-MOST_PAIRS = 2**20
+MOST_PAIRS = 2**22
 
 
 def deal_function(layout: Layout) -> Deal:
     """A function that deals so many games from a seed, and counts each ending."""
-    picks = layout.fences.dtype
+    picks, netting = layout.fences.dtype, layout.netting
     step_pages, card_pages = _step_pages(layout), _card_pages(layout.fences)
     steps = _two_at_a_time(layout) if step_pages is None else layout.steps
 
@@ -28,6 +28,8 @@ def deal_function(layout: Layout) -> Deal:
         # Each generator has four words of state, and makes eight bytes of picks at a time.
         words = np.random.SFC64(seed).random_raw(4 * LANES * picks.itemsize // 8)
         visits = np.zeros((len(steps), kernel.TALLIES), np.uint32)
+        netted = np.zeros((len(netting.shares), len(netting.plus)), np.int64)
+        room = np.zeros(LANES // 64, np.uint64), np.zeros(LANES, np.uint64)
         kernel.deal(
             games,
             steps,
@@ -44,17 +46,18 @@ def deal_function(layout: Layout) -> Deal:
             np.arange(LANES, dtype=np.uint8),
             _aligned(np.empty(LANES, steps.dtype)),
             visits,
+            kernel.Splits(layout.pauses, netting.shares, netting.plus, *room, netted)
+            if layout.first_coin
+            else None,
         )
-        counts: Counts = visits[layout.first_ending : -1].sum(axis=1, dtype=np.int64)
-        return counts
+        return np.append(visits[layout.first_ending : -1].sum(axis=1, dtype=np.int64), netted)
 
     return deal
 
 
 def _two_at_a_time(layout: Layout) -> Array:
     steps = layout.steps
-    watches_each_step = layout.share and layout.first_draw
-    return steps if watches_each_step or steps.size * steps.shape[1] > MOST_PAIRS else steps[steps]
+    return steps if layout.watches_each_step or steps.size * steps.shape[1] > MOST_PAIRS else steps[steps]
 
 
 def _step_pages(layout: Layout) -> Array | None:

@@ -1,102 +1,73 @@
-"""From a matchup to what is dealt and solved, refusing games that can't be played."""
+"""From a matchup to the table that is dealt, and the exact figures that go beside it."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from sim import limits
-from sim.errors import TooLargeError, UnplayableError
-from sim.exact.positions import RAN_OUT, Positions, unfold
-from sim.exact.solver import Solution, solve
-from sim.game.machine import Ending, Seat
-from sim.model.table import DRAW, END, Table
-from sim.model.walk import tabulate
-from sim.policy.asking import Asker
-from sim.policy.strategy import Matchup, Strategy
+from sim.dealing.layout import Layout, lay_out
+from sim.errors import TooLargeError
+from sim.exact.basic import worked_out
+from sim.exact.perfect import perfect_table
+from sim.exact.solving import raise_any_fault, runs_out, solve_matchup
+from sim.game.deck import Deck
+from sim.game.machine import deck_surely_lasts
+from sim.model.table import DRAW, END, NOWHERE, Table
+from sim.model.tabulate import tabulate
+from sim.policy.strategy import Matchup
+from sim.stats.results import Exact
 
 
 @dataclass(frozen=True)
-class Game:
-    """A table that is ready to deal, and its exact odds unless it is too large to solve."""
-
-    table: Table
-    odds: dict[Ending, float] | None
+class Prepared:
+    layout: Layout
+    exact: Exact | None  # None if the game is too large to solve
 
 
-GAMES_KEPT = 8
-_recent: dict[Hashable, Game] = {}
+# Kept for as long as its table is, and so for as long as the strategies answer alike.
+_recent: WeakKeyDictionary[Table, tuple[Deck, Prepared]] = WeakKeyDictionary()
 
 
-def solve_matchup(matchup: Matchup, open_player: bool = False) -> Solution:
-    return _solve(matchup, tabulate(matchup, open_player))
+def prepare(matchup: Matchup) -> Prepared:
+    matchup = worked_out(matchup)
+    table, deck = tabulate(matchup), matchup.rules.deck
+    earlier_deck, prepared = _recent.get(table, (None, None))
+    if prepared is None or earlier_deck != deck:
+        prepared = _prepare(matchup, table)
+        _recent[table] = deck, prepared
+    return prepared
 
 
-def prepare(matchup: Matchup) -> Game:
-    """A recent game is used again if the strategies still answer alike: an agent may have learnt since."""
-    seats: dict[Seat, Strategy] = {"player": matchup.player, "dealer": matchup.dealer}
-    key = matchup.rules, *((each.name, each.looks_at, each.decide is None) for each in seats.values())
-    game = _recent.pop(key, None)
-    if game is None or not all(
-        Asker(matchup.rules, seat, each).repeats(game.table.answers[seat]) for seat, each in seats.items()
-    ):
-        game = _prepare(matchup)
-    _recent[key] = game
-    for oldest in list(_recent)[:-GAMES_KEPT]:
-        _recent.pop(oldest, None)
-    return game
-
-
-def _prepare(matchup: Matchup) -> Game:
-    table = tabulate(matchup)
+def _prepare(matchup: Matchup, table: Table) -> Prepared:
+    rules = matchup.rules
     try:
-        solution = _solve(matchup, table)
+        solution = solve_matchup(matchup)
     except TooLargeError:
         if table.has_choices:
             raise
-        _raise_any_fault(table, range(len(table.labels)))
-        if _might_run_out(matchup, table):
-            raise _runs_out(matchup) from None
-        return Game(table, None)
-    return Game(solution.closed_table() if table.has_choices else table, solution.odds())
+        solution = None
+    if table.has_splits:
+        table = perfect_table(matchup) if table.has_choices else tabulate(matchup, every_hand=True)
+    elif solution and table.has_choices:
+        table = solution.closed_table()
+    if not solution:
+        raise_any_fault(table, range(len(table.labels)))
+        if _might_run_out(table, rules.deck):
+            raise runs_out(matchup)
+    can_spare = deck_surely_lasts(rules, spare=rules.split_hands)
+    layout = lay_out(table, rules.deck, rules.split_hands, can_spare)
+    return Prepared(layout, solution.exact() if solution else None)
 
 
-def _solve(matchup: Matchup, table: Table) -> Solution:
-    positions = unfold(table)
-    if isinstance(positions, Positions):
-        _raise_any_fault(table, positions.state[positions.ends(table)].tolist())
-        return solve(table, positions)
-    if positions == RAN_OUT:
-        raise _runs_out(matchup)
-    raise TooLargeError(
-        f"{matchup.label} is too large to solve, past the limit of {limits.POSITIONS:,} positions; "
-        "lower the target, or set replace=true."
-    )
-
-
-def _raise_any_fault(table: Table, states: list[int] | range) -> None:
-    for state in states:
-        if fault := table.labels[state].fault:
-            raise fault
-
-
-def _might_run_out(matchup: Matchup, table: Table) -> bool:
+def _might_run_out(table: Table, deck: Deck) -> bool:
     """Whether any way through the table takes cards worth as much as the whole deck."""
-    rules = matchup.rules
-    cards = np.array(list(rules.deck))
+    cards = np.array(deck.values)
     most = np.zeros(len(table.labels), np.int64)  # that is taken from each state on, before the last card
     for state, label in enumerate(table.labels):
+        successors = table.next[state][table.next[state] != NOWHERE]
         if label.kind == DRAW:
-            successors = table.next[state, : len(cards)]
             going_on = table.kinds[successors] != END
             most[state] = (cards + most[successors]).max(where=going_on, initial=label.reserved * cards[-1])
         elif label.kind != END:
-            most[state] = most[table.next[state, :2]].max()
-    return bool(most[-1] >= sum(rules.deck.elements()))
-
-
-def _runs_out(matchup: Matchup) -> UnplayableError:
-    return UnplayableError(
-        f"The deck of {matchup.rules.deck.total():,} cards could run out in {matchup.label}; "
-        "add copies, lower the target, or set replace=true."
-    )
+            most[state] = most[successors].max()
+    return not deck.replace and bool(most[-1] >= sum(deck.cards))

@@ -154,6 +154,17 @@ def count(_: Any, mask: Any) -> Any:
 
 
 @intrinsic
+def store_mask(_: Any, words: Any, mask: Any) -> Any:
+    """A bit for each lane, lowest first."""
+
+    def emit(builder: Any, data: Any, mask: Any) -> None:
+        bits = builder.bitcast(mask, ir.IntType(LANES))
+        builder.store(bits, builder.bitcast(data, bits.type.as_pointer()), align=1)
+
+    return _emits(types.void(words, mask), emit)
+
+
+@intrinsic
 def gather(_: Any, array: Any, indices: Any) -> Any:
     """`array.flat[indices]`, a lane at a time, which is faster than the processors' own gathers."""
     vector = Vector(array.dtype)

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim import limits
+from sim.game.deck import Deck
 from sim.jit import compiled, inlined
-from sim.model.table import DRAW, END, Indices, Table
+from sim.model.table import DRAW, END, NOWHERE, SPLITTING, UNDONE, Flags, Indices, Table
 
 TOO_MANY, RAN_OUT = -1, -2
 _UNKNOWN = 0
@@ -18,37 +19,37 @@ class Positions(NamedTuple):
 
     state: Indices  # [position]
     deck: Indices  # [position]
-    next: Indices  # [position, column], or 0 for a card that the deck lacks
+    next: Indices  # [position, column], or 0 for a card that the deck lacks or a move that isn't allowed
     left: NDArray[np.int16]  # [deck, column]: how many of each card value; the last column is their sum
 
-    def ends(self, table: Table) -> NDArray[np.intp]:
-        """The positions at which a game stops: one for each final state that it can reach."""
-        lasts = np.flatnonzero(np.append(self.state[:-1] != self.state[1:], True))  # of each state
-        return np.extract(table.kinds[self.state[lasts]] == END, lasts)
 
-
-def unfold(table: Table) -> Positions | int:
+def unfold(table: Table, cards: Deck) -> Positions | int:
     """The table's positions, or else TOO_MANY or RAN_OUT."""
     states, width = table.next.shape
-    values = len(table.counts)
-    columns_used = np.where(table.kinds == DRAW, values, np.where(table.kinds == END, 0, 2))
-    edges = np.flatnonzero(np.arange(width) < columns_used[:, None])
+    values = len(cards.values)
+    edges = np.flatnonzero(table.next != NOWHERE)
     edges = edges[np.argsort(table.next.ravel()[edges], kind="stable")]
     first_edge = np.searchsorted(table.next.ravel()[edges], np.arange(states + 1))
     sources, columns = np.array(divmod(edges, width), np.uint32)
     ways_in = sources, columns, first_edge
     reserved = np.array([label.reserved for label in table.labels])
+    split_column = np.zeros(states, np.intp)
+    for splitting in np.flatnonzero(table.kinds == SPLITTING):
+        split_column[splitting] = cards.values.index(table.labels[splitting].card)
+    # The deck is dropped at the end of a game, except where the weight of a split hand is read from it.
+    keeps_deck = table.in_players_turn if table.has_splits else np.zeros(states, bool)
+    about_states = table.kinds, reserved, split_column, keeps_deck
 
     # Only the pages that get used take any memory.
-    room = states if table.replace else limits.POSITIONS * 10 // max(10, width)
+    room = states if cards.replace else limits.POSITIONS * 10 // max(10, width)
     state, deck, latest = np.zeros((3, room), np.uint32)  # `latest` is each deck's newest position
     successors, after = np.zeros((room, width), np.uint32), np.zeros((room, values), np.uint32)
     trie = np.empty((room, 2), np.uint32)
     trie[0] = 0
     left = np.empty((room, values + 1), np.int16)
-    left[0] = *table.counts, sum(table.counts)
+    left[0] = *cards.counts, cards.size
     found = _unfold(
-        table.kinds, reserved, table.replace, *ways_in, state, deck, successors, left, after, trie, latest
+        *about_states, cards.replace, *ways_in, state, deck, successors, left, after, trie, latest
     )
     return found if found < 0 else Positions(state[:found], deck[:found], successors[:found], left)
 
@@ -61,6 +62,8 @@ _PARENT, _LAST_CARD = range(2)
 def _unfold(
     kinds: NDArray[np.int8],
     reserved: NDArray[np.intp],
+    split_column: NDArray[np.intp],
+    keeps_deck: Flags,
     replace: bool,
     sources: Indices,
     columns: Indices,
@@ -83,13 +86,18 @@ def _unfold(
         first = stop[here + 1]
         for edge in range(first_edge[here], first_edge[here + 1]):
             source, column = sources[edge], columns[edge]
-            takes_card, ends = kinds[source] == DRAW and not replace, kinds[here] == END
+            takes_card = kinds[source] == DRAW and not replace
+            # With the other hand's card back in the deck, a split hand shares the positions of unsplit ones.
+            puts_back = kinds[source] == SPLITTING and column != UNDONE
+            ends = kinds[here] == END and not keeps_deck[source]
             for position in range(stop[source + 1], stop[source]):
                 cards = deck[position]
                 if takes_card and left[cards, column] == 0:
                     continue
                 if ends:
-                    cards = np.uint32(0)  # the deck no longer matters
+                    cards = np.uint32(0)
+                elif puts_back:
+                    cards = _put_back(cards, split_column[source], left, after)
                 elif takes_card:
                     if after[cards, column] == _UNKNOWN:
                         if decks + len(trail) > room:
@@ -108,6 +116,16 @@ def _unfold(
                 if left[deck[position], -1] <= reserved[here]:
                     return RAN_OUT
     return found
+
+
+@inlined
+def _put_back(cards: int, column: int, left: NDArray[np.int16], after: Indices) -> np.uint32:
+    """The deck as it was before this card was last drawn, if it has been."""
+    before = np.uint32(0)
+    for value in range(after.shape[1]):
+        for _ in range(left[0, value] - left[cards, value] - (value == column)):
+            before = after[before, value]
+    return before
 
 
 @inlined

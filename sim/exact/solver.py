@@ -1,6 +1,8 @@
-"""Exact odds, by pushing probability through every position."""
+"""Exact odds: probability is pushed forward through the positions, and values come back by induction."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,125 +10,176 @@ from numpy.typing import NDArray
 from sim.exact.positions import Positions
 from sim.game.machine import Ending
 from sim.jit import compiled
-from sim.model.table import DEALER_CHOICE, DRAW, END, HIT, PLAYER_CHOICE, STAND, Floats, Indices, Table
-from sim.stats.results import ROUNDING
+from sim.model.table import (
+    COIN,
+    DEALER_CHOICE,
+    DRAW,
+    END,
+    HEADS,
+    NOWHERE,
+    PLAYER_CHOICE,
+    SPLITTING,
+    TAILS,
+    Floats,
+    Indices,
+    Table,
+)
+from sim.stats.results import ROUNDING, Exact, exact_from
+
+Kinds = NDArray[np.int8]
+
+
+class SplitHands(NamedTuple):
+    """For each position of a game with splits, which hand it is part of."""
+
+    card: NDArray[np.int32]  # that was split, or 0
+    paired: NDArray[np.bool_]  # whether the hand's second card was the same again
+    weight: Floats  # how many hands are here for each time that it is reached
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """A game's positions, and the chance of hitting at each of them that is a fork."""
+    """A game's positions, and how each choice among them is made."""
 
     table: Table
     positions: Positions
-    hit: Floats
+    kinds: Kinds  # [position]
+    worth: Floats  # [position]: the player's payoff at each END
+    policy: Floats  # [fork, column]: the chance of each move
+    split_hands: SplitHands | None = None
+
+    @cached_property
+    def forks(self) -> NDArray[np.intp]:
+        return forks_among(self.kinds)
 
     def reach(self) -> Floats:
         """The chance that a game passes through each position."""
-        reach = np.zeros(len(self.hit))
-        _push_forward(self.table.kinds, *self.positions, self.hit, reach)
+        reach = np.zeros(len(self.kinds))
+        _push_forward(self.kinds, self.table.chances, *self.positions, self.policy, reach)
         return reach
 
-    def odds(self) -> dict[Ending, float]:
-        """The chance of each ending that can happen."""
-        ends = self.positions.ends(self.table)
+    def exact(self) -> Exact:
+        """One split hand gives the mean of a game's results, but not their distribution."""
+        if self.split_hands:
+            return Exact(-float(self.values()[0]), None)
+        ends = np.flatnonzero(self.kinds == END)
         chances = zip(self.positions.state[ends].tolist(), self.reach()[ends].tolist(), strict=True)
-        return {self.table.endings[state]: chance for state, chance in chances if chance > 0}
+        odds: dict[Ending, float] = {}
+        for state, chance in chances:
+            if chance > 0:
+                odds[self.table.endings[state]] = odds.get(self.table.endings[state], 0) + chance
+        return exact_from(odds)
 
-    def values(self, wins_only: bool = False) -> Floats:
-        """The player's expected payoff from each position, or else the chance of winning."""
-        return self._backed_up(wins_only, choose=False)
+    def values(self, worth: NDArray[np.generic] | None = None) -> Floats:
+        """The mean worth of the END that each position leads to: by default, the player's payoff."""
+        values = (self.worth if worth is None else worth).astype(float)
+        _back_up(self.kinds, self.table.chances, *self.positions, self.policy, False, values)
+        return values
 
     def played_best(self) -> "Solution":
         """The same game with each open choice made as is best for its seat."""
-        best = replace(self, hit=self.hit.copy())
-        best._backed_up(wins_only=False, choose=True)
-        return best
+        policy = self.policy.copy()
+        _back_up(self.kinds, self.table.chances, *self.positions, policy, True, self.worth.copy())
+        return replace(self, policy=policy)
 
     def closed_table(self) -> Table:
         """A table with no open choices, in which each is made as it is here."""
-        rows, origins = np.zeros_like(self.positions.next), np.empty_like(self.positions.state)
-        count = _close(
-            self.table.kinds, self.positions.state, self.positions.next, self.hit, self.reach(), rows, origins
-        )
+        state, _, successors, _ = self.positions
+        rows, origins = np.zeros_like(successors), np.empty_like(state)
+        count = _close(self.kinds, state, successors, self.policy.argmax(axis=1), self.reach(), rows, origins)
         labels = [self.table.labels[state] for state in origins[:count].tolist()]
-        return replace(self.table, labels=labels, next=np.maximum(rows[:count], 1) - 1)
-
-    def _backed_up(self, wins_only: bool, choose: bool) -> Floats:
-        payoffs = np.zeros(len(self.table.labels))
-        payoffs[list(self.table.endings)] = [ending.payoff for ending in self.table.endings.values()]
-        values = np.zeros(len(self.hit))
-        worth = (payoffs > 0).astype(float) if wins_only else payoffs
-        _back_up(self.table.kinds, *self.positions, self.hit, worth, choose, values)
-        return values
+        return replace(self.table, labels=labels, next=(np.maximum(rows[:count], 1) - 1).astype(np.int32))
 
 
 def solve(table: Table, positions: Positions) -> Solution:
-    solution = Solution(table, positions, table.chances[positions.state])
+    """For a table without splits."""
+    kinds = table.kinds[positions.state]
+    choices = table.next[forks_among(table.kinds)] != NOWHERE
+    moves = int(np.flatnonzero(choices.any(axis=0)).max(initial=1)) + 1
+    policy = np.zeros((len(forks_among(kinds)), moves))
+    solution = Solution(table, positions, kinds, table.payoffs[positions.state], policy)
     return solution.played_best() if table.has_choices else solution
+
+
+def forks_among(kinds: Kinds) -> NDArray[np.intp]:
+    """The choices and splits, each of which has a row of the policy."""
+    return np.flatnonzero((kinds >= PLAYER_CHOICE) & (kinds <= SPLITTING))
 
 
 @compiled
 def _push_forward(
-    kinds: NDArray[np.int8],
+    kinds: Kinds,
+    heads: Floats,
     state: Indices,
     deck: Indices,
     successors: Indices,
     left: NDArray[np.int16],
-    hit: Floats,
+    policy: Floats,
     reach: Floats,
 ) -> None:
-    columns = left.shape[1] - 1
+    columns, fork = left.shape[1] - 1, 0
     reach[0] = 1
     for position in range(len(state)):
-        chance, kind = reach[position], kinds[state[position]]
-        if chance == 0 or kind == END:
-            continue
+        chance, kind = reach[position], kinds[position]
         if kind == DRAW:
-            cards = deck[position]
-            per_card = chance / left[cards, columns]
-            for column in range(columns):
-                reach[successors[position, column]] += per_card * left[cards, column]
-        else:
-            reach[successors[position, STAND]] += chance * (1 - hit[position])
-            reach[successors[position, HIT]] += chance * hit[position]
+            if chance > 0:
+                cards = deck[position]
+                per_card = chance / left[cards, columns]
+                for column in range(columns):
+                    reach[successors[position, column]] += per_card * left[cards, column]
+        elif kind == COIN:
+            reach[successors[position, TAILS]] += chance * (1 - heads[state[position]])
+            reach[successors[position, HEADS]] += chance * heads[state[position]]
+        elif kind != END:
+            for move in range(policy.shape[1]):
+                reach[successors[position, move]] += chance * policy[fork, move]
+            fork += 1
 
 
 @compiled
 def _back_up(
-    kinds: NDArray[np.int8],
+    kinds: Kinds,
+    heads: Floats,
     state: Indices,
     deck: Indices,
     successors: Indices,
     left: NDArray[np.int16],
-    hit: Floats,
-    worth: Floats,
+    policy: Floats,
     choose: bool,
     value: Floats,
 ) -> None:
-    columns = left.shape[1] - 1
+    columns, fork = left.shape[1] - 1, len(policy)
     for position in range(len(state) - 1, -1, -1):
-        kind = kinds[state[position]]
-        if kind == END:
-            value[position] = worth[state[position]]
-        elif kind == DRAW:
-            cards, total = deck[position], 0.0
+        kind, total = kinds[position], 0.0
+        if kind == DRAW:
+            cards = deck[position]
             for column in range(columns):
                 total += left[cards, column] * value[successors[position, column]]
             value[position] = total / left[cards, columns]
-        else:
-            standing = value[successors[position, STAND]]
-            gain = value[successors[position, HIT]] - standing
-            if choose and (kind == PLAYER_CHOICE or kind == DEALER_CHOICE):  # noqa: SIM109
-                hit[position] = (gain if kind == PLAYER_CHOICE else -gain) > ROUNDING
-            value[position] = standing + hit[position] * gain
+        elif kind == COIN:
+            tails = value[successors[position, TAILS]]
+            value[position] = tails + heads[state[position]] * (value[successors[position, HEADS]] - tails)
+        elif kind != END:
+            fork -= 1
+            if choose and kind != SPLITTING:
+                best, side = 0, -1 if kind == DEALER_CHOICE else 1
+                for move in range(1, policy.shape[1]):
+                    gain = value[successors[position, move]] - value[successors[position, best]]
+                    if successors[position, move] and side * gain > ROUNDING:
+                        best = move
+                for move in range(policy.shape[1]):
+                    policy[fork, move] = move == best
+            for move in range(policy.shape[1]):
+                total += policy[fork, move] * value[successors[position, move]]
+            value[position] = total
 
 
 @compiled
 def _close(
-    kinds: NDArray[np.int8],
+    kinds: Kinds,
     state: Indices,
     successors: Indices,
-    hit: Floats,
+    moves: NDArray[np.intp],
     reach: Floats,
     rows: Indices,
     origins: Indices,
@@ -136,15 +189,15 @@ def _close(
     Rows are numbered from 1 here, so that 0 can stand for a card that is never drawn and agrees with any.
     """
     number = np.zeros(len(state), np.uint32)
-    count = first = 0
+    count, first, fork = 0, 0, len(moves)
     for position in range(len(state) - 1, -1, -1):
-        kind = kinds[state[position]]
         if position + 1 < len(state) and state[position] != state[position + 1]:
             first = count
-        if reach[position] == 0:
+        if PLAYER_CHOICE <= kinds[position] <= DEALER_CHOICE:
+            fork -= 1
+            number[position] = number[successors[position, moves[fork]]] if reach[position] else 0
             continue
-        if kind == PLAYER_CHOICE or kind == DEALER_CHOICE:  # noqa: SIM109
-            number[position] = number[successors[position, HIT if hit[position] else STAND]]
+        if reach[position] == 0:
             continue
         row = first
         while row < count:

@@ -1,139 +1,255 @@
-"""How a game is played: whose turn it is, what a card leads to, and who won.
+"""The state machine: whose turn it is, which moves are allowed, what follows each, and how a game ends.
 
-Nothing else in the product knows these rules. The table walks them, and `sim play` steps through them.
+Nothing else knows the order of play. The walk, the adviser and `sim play` all drive these functions.
 """
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Literal, NamedTuple
 
-from sim.game.rules import Rules
+from sim.game.hands import Hand, Origin, hand_of, is_bust, is_natural, pair_in, take
+from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, STAND_OR_HIT, SURRENDER, Move, Moves
+from sim.game.rules import ACE, Rules
+from sim.game.settling import gain, insurance_gain, outright
 
 Seat = Literal["player", "dealer"]
-Step = Literal["draw", "decide", "done"]
 
 
-class Hand(NamedTuple):
-    total: int = 0
-    soft: bool = False
-    size: int = 0
-    cards: tuple[int, ...] = ()
-    hitting: bool | None = None  # what the seat has decided about this hand, if anything
+class Turn(IntEnum):
+    """Who acts next: chance, a seat, or nobody."""
+
+    PLAYER_CARD = auto()
+    DEALER_CARD = auto()
+    INSURANCE = auto()
+    PLAYER_MOVE = auto()
+    DEALER_MOVE = auto()
+    SET_ASIDE = auto()  # a split hand is finished, and makes way for the next
+    OVER = auto()
 
 
-class Verdict(Enum):
-    """Why a game ended as it did."""
+PLAYER_CARD, DEALER_CARD, INSURANCE, PLAYER_MOVE, DEALER_MOVE, SET_ASIDE, OVER = Turn
 
-    PLAYER_BUST = auto()
-    PLAYER_ON_TARGET = auto()
-    DOUBLE_BUST = auto()
-    DEALER_BUST = auto()
-    DEALER_ON_TARGET = auto()
-    PLAYER_NATURAL = auto()
-    DEALER_NATURAL = auto()
-    PLAYER_HIGHER = auto()
-    DEALER_HIGHER = auto()
-    LEVEL = auto()
+
+class Context(NamedTuple):
+    """All that a game holds besides the two hands in play."""
+
+    # The dealer's cards that come first. The others come after the player's turn: nobody has seen them, so
+    # the odds are the same. A natural that the dealer would have peeked at then undoes that turn.
+    dealer_first: int
+    insured: bool | None = None  # None until the player has said
+    opening: Hand | None = None  # the player's hand before its first move
+    split_card: int = 0
+    hands: int = 1  # the player's, finished or not
+    waiting: int = 0  # split hands that have yet to get their second card
+    finished: tuple[Hand, ...] = ()
+    contested: bool = False  # whether any finished hand still depends on the dealer's draws
+
+
+class State(NamedTuple):
+    player: Hand
+    dealer: Hand
+    context: Context
 
 
 class Ending(NamedTuple):
     """What is recorded of a finished game. Every bust total reads as one past the target."""
 
-    player_total: int
-    dealer_total: int | None  # None when the dealer never played
+    player_total: int | None  # None after a split, or when a peek ended the game
+    dealer_total: int | None  # None when the dealer had no turn
     payoff: float
 
 
-def take(rules: Rules, hand: Hand, card: int) -> Hand:
-    """The hand with one more card."""
-    hard = hand.total - rules.ace_bonus * hand.soft + card
-    soft = rules.ace_bonus > 0 and (hand.soft or card == 1) and hard + rules.ace_bonus <= rules.target
-    return Hand(hard + rules.ace_bonus * soft, soft, hand.size + 1, (*hand.cards, card))
+NO_HAND = Hand(stake=0, move=STAND)  # the player's, once the last split hand is set aside
+_MUST_STAND, _MUST_HIT = (STAND,), (HIT,)
 
 
-def decide(hand: Hand, hit: bool) -> Hand:
-    """The hand once its seat has chosen to hit or to stand."""
-    return Hand(hand.total, hand.soft, hand.size, hand.cards, hit)
+def start(rules: Rules) -> State:
+    """A game as it is dealt at a table, with both opening hands first."""
+    return State(Hand(), Hand(), Context(dealer_first=rules.opening_cards))
 
 
-def is_bust(rules: Rules, hand: Hand) -> bool:
-    return hand.total > rules.target
+def turn(rules: Rules, state: State) -> Turn:
+    player, dealer, context = state
+    if dealer.size < context.dealer_first:
+        return DEALER_CARD
+    if player.move is None and player.size < rules.opening_cards and not player.origin:
+        return PLAYER_CARD
+    if context.insured is None and _offers_insurance(rules, dealer):
+        return INSURANCE
+    if rules.dealer_peeks and ends_at_the_peek(rules, state):
+        return OVER
+    if (allowed := player_moves(rules, player, context.hands)) != _MUST_STAND:
+        return PLAYER_CARD if allowed == _MUST_HIT else PLAYER_MOVE
+    if context.hands > 1 and player.stake:
+        return SET_ASIDE
+    if dealer.size < rules.opening_cards:
+        return DEALER_CARD if turns_hole_card(rules, state) else OVER
+    allowed = dealer_moves(rules, dealer)
+    if allowed == _MUST_STAND or not dealer_plays(rules, state):
+        return OVER
+    return DEALER_CARD if allowed == _MUST_HIT else DEALER_MOVE
 
 
-def is_natural(rules: Rules, hand: Hand) -> bool:
-    return hand.total == rules.target and hand.size == rules.opening_cards == 2
+def player_moves(rules: Rules, hand: Hand, hands: int) -> Moves:
+    """What a player with so many hands may do with this one. A lone move is made unasked."""
+    if hand.move is not None:
+        return _MUST_HIT if hand.move is HIT or hand.move is DOUBLE else _MUST_STAND
+    if hand.size < rules.opening_cards:
+        return _MUST_HIT
+    on_target = rules.player_stands_on_target and hand.total == rules.target
+    if on_target or is_bust(rules, hand) or outright(rules, hand):
+        return _MUST_STAND
+    if hand.size != 2 or not rules.options:
+        return STAND_OR_HIT
+    draws = hand.origin is not Origin.SPLIT_ACE or rules.hit_split_aces
+    allowed = {
+        STAND: True,
+        HIT: draws,
+        DOUBLE: draws
+        and hand.total in rules.doubling_totals
+        and (rules.double_after_split or not hand.origin),
+        SPLIT: pair_in(hand) and hands < most_hands(rules, hand.pair),
+        SURRENDER: rules.surrender != "none" and not hand.origin,
+    }
+    return tuple(move for move in allowed if allowed[move])
 
 
-def next_step(rules: Rules, seat: Seat, hand: Hand) -> Step:
-    """What a seat does next in its own turn."""
-    if hand.hitting or hand.size < rules.opening_cards:
-        return "draw"
-    if hand.hitting is False or is_bust(rules, hand):
-        return "done"
-    if seat == "dealer" and rules.dealer_must_draw and hand.size == rules.opening_cards:
-        return "draw"
-    return "done" if _wins_on_target(rules, seat, hand) else "decide"
+def dealer_moves(rules: Rules, hand: Hand) -> Moves:
+    if hand.move is not None:
+        return (hand.move,)
+    if is_bust(rules, hand):
+        return _MUST_STAND
+    if rules.dealer_must_draw and hand.size == rules.opening_cards:
+        return _MUST_HIT
+    return _MUST_STAND if rules.dealer_wins_on_target and hand.total == rules.target else STAND_OR_HIT
 
 
-def dealer_plays(rules: Rules, player: Hand) -> bool:
-    """Whether the player's finished turn leaves anything for the dealer to do."""
-    if is_bust(rules, player):
-        return rules.double_bust == "push"
-    return not _wins_on_target(rules, "player", player)
+def moves(rules: Rules, state: State, seat: Seat) -> Moves:
+    if seat == "dealer":
+        return dealer_moves(rules, state.dealer)
+    return player_moves(rules, state.player, state.context.hands)
 
 
-def deck_surely_lasts(rules: Rules) -> bool:
-    """Whether the deck is worth more than any two hands, each the target and two high cards at most."""
-    return rules.replace or sum(rules.deck.elements()) > 2 * (rules.target + 2 * rules.cards[-1])
+def most_hands(rules: Rules, card: int) -> int:
+    """How many hands a pair of this card may become."""
+    splits_once = card == ACE and rules.has_aces and not rules.resplit_aces
+    return min(rules.split_hands, 2) if splits_once else rules.split_hands
 
 
-def verdict(rules: Rules, player: Hand, dealer: Hand) -> Verdict:
-    """The first reason that applies to a finished game."""
-    if not dealer_plays(rules, player):
-        return Verdict.PLAYER_BUST if is_bust(rules, player) else Verdict.PLAYER_ON_TARGET
-    if is_bust(rules, dealer):
-        return Verdict.DOUBLE_BUST if is_bust(rules, player) else Verdict.DEALER_BUST
-    if _wins_on_target(rules, "dealer", dealer):
-        return Verdict.DEALER_ON_TARGET
-    if is_bust(rules, player):
-        return Verdict.PLAYER_BUST
-    if player.total != dealer.total:
-        return Verdict.PLAYER_HIGHER if player.total > dealer.total else Verdict.DEALER_HIGHER
-    naturals = is_natural(rules, player), is_natural(rules, dealer)
-    if naturals == (True, False) and rules.natural_priority in ("player", "both"):
-        return Verdict.PLAYER_NATURAL
-    if naturals == (False, True) and rules.natural_priority in ("dealer", "both"):
-        return Verdict.DEALER_NATURAL
-    return Verdict.LEVEL
+def after_card(rules: Rules, state: State, seat: Seat, card: int) -> State:
+    player, dealer, context = state
+    if seat == "player":
+        return State(take(rules, player, card), dealer, context)
+    return State(player, take(rules, dealer, card), context)
 
 
-def payoff(rules: Rules, player: Hand, dealer: Hand) -> float:
-    """What the player gains on a stake of one."""
-    reason = verdict(rules, player, dealer)
-    winner = rules.ties if reason is Verdict.LEVEL else _WINNER[reason]
-    if winner == "player":
-        return rules.natural_pays if is_natural(rules, player) else 1.0
-    return -1.0 if winner == "dealer" else 0.0
+def after_move(rules: Rules, state: State, seat: Seat, move: Move) -> State:
+    player, dealer, context = state
+    if seat == "dealer":
+        return State(player, Hand(*dealer[:-1], move), context)
+    if rules.dealer_peeks and context.opening is None:
+        context = context._replace(opening=player)
+    if move is SPLIT:
+        context = context._replace(
+            split_card=player.pair, hands=context.hands + 1, waiting=context.waiting + 1
+        )
+        return State(split_hand(rules, player.pair), dealer, context)
+    return State(Hand(*player[:-2], player.stake * (2 if move is DOUBLE else 1), move), dealer, context)
 
 
-def ending(rules: Rules, player: Hand, dealer: Hand) -> Ending:
+def after_insurance(state: State, taken: bool) -> State:
+    return state._replace(context=state.context._replace(insured=taken))
+
+
+def after_setting_aside(rules: Rules, state: State) -> State:
+    player, dealer, context = state
+    after = context._replace(
+        waiting=max(0, context.waiting - 1),
+        finished=(*context.finished, player),
+        contested=_is_contested(rules, state),
+    )
+    return State(split_hand(rules, context.split_card) if context.waiting else NO_HAND, dealer, after)
+
+
+def split_hand(rules: Rules, card: int) -> Hand:
+    origin = Origin.SPLIT_ACE if card == ACE and rules.has_aces else Origin.SPLIT
+    return take(rules, Hand(origin=origin), card)
+
+
+def upcard(rules: Rules, state: State) -> Hand:
+    """What the player sees of the dealer's hand, until the hole card is turned."""
+    return hand_of(rules, state.dealer.cards[: rules.has_upcard])
+
+
+def ends_at_the_peek(rules: Rules, state: State) -> bool:
+    if not (rules.dealer_peeks and is_natural(rules, state.dealer)):
+        return False
+    may_surrender = state.context.opening is None and SURRENDER in moves(rules, state, "player")
+    return not (rules.surrender == "early" and (may_surrender or state.player.move is SURRENDER))
+
+
+def turns_hole_card(rules: Rules, state: State) -> bool:
+    """Whether anything depends on the dealer's opening hand, once the player's turn is over."""
+    if state.context.insured:
+        return True
+    if state.player.move is SURRENDER:
+        return rules.surrender == "late"
+    return rules.dealer_peeks or _is_contested(rules, state)
+
+
+def dealer_plays(rules: Rules, state: State) -> bool:
+    """Whether the dealer has a turn, once the player's is over and the hole card is turned."""
+    player, dealer, _ = state
+    # A casino pays a natural on the spot, unless the dealer has one too.
+    if (rules.dealer_peeks or rules.player_stands_on_target) and is_natural(rules, player):
+        unbeatable = rules.natural_priority in ("player", "both") and not rules.dealer_wins_on_target
+        if unbeatable and dealer.size == 2 and not is_natural(rules, dealer):
+            return False
+    return _is_contested(rules, state)
+
+
+def settled_hands(rules: Rules, state: State) -> tuple[Hand, ...]:
+    """The player's hands that count in a finished game."""
+    player, _, context = state
+    if ends_at_the_peek(rules, state):
+        return (context.opening or player,)
+    return context.finished if context.hands > 1 else (player,)
+
+
+def payoff(rules: Rules, state: State) -> float:
+    """The player's net result in a finished game, for an opening bet of one."""
+    insurance = insurance_gain(rules, state.dealer) if state.context.insured else 0.0
+    return sum([gain(rules, hand, state.dealer) for hand in settled_hands(rules, state)], insurance)
+
+
+def share_of(rules: Rules, state: State, hand: Hand) -> float:
+    """What one more split hand adds to the net result of a finished game."""
+    with_it = state._replace(context=state.context._replace(finished=(*state.context.finished, hand)))
+    return payoff(rules, with_it) - payoff(rules, state)
+
+
+def ending(rules: Rules, state: State) -> Ending:
+    player, dealer, context = state
+    if rules.dealer_peeks and ends_at_the_peek(rules, state):
+        return Ending(None, dealer.total, payoff(rules, state))
     bust = rules.target + 1
-    dealer_total = min(dealer.total, bust) if dealer_plays(rules, player) else None
-    return Ending(min(player.total, bust), dealer_total, payoff(rules, player, dealer))
+    return Ending(
+        min(player.total, bust) if context.hands == 1 else None,
+        min(dealer.total, bust) if dealer_plays(rules, state) else None,
+        payoff(rules, state),
+    )
 
 
-def _wins_on_target(rules: Rules, seat: Seat, hand: Hand) -> bool:
-    wins = rules.player_wins_on_target if seat == "player" else rules.dealer_wins_on_target
-    return wins and hand.total == rules.target
+def deck_surely_lasts(rules: Rules, spare: int = 0) -> bool:
+    """Whether, less `spare` cards, it is worth more than all the hands, each one card past the target."""
+    highest = rules.cards[-1]
+    most_dealt = (rules.split_hands + 1) * (max(rules.target, highest) + highest) + spare * highest
+    return rules.replace or sum(rules.cards) * rules.copies > most_dealt
 
 
-_WINNER = {
-    Verdict.PLAYER_BUST: "dealer",
-    Verdict.PLAYER_ON_TARGET: "player",
-    Verdict.DOUBLE_BUST: "push",
-    Verdict.DEALER_BUST: "player",
-    Verdict.DEALER_ON_TARGET: "dealer",
-    Verdict.PLAYER_NATURAL: "player",
-    Verdict.DEALER_NATURAL: "dealer",
-    Verdict.PLAYER_HIGHER: "player",
-    Verdict.DEALER_HIGHER: "dealer",
-}
+def _is_contested(rules: Rules, state: State) -> bool:
+    player = state.player
+    return state.context.contested or (player.stake > 0 and outright(rules, player) is None)
+
+
+def _offers_insurance(rules: Rules, dealer: Hand) -> bool:
+    return rules.insurance and rules.has_upcard and rules.has_aces and dealer.cards[:1] == (ACE,)

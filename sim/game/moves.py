@@ -19,7 +19,8 @@ class Move(IntEnum):
 Moves = tuple[Move, ...]
 Decision = tuple[float, ...]  # a chance for each move, indexed by `Move`
 
-STAND_OR_HIT: Moves = Move.STAND, Move.HIT
+STAND, HIT, DOUBLE, SPLIT, SURRENDER = Move
+STAND_OR_HIT: Moves = STAND, HIT
 
 
 def surely(move: Move) -> Decision:

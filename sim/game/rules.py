@@ -1,120 +1,375 @@
-"""The rules of a game, as data."""
+"""The rules of a game, as data. Everything about a key is beside it: type, limits, wording and fair value."""
 
-from collections import Counter
+import dataclasses
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
-from typing import Annotated, Any, Literal, get_args, get_type_hints
+from itertools import combinations_with_replacement
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 import msgspec
 from msgspec import Meta
 
 from sim import limits
-from sim.errors import InputError, unknown
+from sim.errors import InputError, nearest
+from sim.game.deck import Deck, deck_of
+from sim.game.keys import Key, spelled, switch
+from sim.game.values import hyphenated, nearby_cards, neighbours, read_payout, read_totals
 
-# Each description completes the sentence "<key> must be ...".
-Switch = Annotated[bool, Meta(description="true or false")]
-Cards = Annotated[
-    tuple[Annotated[int, Meta(ge=1, le=10**6)], ...],
-    Meta(min_length=1, description="a list of whole numbers from 1 to 1,000,000"),
-]
+ACE = 1
 
-
-def _whole(low: int, high: int) -> Meta:
-    return Meta(ge=low, le=high, description=f"a whole number from {low} to the limit of {high:,}")
+_UP_TO_TARGET = f"to the limit of {limits.TARGET:,}"
+_PAYOUT = "a number above 0, up to 1,000, or odds such as 3:2"
+_Payout = Annotated[float, Meta(gt=0, le=1000)]
+_ACES = {"ace_bonus": lambda rules: rules.ace_bonus > 0, "cards": lambda rules: ACE in rules.cards}
+_NATURALS = {
+    "opening_cards": lambda rules: rules.opening_cards == 2,
+    "cards": lambda rules: rules.has_naturals,
+}
+_SPLITS = {"split_hands": lambda rules: rules.split_hands > 1}
 
 
 @dataclass(frozen=True)
 class Rules:
     """One variant of the game. docs/rules.md says what each key means."""
 
-    cards: Cards
-    copies: Annotated[int, _whole(1, limits.DECK)] = 1
-    replace: Switch = True
-    target: Annotated[int, _whole(1, limits.TARGET)] = 21
-    opening_cards: Annotated[int, Meta(ge=0, le=2, description="0, 1 or 2")] = 2
-    dealer_shows_card: Switch = False
-    ace_bonus: Annotated[int, _whole(0, limits.TARGET)] = 0
-    ties: Annotated[Literal["push", "dealer", "player"], Meta(description="push, dealer or player")] = "push"
-    double_bust: Annotated[Literal["dealer", "push"], Meta(description="dealer or push")] = "dealer"
-    player_wins_on_target: Switch = False
-    dealer_wins_on_target: Switch = False
-    dealer_must_draw: Switch = False
+    cards: Annotated[
+        tuple[Annotated[int, Meta(ge=1, le=10**6)], ...],
+        Meta(min_length=1),
+        Key("a list of whole numbers from 1 to 1,000,000", "the cards are {cards}", nearby=nearby_cards),
+    ]
+    copies: Annotated[
+        int,
+        Meta(ge=1, le=limits.DECK),
+        Key(
+            f"a whole number from 1 to the limit of {limits.DECK:,}",
+            {1: "the deck holds those cards once", None: "the deck holds {copies} copies of those cards"},
+            needs={"replace": lambda rules: not rules.replace},
+            also_called=("decks", "num_decks", "number_of_decks"),
+        ),
+    ] = 1
+    replace: Annotated[bool, switch("a drawn card goes back", "a drawn card stays out of the deck")] = True
+    target: Annotated[
+        int,
+        Meta(ge=1, le=limits.TARGET),
+        Key(f"a whole number from 1 {_UP_TO_TARGET}", "a total over {target} is bust", nearby=neighbours),
+    ] = 21
+    opening_cards: Annotated[
+        int,
+        Meta(ge=0, le=2),
+        Key(
+            "0, 1 or 2",
+            {
+                0: "each seat starts with no cards",
+                1: "each seat is dealt one card",
+                2: "each seat is dealt two cards",
+            },
+            nearby=lambda _: (0, 1, 2),
+        ),
+    ] = 2
+    dealer_shows_card: Annotated[
+        bool,
+        switch(
+            "the player sees the dealer's first card",
+            "the player sees none of the dealer's cards",
+            needs={"opening_cards": lambda rules: rules.opening_cards > 0},
+        ),
+    ] = False
+    ace_bonus: Annotated[
+        int,
+        Meta(ge=0, le=limits.TARGET),
+        Key(
+            f"a whole number from 0 {_UP_TO_TARGET}",
+            {0: "there are no aces", None: "a 1 is an ace, which may count {ace_bonus} more"},
+            nearby=lambda _: (0, 10),
+            needs={"cards": _ACES["cards"]},
+        ),
+    ] = 0
+    ties: Annotated[
+        Literal["push", "dealer", "player"],
+        Key(
+            "push, dealer or player", {"push": "equal totals tie", None: "ties go to the {ties}"}, fair="push"
+        ),
+    ] = "push"
+    double_bust: Annotated[
+        Literal["dealer", "push"],
+        Key(
+            "dealer or push",
+            {"dealer": "a bust player loses even if the dealer would bust", "push": "two busts are a tie"},
+            fair="push",
+        ),
+    ] = "dealer"
+    player_wins_on_target: Annotated[
+        bool,
+        switch(
+            "the player wins at once on {target}", "the player doesn't win at once on {target}", fair=False
+        ),
+    ] = False
+    dealer_wins_on_target: Annotated[
+        bool, switch("the dealer wins on {target}", "the dealer doesn't win at once on {target}", fair=False)
+    ] = False
+    dealer_must_draw: Annotated[
+        bool, switch("the dealer must take a card", "the dealer needn't take a card", fair=False)
+    ] = False
     natural_priority: Annotated[
-        Literal["none", "player", "dealer", "both"], Meta(description="none, player, dealer or both")
+        Literal["none", "player", "dealer", "both"],
+        Key(
+            "none, player, dealer or both",
+            {
+                "none": "a natural ties with any other {target}",
+                "both": "either seat's natural beats any other {target}",
+                None: "the {natural_priority}'s natural beats any other {target}",
+            },
+            fair="none",
+            needs=_NATURALS
+            | {
+                "player_wins_on_target": lambda rules: not rules.player_wins_on_target,
+                "dealer_wins_on_target": lambda rules: not rules.dealer_wins_on_target,
+            },
+        ),
     ] = "none"
-    natural_pays: Annotated[float, Meta(gt=0, le=1000, description="a number above 0, up to 1,000")] = 1.0
-    dealer: Annotated[str, Meta(min_length=1, description="the name of a dealer policy")] = "stand-at-17"
+    natural_pays: Annotated[
+        _Payout,
+        Key(
+            _PAYOUT,
+            "a natural pays {natural_pays}",
+            fair=1.0,
+            nearby=lambda _: (1.0, 1.2, 1.5, 2.0),
+            needs=_NATURALS,
+            also_called=("blackjack_pays", "blackjack_payout", "bj_pays", "bj_payout"),
+            read=read_payout,
+        ),
+    ] = 1.0
+    dealer: Annotated[
+        str,
+        Meta(min_length=1),
+        Key(
+            "the name of a dealer policy, such as hit-soft-17",
+            "the dealer plays {dealer}",
+            also_called=("h17", "s17", "hit_soft_17", "hits_soft_17", "dealer_hits_soft_17"),
+        ),
+    ] = "stand-at-17"
 
     # Where the rules came from, which makes no difference to the game.
     name: str = field(default="custom", compare=False)
     overridden: tuple[str, ...] = field(default=(), compare=False)
+
+    _: dataclasses.KW_ONLY
+    player_stands_on_target: Annotated[
+        bool,
+        switch(
+            "a hand on {target} stands unasked",
+            "a hand on {target} is asked again",
+            fair=False,
+            needs={"player_wins_on_target": lambda rules: not rules.player_wins_on_target},
+        ),
+    ] = False
+    dealer_peeks: Annotated[
+        bool,
+        switch(
+            "a dealer's natural ends the game before the player's turn",
+            "a dealer's natural shows only after the player's turn",
+            fair=False,
+            needs=_NATURALS,
+            also_called=("peek", "peeks", "enhc", "no_hole_card"),
+        ),
+    ] = False
+    double: Annotated[
+        str,
+        Meta(pattern=r"^(none|any|\d+(-\d+)?)$"),
+        Key(
+            "none, any, or totals such as 9-11",
+            {
+                "none": "the player may not double",
+                "any": "the player may double on any two cards",
+                None: "the player may double on {double}",
+            },
+            fair="none",
+            nearby=lambda _: ("none", "any", "9-11", "10-11"),
+            is_option=True,
+            also_called=("double_on", "double_down", "doubling"),
+            read=read_totals,
+        ),
+    ] = "none"
+    double_after_split: Annotated[
+        bool,
+        switch(
+            "a split hand may double",
+            "a split hand may not double",
+            needs=_SPLITS | {"double": lambda rules: rules.double != "none"},
+            also_called=("das", "ndas"),
+        ),
+    ] = True
+    split_hands: Annotated[
+        int,
+        Meta(ge=1, le=4),
+        Key(
+            "1, 2, 3 or 4",
+            {1: "the player may not split", None: "the player may split a pair into {split_hands} hands"},
+            fair=1,
+            nearby=lambda _: (1, 2, 4),
+            is_option=True,
+            also_called=("split", "splits", "resplit", "max_splits", "max_hands"),
+        ),
+    ] = 1
+    resplit_aces: Annotated[
+        bool,
+        switch(
+            "split aces may split again",
+            "split aces may not split again",
+            needs={"split_hands": lambda rules: rules.split_hands > 2} | _ACES,
+            also_called=("rsa",),
+        ),
+    ] = False
+    hit_split_aces: Annotated[
+        bool,
+        switch(
+            "split aces play on", "split aces get one card each", needs=_SPLITS | _ACES, also_called=("hsa",)
+        ),
+    ] = False
+    surrender: Annotated[
+        Literal["none", "late", "early"],
+        Key(
+            "none, late or early",
+            {
+                "none": "the player may not surrender",
+                "late": "the player may give up half the bet, unless the dealer has a natural",
+                "early": "the player may give up half the bet, even against a natural",
+            },
+            fair="none",
+            is_option=True,
+            also_called=("ls", "es", "late_surrender", "early_surrender"),
+        ),
+    ] = "none"
+    insurance: Annotated[
+        bool,
+        switch(
+            "insurance is offered under an ace",
+            "there is no insurance",
+            nearby=lambda _: (),  # no strategy takes it
+            needs=_ACES | _NATURALS | {"dealer_shows_card": lambda rules: rules.dealer_shows_card},
+        ),
+    ] = False
 
     def __post_init__(self) -> None:
         for key in KEYS:
             object.__setattr__(self, key, checked(key, getattr(self, key)))
         object.__setattr__(self, "cards", tuple(sorted(self.cards)))
         object.__setattr__(self, "dealer", hyphenated(self.dealer))
-        if (values := len(self.deck)) > limits.CARD_VALUES:
+        if (values := len(self.deck.values)) > limits.CARD_VALUES:
             raise InputError(
                 f"The deck has {values:,} card values, past the limit of {limits.CARD_VALUES}; use fewer."
             )
-        if (size := self.deck.total()) > limits.DECK:
+        if (size := self.deck.size) > limits.DECK:
             raise InputError(f"The deck has {size:,} cards, past the limit of {limits.DECK:,}; use fewer.")
+        if self.options and self.opening_cards != 2:
+            key = self.options[0]
+            raise InputError(
+                f"The rule {key} needs two opening cards; set opening_cards=2, or {key}={KEYS[key].fair}."
+            )
 
     @cached_property
-    def deck(self) -> Counter[int]:
-        """How many cards of each value a fresh deck holds, lowest value first."""
-        return Counter({card: count * self.copies for card, count in Counter(self.cards).items()})
+    def deck(self) -> Deck:
+        return deck_of(self.cards, self.copies, self.replace)
+
+    @cached_property
+    def of_play(self) -> Hashable:
+        """All that the state machine reads, which is the same for every deck of these card values."""
+        return self.deck.values, *(getattr(self, key) for key in KEYS if key not in _DECK_KEYS)
+
+    @cached_property
+    def options(self) -> list[str]:
+        """The keys that allow more than hitting and standing."""
+        return [key for key, about in KEYS.items() if about.is_option and getattr(self, key) != about.fair]
+
+    @cached_property
+    def doubling_totals(self) -> range:
+        ends = {"none": "1-0", "any": f"0-{self.target}"}.get(self.double, self.double).split("-")
+        return range(int(ends[0]), int(ends[-1]) + 1)
 
     @property
     def has_upcard(self) -> bool:
         return self.dealer_shows_card and self.opening_cards > 0
 
-    @property
+    @cached_property
     def has_aces(self) -> bool:
-        return self.ace_bonus > 0 and 1 in self.deck
+        return self.ace_bonus > 0 and ACE in self.cards
+
+    @cached_property
+    def has_naturals(self) -> bool:
+        """Whether any two cards make the target."""
+        return any(
+            self.target in (low + high, low + high + self.ace_bonus * (low == ACE))
+            for low, high in combinations_with_replacement(self.deck.values, 2)
+        )
+
+    def card_name(self, card: int) -> str:
+        return "A" if card == ACE and self.has_aces else str(card)
 
     @property
     def label(self) -> str:
         """The name, and any keys that were overridden: `lab (ties=dealer)`."""
-        changes = ", ".join(f"{key}={spelled(getattr(self, key))}" for key in self.overridden)
+        return self.label_with()
+
+    def label_with(self, **more: str) -> str:
+        values = {key: spelled(getattr(self, key)) for key in self.overridden} | more
+        changes = ", ".join(f"{key}={value}" for key, value in values.items())
         return f"{self.name} ({changes})" if changes else self.name
 
 
-KEYS = {
+_DECK_KEYS = "cards", "copies", "replace"
+_TYPES = {
     key: hint
     for key, hint in get_type_hints(Rules, include_extras=True).items()
-    if hasattr(hint, "__metadata__")
+    if get_origin(hint) is Annotated
 }
+KEYS: dict[str, Key] = {key: hint.__metadata__[-1] for key, hint in _TYPES.items()}
 
 
-def checked(key: str, value: object) -> Any:
-    """The value as the key's own type; text such as `17` or `true` is read."""
-    if key not in KEYS:
-        raise unknown("rule", key, KEYS)
+def checked(key: str, value: Any) -> Any:
+    """The value as the key's own type; text such as `17`, `true` or `3:2` is read."""
+    about = key_named(key)
+    plain = list(value[: limits.DECK + 1]) if isinstance(value, range) else value
+    plain = plain.tolist() if hasattr(plain, "tolist") else plain  # NumPy's numbers and arrays
     try:
-        return msgspec.convert(_plain(value), KEYS[key], strict=False)
+        return msgspec.convert(about.read(plain) if about.read else plain, _TYPES[key], strict=False)
     except msgspec.ValidationError:
-        expected = get_args(KEYS[key])[1].description
-        raise InputError(f"The rule {key} must be {expected}, not {value!r:.60}.") from None
+        raise InputError(f"The rule {key} must be {about.expects}, not {value!r:.60}.") from None
 
 
-def _plain(value: Any) -> object:
-    """NumPy's numbers and arrays, and ranges, as Python's numbers and lists."""
-    if isinstance(value, range):
-        return list(value[: limits.DECK + 1])
-    return value.tolist() if hasattr(value, "tolist") else value
+def key_named(name: str) -> Key:
+    if name in KEYS:
+        return KEYS[name]
+    ours = {alias: key for key, about in KEYS.items() for alias in about.also_called}
+    if name in ours:
+        raise InputError(
+            f"There is no rule {name!r}; use {ours[name]!r}, which takes {KEYS[ours[name]].expects}."
+        )
+    near = nearest(name, [*KEYS, *ours], likeness=0.75)
+    mend = f"did you mean {ours.get(near, near)!r}?" if near else "sim list shows them all."
+    raise InputError(f"There is no rule {name!r}; {mend}")
 
 
-def hyphenated(name: str) -> str:
-    """A strategy's name in its usual form: `Hit_soft 17` is `hit-soft-17`."""
-    return "-".join(name.lower().replace("_", " ").split())
+def changed(rules: Rules, **changes: Any) -> Rules:
+    """The rules with these keys overridden, which their label then shows."""
+    return dataclasses.replace(
+        rules, overridden=tuple(dict.fromkeys([*rules.overridden, *changes])), **changes
+    )
 
 
-def spelled(value: object) -> str:
-    """A rule's value as it is typed after `--set KEY=`."""
-    if isinstance(value, tuple):
-        runs = [[card for _, card in run] for _, run in groupby(enumerate(value), lambda at: at[1] - at[0])]
-        return ",".join(f"{run[0]}..{run[-1]}" if len(run) > 2 else ",".join(map(str, run)) for run in runs)
-    return f"{value:.12g}" if isinstance(value, float) else str(value).lower()
+def in_words(rules: Rules, key: str) -> str:
+    says = KEYS[key].says
+    wording = says if isinstance(says, str) else says.get(getattr(rules, key)) or says[None]
+    return wording.format_map({each: spelled(getattr(rules, each)) for each in KEYS})
+
+
+def switched_off_by(rules: Rules, key: str) -> str | None:
+    """The other key, if any, whose value leaves this one with no effect."""
+    return next((other for other, holds in KEYS[key].needs.items() if not holds(rules)), None)
+
+
+def nearby_values(rules: Rules, key: str) -> list[Any]:
+    """The values that a program might have by mistake, or that a designer might try next."""
+    value, nearby, kind = getattr(rules, key), KEYS[key].nearby, get_args(_TYPES[key])[0]
+    values = nearby(value) if nearby else (False, True) if kind is bool else get_args(kind)
+    return [] if switched_off_by(rules, key) else [each for each in dict.fromkeys(values) if each != value]

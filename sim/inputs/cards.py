@@ -37,11 +37,13 @@ def dealable(rules: Rules, given: Cards, decks: int = 1) -> list[int]:
     """The values of cards that someone typed, if so many fresh decks hold them."""
     cards = read_cards(given)
     if rules.has_aces:  # an ace may be written as its high value
-        cards = [1 if card == 1 + rules.ace_bonus and card not in rules.deck else card for card in cards]
+        cards = [1 if card == 1 + rules.ace_bonus and card not in rules.cards else card for card in cards]
     for card, wanted in Counter(cards).items():
-        held = rules.deck[card]
+        held = rules.deck.holds(card)
         if not held:
-            raise InputError(f"The deck of {rules.label} has no {card}; use {listed(rules.deck, 'or')}.")
+            raise InputError(
+                f"The deck of {rules.label} has no {card}; use {listed(rules.deck.values, 'or')}."
+            )
         if not rules.replace and wanted > held * decks:
             raise InputError(f"The deck of {rules.label} has only {held} of the card {card}; use fewer.")
     return cards

@@ -3,13 +3,14 @@
 import itertools
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from sim import limits
 from sim.errors import InputError
-from sim.game.rules import Rules, checked
+from sim.game.keys import spelled
+from sim.game.rules import Rules, checked, switched_off_by
 from sim.inputs.cards import read_cards
 
 Settings = Mapping[str, object] | Iterable[str] | str
@@ -40,6 +41,20 @@ def variants(rules: Rules, sweep: Sweep) -> list[Rules]:
         replace(rules, overridden=tuple(sweep), **dict(zip(sweep, values, strict=True)))
         for values in itertools.product(*sweep.values())
     ]
+
+
+def check_effect(sources: Sequence[Rules], sweep: Sweep) -> None:
+    """Refuse a change to a key that another key switches off in every row."""
+    rows = [(source, rules) for source in sources for rules in variants(source, sweep)]
+    for key in sweep:
+        changes = [rules for source, rules in rows if getattr(rules, key) != getattr(source, key)]
+        if changes and all(switched_off_by(rules, key) for _, rules in rows):
+            rules, other = changes[0], str(switched_off_by(changes[0], key))
+            value = spelled(getattr(rules, other))
+            raise InputError(
+                f"Setting {key} has no effect in {rules.name}, which has {other}={value:.40}; "
+                f"set {other} too, or leave {key} out."
+            )
 
 
 def check_rows(rows: int) -> None:
@@ -75,6 +90,8 @@ def _alternatives(key: str, given: Any) -> list[Any]:
     if isinstance(given, str):
         if key == "cards":
             return [read_cards(_items(deck)) for deck in re.split(r"\]\s*,\s*\[", given.strip(" []"))]
+        if key == "double":  # whose value is itself a range
+            return _items(given.replace("..", "-"))
         return _items(given)
     if not hasattr(given, "__len__"):
         return [given]

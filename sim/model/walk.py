@@ -1,139 +1,200 @@
-"""Compiling rules and strategies to a table, by walking the states that a game can reach.
+"""Compiling rules and strategies to a table, by driving the state machine through every state of a game."""
 
-The dealer's face-down cards are dealt after the player's turn. Nobody has seen them, so the odds are the
-same, and the player's states needn't hold them.
-"""
-
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim import limits
 from sim.errors import InputError, TooLargeError
-from sim.game.machine import Hand, Seat, dealer_plays, decide, ending, is_natural, next_step, take
-from sim.model.table import COIN, DEALER_CHOICE, DRAW, END, PLAYER_CHOICE, Label, Table
-from sim.policy.asking import Asker
-from sim.policy.strategy import Matchup
+from sim.game import machine
+from sim.game.forgetting import Recall, as_only_hand, forget, forget_hand, one_split_hand
+from sim.game.hands import Hand, take
+from sim.game.machine import Seat, State
+from sim.game.moves import SPLIT, STAND, Move
+from sim.game.rules import Rules
+from sim.model.table import (
+    COIN,
+    DEALER_CHOICE,
+    DRAW,
+    END,
+    NOWHERE,
+    PLAYER_CHOICE,
+    SETTING_ASIDE,
+    SPLITTING,
+    Label,
+)
+from sim.policy.asking import Answer
 
-State = tuple[Hand, Hand]  # the player's hand and the dealer's
-Expansion = tuple[Label, list[State]]
-
-IMPOSSIBLE = Hand(total=-1)  # more of one card than the deck holds
-
-
-def tabulate(matchup: Matchup, open_player: bool = False) -> Table:
-    """The game's table. The decisions of `optimal`, and with `open_player` the player's, are left open."""
-    walk = _Walk(matchup, open_player)
-    rows = _distinct_rows(walk)
-    for asker in walk.askers.values():
-        asker.check_purity()
-    width = max(2, len(matchup.rules.deck))
-    successors = np.array([row + (0,) * (width - len(row)) for _, row in rows], np.uint32)
-    answers = {seat: asker.answers for seat, asker in walk.askers.items()}
-    counts = tuple(matchup.rules.deck.values())
-    return Table([label for label, _ in rows], successors, counts, matchup.rules.replace, answers)
+Ask = Callable[[State], Answer]
 
 
-def _distinct_rows(walk: "_Walk") -> list[tuple[Label, tuple[int, ...]]]:
-    """One row for each set of states that have the same future, successors first."""
-    numbers: dict[State, int] = {}
-    rows: dict[tuple[Label, tuple[int, ...]], int] = {}
-    pending: list[tuple[State, Expansion | None]] = [((Hand(), Hand()), None)]
-    budget, cost = float(limits.STATES), max(1, len(walk.rules.deck) / 10)
-    while pending:
-        state, expansion = pending.pop()
-        if expansion:
-            label, successors = expansion
-            numbers[state] = rows.setdefault((label, tuple([numbers[s] for s in successors])), len(rows))
-        elif state not in numbers:
-            expansion = walk.expand(*state)
-            budget -= cost * _weight(state, expansion[0])
-            if budget < 0:
-                raise TooLargeError(
-                    f"{walk.matchup.label} is past the limit of {limits.STATES:,} states; "
-                    "lower the target, or have strategies look at totals rather than cards."
-                )
-            pending.append((state, expansion))
-            pending += [(successor, None) for successor in expansion[1] if successor not in numbers]
-    return list(rows)
+@dataclass(frozen=True)
+class _Mix:
+    """Several moves, each with its weight. A chain of coins picks one."""
+
+    options: "tuple[tuple[float, Node], ...]"
 
 
-def _weight(state: State, label: Label) -> int:
-    """How many plain states this one costs. Remembered cards take room, and so does an unfair coin."""
-    cards = len(state[0].cards) + len(state[1].cards)
-    return 1 + cards // 8 + (0 if label.chance in (0, 0.5) else 8)
+@dataclass(frozen=True)
+class _Split:
+    """The opening pair, about to be split and followed as one hand."""
+
+    state: State
 
 
-class _Walk:
-    """What follows each state, with hands that keep only what the rules and strategies still need."""
+@dataclass(frozen=True)
+class _SecondCard:
+    """A split hand's second card, counting only the deals in which it makes a pair, or only the others."""
 
-    def __init__(self, matchup: Matchup, open_player: bool) -> None:
-        self.matchup, self.rules = matchup, matchup.rules
-        player, dealer = matchup.player, matchup.dealer
-        self.askers: dict[Seat, Asker] = {
-            "player": Asker(self.rules, "player", player),
-            "dealer": Asker(self.rules, "dealer", dealer),
-        }
-        self.open = {"player": open_player or player.decide is None, "dealer": dealer.decide is None}
-        self.deals_upcard = self.rules.has_upcard and (self.open["player"] or "upcard" in player.looks_at)
-        self.shows_cards = "player_cards" in dealer.looks_at
-        self.keeps_cards = {
-            "player": "cards" in player.looks_at or self.shows_cards,
-            "dealer": "cards" in dealer.looks_at,
-        }
-        self.keeps_size = {"player": "hits" in player.looks_at, "dealer": "hits" in dealer.looks_at}
-        self.draws: Callable[[Seat, Hand], list[Hand]] = cache(self._draws)
+    state: State
+    pairs: bool
 
-    def expand(self, player: Hand, dealer: Hand) -> Expansion:
+
+class _Void:
+    """A deal that can't happen, or that is counted elsewhere."""
+
+
+_VOID = _Void()
+Node = State | _Mix | _Split | _SecondCard | _Void
+Expansion = tuple[Label, list[Node | None]]
+
+
+class Walked(NamedTuple):
+    labels: list[Label]
+    next: NDArray[np.int32]
+
+
+class Walk:
+    """What follows each state. The choices of a seat that has nobody to ask are left open."""
+
+    def __init__(self, rules: Rules, recall: Recall, asks: Mapping[Seat, Ask], every_hand: bool) -> None:
+        self.rules, self.recall, self.asks = rules, recall, asks
+        self.every_hand = every_hand  # of a split, as a dealer plays them; the solver needs only one
+        self._drawn: dict[tuple[Seat, Hand, int], list[Hand | None]] = {}
+
+    def from_state(self, start: State, name: str) -> Walked:
+        """One row for each set of states that have the same future, successors first."""
+        numbers: dict[Node | None, int] = {None: NOWHERE}
+        rows: dict[tuple[Label, tuple[int, ...]], int] = {}
+        pending: list[tuple[Node, Expansion | None]] = [(start, None)]
+        values = len(self.rules.deck.values)
+        budget, cost = float(limits.STATES), max(1, values / 10)
+        while pending:
+            node, expansion = pending.pop()
+            if expansion:
+                label, successors = expansion
+                numbers[node] = rows.setdefault((label, tuple([numbers[s] for s in successors])), len(rows))
+            elif node not in numbers:
+                expansion = self._expand(node)
+                budget -= cost * _weight(node, expansion[0])
+                if budget < 0:
+                    raise TooLargeError(
+                        f"{name} is past the limit of {limits.STATES:,} states; "
+                        "lower the target, or have strategies look at totals rather than cards."
+                    )
+                pending.append((node, expansion))
+                pending += [(each, None) for each in expansion[1] if each not in numbers and each is not None]
+        padding = (NOWHERE,) * max(len(Move), values)
+        padded = [row + padding[len(row) :] for _, row in rows]
+        return Walked([label for label, _ in rows], np.array(padded, np.int32))
+
+    def _expand(self, node: Node) -> Expansion:
+        if isinstance(node, State):
+            return self._expand_state(node)
+        if isinstance(node, _Mix):
+            *others, (weight, last) = node.options
+            if not others:
+                return self._expand(last)
+            rest = others[0][1] if len(others) == 1 else _Mix(tuple(others))
+            return Label(COIN, chance=weight / sum(weight for weight, _ in node.options)), [rest, last]
+        if isinstance(node, _Split):
+            return self._split(node.state)
+        if isinstance(node, _SecondCard):
+            label, successors = self._draw("player", node.state)
+            dealt = zip(self.rules.deck.values, successors, strict=True)
+            first = node.state.player.total - self.rules.ace_bonus * node.state.player.soft
+            return label, [after if (card == first) == node.pairs else _VOID for card, after in dealt]
+        return Label(END), []
+
+    def _expand_state(self, state: State) -> Expansion:
         rules = self.rules
-        if player is IMPOSSIBLE or dealer is IMPOSSIBLE:
-            return Label(END), []
-        if self.deals_upcard and dealer.size == 0:
-            return Label(DRAW), [(player, take(rules, dealer, card)) for card in rules.deck]
-        step = next_step(rules, "player", player)
-        if step == "draw":
-            face_down = rules.opening_cards - dealer.size
-            return Label(DRAW, face_down), [(hand, dealer) for hand in self.draws("player", player)]
-        if step == "decide":
-            moves = [(self._finished(player), dealer), (decide(player, True), dealer)]
-            return self._decision("player", player, dealer, moves)
-        step = next_step(rules, "dealer", dealer) if dealer_plays(rules, player) else "done"
-        if step == "draw":
-            return Label(DRAW), [(player, hand) for hand in self.draws("dealer", dealer)]
-        if step == "decide":
-            moves = [(player, decide(dealer, False)), (player, decide(dealer, True))]
-            return self._decision("dealer", dealer, player, moves)
-        return Label(END, ending=ending(rules, player, dealer)), []
+        turn = machine.turn(rules, state)
+        if turn is machine.PLAYER_MOVE or turn is machine.DEALER_MOVE:
+            return self._decision("player" if turn is machine.PLAYER_MOVE else "dealer", state)
+        if state.context.hands > 1 and not self.every_hand:
+            return self._expand_state(as_only_hand(state))
+        if turn is machine.PLAYER_CARD or turn is machine.DEALER_CARD:
+            return self._draw("player" if turn is machine.PLAYER_CARD else "dealer", state)
+        if turn is machine.SET_ASIDE:
+            after = forget(rules, self.recall, machine.after_setting_aside(rules, state))
+            return Label(SETTING_ASIDE, hand=state.player), [after]
+        return Label(
+            END,
+            state=state if state.context.hands > 1 else None,
+            ending=machine.ending(rules, state),
+            peeked=machine.ends_at_the_peek(rules, state),
+        ), []
 
-    def _decision(self, seat: Seat, own: Hand, other: Hand, moves: list[State]) -> Expansion:
-        if self.open[seat]:
-            label = Label(PLAYER_CHOICE, hands=(own, other)) if seat == "player" else Label(DEALER_CHOICE)
-            return label, moves
-        chance = self.askers[seat].ask(own, other)
-        if isinstance(chance, InputError):
-            return Label(END, fault=chance), []
-        return self.expand(*moves[int(chance)]) if chance in (0, 1) else (Label(COIN, chance=chance), moves)
+    def _draw(self, seat: Seat, state: State) -> Expansion:
+        player, dealer, context = state
+        key = seat, player if seat == "player" else dealer, context.hands
+        if key not in self._drawn:
+            self._drawn[key] = [self._with_card(seat, state, card) for card in self.rules.deck.values]
+        if seat == "dealer":
+            return Label(DRAW), [State(player, hand, context) if hand else _VOID for hand in self._drawn[key]]
+        face_down = max(0, self.rules.opening_cards - dealer.size)
+        successors = [State(hand, dealer, context) if hand else _VOID for hand in self._drawn[key]]
+        return Label(DRAW, face_down), [*successors]
 
-    def _draws(self, seat: Seat, hand: Hand) -> list[Hand]:
-        """What the hand becomes with each card value."""
-        size = hand.size if self.keeps_size[seat] else min(hand.size, self.rules.opening_cards)
-        if (alike := Hand(hand.total, hand.soft, size, hand.cards)) != hand:
-            return self.draws(seat, alike)
-        return [self._reduced(seat, take(self.rules, hand, card)) for card in self.rules.deck]
+    def _with_card(self, seat: Seat, state: State, card: int) -> Hand | None:
+        """The seat's hand with the card, unless it holds every one of them already."""
+        hand, deck = state.player if seat == "player" else state.dealer, self.rules.deck
+        keeps_cards = self.recall.player_cards if seat == "player" else self.recall.dealer_cards
+        if keeps_cards and not deck.replace and hand.cards.count(card) >= deck.holds(card):
+            return None
+        return forget_hand(self.rules, self.recall, take(self.rules, hand, card), seat, state.context)
 
-    def _reduced(self, seat: Seat, hand: Hand) -> Hand:
-        rules, card = self.rules, hand.cards[-1]
-        if not rules.replace and hand.cards.count(card) > rules.deck[card]:
-            return IMPOSSIBLE
-        size = hand.size if self.keeps_size[seat] else min(hand.size, rules.opening_cards + 1)
-        cards = tuple(sorted(hand.cards)) if self.keeps_cards[seat] else ()
-        hand = Hand(min(hand.total, rules.target + 1), hand.soft, size, cards)
-        if next_step(rules, seat, hand) != "done":
-            return hand
-        return self._finished(hand) if seat == "player" else Hand(hand.total, hand.soft, hand.size)
+    def _decision(self, seat: Seat, state: State) -> Expansion:
+        allowed = machine.moves(self.rules, state, seat)
+        if state.context.hands > 1 and not self.every_hand:  # SPLITTING accounts for splitting again
+            allowed = tuple(move for move in allowed if move is not SPLIT)
+        if seat not in self.asks:
+            label = Label(PLAYER_CHOICE, state=state) if seat == "player" else Label(DEALER_CHOICE)
+            return label, [self._after(seat, state, move) if move in allowed else None for move in Move]
+        decision = self.asks[seat](state)
+        if isinstance(decision, InputError):
+            return Label(END, fault=decision), []
+        options = [(decision[move], self._after(seat, state, move)) for move in allowed if decision[move]]
+        return self._expand(options[0][1] if len(options) == 1 else _Mix(tuple(options)))
 
-    def _finished(self, player: Hand) -> Hand:
-        """What still matters of the player's hand once its turn is over."""
-        size = self.rules.opening_cards + (not is_natural(self.rules, player))
-        return Hand(player.total, False, size, player.cards if self.shows_cards else (), hitting=False)
+    def _after(self, seat: Seat, state: State, move: Move) -> Node:
+        if move is SPLIT and not self.every_hand:
+            return _Split(state)
+        return forget(self.rules, self.recall, machine.after_move(self.rules, state, seat, move))
+
+    def _split(self, state: State) -> Expansion:
+        rules, card = self.rules, state.player.pair
+        split = forget(rules, self.recall, machine.after_move(rules, state, "player", SPLIT))
+        full, roomy = (one_split_hand(rules, split, may_split_again) for may_split_again in (False, True))
+        label = Label(SPLITTING, chance=1.0, card=card, most_hands=machine.most_hands(rules, card))
+        again = roomy._replace(player=self._with_card("player", roomy, card) or machine.NO_HAND)
+        kept = None
+        if SPLIT not in machine.moves(rules, again, "player"):
+            label = label._replace(most_hands=2)
+        elif "player" not in self.asks:
+            label, kept = label._replace(state=again), _SecondCard(roomy, pairs=True)
+        else:
+            decision = self.asks["player"](again)
+            label = label._replace(chance=0.0 if isinstance(decision, InputError) else decision[SPLIT])
+            kept = _SecondCard(roomy, pairs=True) if label.chance < 1 else None
+        undone = self._after("player", state, STAND) if rules.dealer_peeks else None
+        return label, [_SecondCard(full, pairs=False), _SecondCard(full, pairs=True), kept, undone]
+
+
+def _weight(node: Node, label: Label) -> int:
+    """How many plain states this one costs. Remembered cards take room, and so does an unfair coin."""
+    cards = len(node.player.cards) + len(node.dealer.cards) if isinstance(node, State) else 0
+    return 1 + cards // 8 + (0 if label.kind != COIN or label.chance == 0.5 else 8)

@@ -9,10 +9,20 @@ from typing import Any, TypeAlias, TypeVar
 from sim import limits, strategies
 from sim.errors import InputError, UnplayableError
 from sim.feedback import log
+from sim.game.keys import spelled
 from sim.game.machine import Seat
-from sim.game.rules import Rules, spelled
+from sim.game.rules import Rules
 from sim.inputs.rule_files import load_rules, preset
-from sim.inputs.sweeps import Settings, Sweep, check_rows, count_variants, read_sweep, spread, variants
+from sim.inputs.sweeps import (
+    Settings,
+    Sweep,
+    check_effect,
+    check_rows,
+    count_variants,
+    read_sweep,
+    spread,
+    variants,
+)
 from sim.planning.arguments import check_sources, checked_settings
 from sim.planning.rivals import own_dealer, rival_dealers
 from sim.policy.asking import hidden_upcard
@@ -24,8 +34,8 @@ SomeStrategies: TypeAlias = "strategies.Source | Sequence[strategies.Source] | N
 Named = TypeVar("Named", Rules, Strategy)
 
 BOTH_GAMES = ("lab", "exercise")
-DEFAULT_PLAYER = "stand-at-17"
-COMPARED_PLAYERS = (DEFAULT_PLAYER, "optimal")
+DEFAULT_PLAYERS = ("stand-at-17",)
+COMPARED_PLAYERS = (*DEFAULT_PLAYERS, "optimal")
 REPORTED_PLAYERS = (*COMPARED_PLAYERS, "never-bust", "random")
 
 
@@ -45,10 +55,11 @@ class Request:
 
     def matchups(self) -> list[Matchup]:
         """One for each set of rules, player and dealer."""
-        players = self._players or _load(DEFAULT_PLAYER, "player")
         return [
             Matchup(rules, player, dealer)
-            for rules, seated in self._seated(players, dealers=len(self._dealers) or 1)
+            for rules, seated in self._seated(
+                () if self._players else DEFAULT_PLAYERS, len(self._dealers) or 1
+            )
             for player in seated
             for dealer in self._dealers or [own_dealer(rules)]
         ]
@@ -62,9 +73,7 @@ class Request:
 
     def contest(self) -> list[Matchup]:
         """Players against dealers. A seat with no built-in named keeps its defaults, as a yardstick."""
-        players = self._players
-        if not any(player.built_in for player in players):
-            players = _told_apart(players + _load(COMPARED_PLAYERS, "player"))
+        players = () if any(player.built_in for player in self._players) else COMPARED_PLAYERS
         with_rivals = not any(dealer.built_in for dealer in self._dealers)
         return [matchup for field in self._fields(players, with_rivals=with_rivals) for matchup in field]
 
@@ -72,7 +81,7 @@ class Request:
         """For each game of a report, its matchups, with the main one first."""
         if self._count_games() > limits.PANELS:
             raise InputError(f"The report is past the limit of {limits.PANELS} games; narrow the sweep.")
-        return self._fields(_told_apart(self._players + _load(REPORTED_PLAYERS, "player")), with_rivals=True)
+        return self._fields(REPORTED_PLAYERS, with_rivals=True)
 
     def options(self) -> list[str]:
         """The command-line options that ask for the same. What only Python can give stands by its type."""
@@ -86,11 +95,11 @@ class Request:
                 words += ["--set", f"{key}={spelled(value)}"]
         return words
 
-    def _fields(self, players: list[Strategy], *, with_rivals: bool) -> list[list[Matchup]]:
+    def _fields(self, yardsticks: Sequence[str], *, with_rivals: bool) -> list[list[Matchup]]:
         """For each set of rules, every player against every dealer."""
         rivals = len(strategies.dealer_policies(preset(BOTH_GAMES[0]))) if with_rivals else 0
         fields = []
-        for rules, seated in self._seated(players, dealers=len(self._dealers) + rivals):
+        for rules, seated in self._seated(yardsticks, dealers=len(self._dealers) + rivals):
             dealers = _told_apart(self._dealers + (rival_dealers(rules) if with_rivals else []))
             wanted_players, wanted_dealers = self._players or seated[:1], self._dealers or dealers[:1]
             field = [
@@ -106,11 +115,12 @@ class Request:
             fields.append(field)
         return fields
 
-    def _seated(self, players: list[Strategy], dealers: int) -> list[tuple[Rules, list[Strategy]]]:
-        """Each set of rules, with the players that can play it."""
-        check_rows(self._count_games() * len(players) * dealers)
-        seated, barred = [], []
-        for rules in self._games():
+    def _seated(self, yardsticks: Sequence[str], dealers: int) -> list[tuple[Rules, list[Strategy]]]:
+        """Each set of rules, with those of the players and these built-in ones that can play it."""
+        check_rows(self._count_games() * (len(self._players) + len(yardsticks)) * dealers)
+        seated, barred, games = [], [], self._games()
+        for rules in games:
+            players = _told_apart(self._players + _load(_for_game(yardsticks, rules, games), "player"))
             barred_here = [player for player in players if player.needs_upcard and not rules.has_upcard]
             barred += [(rules, player) for player in barred_here]
             if able := [player for player in players if player not in barred_here]:
@@ -121,7 +131,8 @@ class Request:
             f"Skipped {rules.label} for {player.name}, which needs the upcard." for rules, player in barred
         ]
         for rules, able in seated:
-            notes += [note for each in able + self._dealers for note in self._notes_on(each, rules)]
+            dealing = self._dealers or [own_dealer(rules)]
+            notes += [note for each in able + dealing for note in self._notes_on(each, rules)]
         for note in dict.fromkeys(notes):
             log.warning(note)
         return seated
@@ -143,6 +154,7 @@ class Request:
             each if isinstance(each, Rules) else load_rules(each)
             for each in _each(self.rules) or self.default_rules
         ]
+        check_effect(sources, self._sweep)
         return [rules for source in _told_apart(sources) for rules in variants(source, self._sweep)]
 
     def _count_games(self) -> int:
@@ -159,6 +171,13 @@ class Request:
     @cached_property
     def _dealers(self) -> list[Strategy]:
         return _load(self.dealer, "dealer")
+
+
+def _for_game(yardsticks: Sequence[str], rules: Rules, games: Sequence[Rules]) -> Sequence[str]:
+    """Where there is more to do than hit and stand, `basic` leads. A sweep's rows share their player."""
+    if not (yardsticks and any(each.options for each in games if each.name == rules.name)):
+        return yardsticks
+    return ["basic"] if yardsticks == DEFAULT_PLAYERS else ["basic", *yardsticks]
 
 
 def _each(given: Any) -> list[Any]:

@@ -1,10 +1,15 @@
 """The dealers and games that take part without being asked for by name."""
 
+from typing import TYPE_CHECKING
+
 from sim import strategies
 from sim.errors import InputError
 from sim.game.rules import Rules
 from sim.inputs.rule_files import PRESETS, preset
-from sim.policy.strategy import Matchup, Strategy
+from sim.policy.strategy import BASIC, OPTIMAL, Matchup, Strategy, can_deal, stand_at, usual_threshold
+
+if TYPE_CHECKING:
+    from sim.analyses.check import Suspects
 
 
 def own_dealer(rules: Rules) -> Strategy:
@@ -18,15 +23,24 @@ def rival_dealers(rules: Rules, near: int = 0) -> list[Strategy]:
     """The rules' own dealer, and each built-in one that plays differently under them."""
     from sim.analyses.compare import distinct_dealers
 
-    return distinct_dealers(rules, [own_dealer(rules), *strategies.dealer_policies(rules, near)])
+    able = [each for each in strategies.dealer_policies(rules, near) if can_deal(rules, each)]
+    return distinct_dealers(rules, [own_dealer(rules), *able])
 
 
-def suspect_dealers(matchup: Matchup) -> list[Strategy]:
-    """The dealers that someone's program might really have."""
-    return list(dict.fromkeys([matchup.dealer, *rival_dealers(matchup.rules, near=1)]))
+def suspects(matchup: Matchup) -> "Suspects":
+    """What someone's program might really play."""
+    from sim.analyses.check import Suspects
 
-
-def other_presets(matchup: Matchup) -> list[Matchup]:
-    """The games that someone's program might really play."""
-    others = [rules for rules in map(preset, PRESETS) if rules != matchup.rules]
-    return [Matchup(rules, matchup.player, own_dealer(rules)) for rules in others]
+    rules, threshold = matchup.rules, matchup.player.threshold
+    near = usual_threshold(rules) if threshold is None else threshold
+    players = [
+        *(stand_at(total) for total in range(max(1, near - 2), near + 3)),
+        *(strategies.named(name, "player") for name in ("never-bust", "random")),
+        BASIC if rules.options else OPTIMAL,
+    ]
+    presets = [each for each in map(preset, PRESETS) if each != rules]
+    return Suspects(
+        [player for player in players if player != matchup.player],
+        [dealer for dealer in rival_dealers(rules, near=1) if dealer != matchup.dealer],
+        [Matchup(each, matchup.player, own_dealer(each)) for each in presets],
+    )

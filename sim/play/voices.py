@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from sim.game.keys import spelled
 from sim.game.machine import Hand, Verdict, is_bust, is_natural
-from sim.game.rules import Rules, spelled
+from sim.game.rules import Rules
 from sim.inputs.rule_files import preset
 from sim.play.scenes import Scene
 from sim.prose import listed

@@ -1,8 +1,8 @@
 """Asking a strategy for its moves, and refusing answers that can't be trusted."""
 
 from sim.errors import InputError, UnplayableError
-from sim.game.machine import Hand, Seat
-from sim.game.moves import STAND_OR_HIT, Move
+from sim.game.machine import Seat, State, moves
+from sim.game.moves import Decision, Moves
 from sim.game.rules import Rules
 from sim.policy.answers import AnswerError, read_decision
 from sim.policy.blame import blame
@@ -10,24 +10,25 @@ from sim.policy.purity import draws_random_numbers
 from sim.policy.sights import SIGHTS
 from sim.policy.strategy import Kind, Strategy
 
-Situation = tuple[object, ...]
-Answer = float | InputError
+Situation = tuple[Moves, tuple[object, ...]]  # the moves that are allowed, and what the strategy sees
+Answer = Decision | InputError
 
 
 class Asker:
-    """One strategy's answers in one game: for each situation, its chance of hitting."""
+    """One strategy's answers in one game: a decision for each situation."""
 
     def __init__(self, rules: Rules, seat: Seat, strategy: Strategy) -> None:
         if strategy.needs_upcard and not rules.has_upcard:
             raise UnplayableError(hidden_upcard(rules, strategy))
-        self.rules, self.strategy = rules, strategy
+        self.rules, self.seat, self.strategy = rules, seat, strategy
         self.names = [name for name in strategy.looks_at if name != "upcard" or rules.has_upcard]
         self.sights = [SIGHTS[seat][name] for name in self.names]
         self.answers: dict[Situation, Answer] = {}
 
-    def ask(self, own: Hand, other: Hand) -> Answer:
-        """The chance of hitting. A failure is returned, since it matters only if the hand can be dealt."""
-        situation = tuple([sight(self.rules, own, other) for sight in self.sights])
+    def ask(self, state: State) -> Answer:
+        """A failure is returned, not raised, since it matters only if the hand can be dealt."""
+        seen = tuple([sight(self.rules, state) for sight in self.sights])
+        situation = moves(self.rules, state, self.seat), seen
         if situation not in self.answers:
             self.answers[situation] = self._answer(situation)
         return self.answers[situation]
@@ -40,7 +41,7 @@ class Asker:
 
     def check_purity(self) -> None:
         """Ask again in other orders: a random or stateful strategy would be frozen into an arbitrary one."""
-        situations = [situation for situation, answer in self.answers.items() if isinstance(answer, float)]
+        situations = [situation for situation, answer in self.answers.items() if isinstance(answer, tuple)]
         if self.strategy.built_in or not situations:
             return
         assert self.strategy.decide
@@ -53,8 +54,9 @@ class Asker:
 
     def _answer(self, situation: Situation) -> Answer:
         assert self.strategy.decide
+        allowed, seen = situation
         try:
-            move = self.strategy.decide(**dict(zip(self.names, situation, strict=True)))
+            move = self.strategy.decide(**dict(zip(self.names, seen, strict=True)))
         except InputError as error:
             return error
         except (Exception, SystemExit) as error:
@@ -62,14 +64,16 @@ class Asker:
                 f"The strategy {self.strategy.name} raised {blame(error)}{self._on(situation)}; fix it."
             )
         try:
-            return read_decision(move, STAND_OR_HIT)[Move.HIT]
+            return read_decision(move, allowed)
         except AnswerError as mend:
             return InputError(
                 f"The strategy {self.strategy.name} returned {move!r:.60}{self._on(situation)}; {mend}."
             )
 
     def _on(self, situation: Situation) -> str:
-        seen = ", ".join(f"{name}={value}" for name, value in zip(self.names, situation, strict=True))
+        _, values = situation
+        shown = [sorted(value) if isinstance(value, frozenset) else value for value in values]
+        seen = ", ".join(f"{name}={value}" for name, value in zip(self.names, shown, strict=True))
         return f" on the hand {seen}" if seen else ""
 
     def _impure(self, fault: str) -> InputError:

@@ -1,32 +1,53 @@
-"""What a strategy may look at."""
+"""What a strategy may look at, and what the game must remember for it."""
 
 from collections.abc import Callable
 
-from sim.game.machine import Hand, Seat, is_bust
+from sim.game.forgetting import Recall
+from sim.game.hands import Hand, is_bust, pair_in
+from sim.game.machine import Seat, State, moves
 from sim.game.rules import Rules
+from sim.policy.strategy import Matchup
 
-Sight = Callable[[Rules, Hand, Hand], object]
+Sight = Callable[[Rules, State], object]
 
-# What each parameter sees, from the rules, the seat's own hand and the other seat's.
-_BOTH_SEE: dict[str, Sight] = {
-    "total": lambda rules, own, other: own.total,
-    "soft": lambda rules, own, other: own.soft,
-    "cards": lambda rules, own, other: tuple(sorted(own.cards)),
-    "hits": lambda rules, own, other: own.size - rules.opening_cards,
-    "target": lambda rules, own, other: rules.target,
-    "highest_card": lambda rules, own, other: rules.cards[-1],
-}
+
+def _of_own_hand(own: Callable[[State], Hand]) -> dict[str, Sight]:
+    return {
+        "total": lambda rules, state: own(state).total,
+        "soft": lambda rules, state: own(state).soft,
+        "cards": lambda rules, state: tuple(sorted(own(state).cards)),
+        "hits": lambda rules, state: own(state).size - rules.opening_cards,
+        "target": lambda rules, state: rules.target,
+        "highest_card": lambda rules, state: rules.cards[-1],
+    }
+
+
 SIGHTS: dict[Seat, dict[str, Sight]] = {
     "player": {
-        **_BOTH_SEE,
-        "upcard": lambda rules, own, other: other.cards[0],
-        "moves": lambda rules, own, other: frozenset({"stand", "hit"}),
-        "pair": lambda rules, own, other: 0,
-        "after_split": lambda rules, own, other: False,
+        **_of_own_hand(lambda state: state.player),
+        "upcard": lambda rules, state: state.dealer.cards[0],
+        "moves": lambda rules, state: frozenset(map(str, moves(rules, state, "player"))),
+        "pair": lambda rules, state: pair_in(state.player),
+        "after_split": lambda rules, state: bool(state.player.origin),
+        "double_after_split": lambda rules, state: rules.double_after_split and rules.double != "none",
     },
     "dealer": {
-        **_BOTH_SEE,
-        "player_total": lambda rules, own, other: 0 if is_bust(rules, other) else other.total,
-        "player_cards": lambda rules, own, other: tuple(sorted(other.cards)),
+        **_of_own_hand(lambda state: state.dealer),
+        "player_total": lambda rules, state: 0 if is_bust(rules, state.player) else state.player.total,
+        "player_cards": lambda rules, state: tuple(sorted(state.player.cards)),
     },
 }
+
+
+def recall_for(matchup: Matchup) -> Recall:
+    player, dealer = matchup.player.looks_at, matchup.dealer.looks_at
+    return Recall(
+        upcard="upcard" in player,
+        player_cards="cards" in player or "player_cards" in dealer,
+        player_size="hits" in player,
+        pair="pair" in player,
+        origin="after_split" in player,
+        final_player_cards="player_cards" in dealer,
+        dealer_cards="cards" in dealer,
+        dealer_size="hits" in dealer,
+    )

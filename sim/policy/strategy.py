@@ -6,21 +6,35 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
+from sim.game.machine import State, moves
+from sim.game.moves import SPLIT
 from sim.game.rules import Rules
 
 Decide = Callable[..., object]  # takes what it looks at by name, and returns what `answers` reads
 
 
 class Cell(NamedTuple):
-    """One square of a hit/stand chart."""
+    """One square of a chart."""
 
     total: int
     soft: bool
     upcard: int | None
+    pair: int = 0  # the card's value, in the rows for pairs that may be split
+
+    @property
+    def hand(self) -> str:
+        if self.pair:
+            return f"pair {'A' if self.soft else self.pair}"
+        return f"{'soft' if self.soft else 'hard'} {self.total}"
 
     def __str__(self) -> str:
-        hand = f"{'soft' if self.soft else 'hard'} {self.total}"
-        return hand if self.upcard is None else f"{hand} against {self.upcard}"
+        return self.hand if self.upcard is None else f"{self.hand} against {self.upcard}"
+
+
+def cell_of(rules: Rules, state: State) -> Cell:
+    """The square in which a chart answers the player."""
+    hand, shown = state.player, state.dealer.cards[0] if rules.has_upcard else None
+    return Cell(hand.total, hand.soft, shown, hand.pair if SPLIT in moves(rules, state, "player") else 0)
 
 
 class Kind(Enum):
@@ -28,6 +42,7 @@ class Kind(Enum):
 
     FUNCTION = auto()
     CHART = auto()  # or a Q-table
+    BASIC = auto()  # a chart that the solver has yet to work out
     OPTIMAL = auto()  # the solver makes each one
 
 
@@ -39,6 +54,7 @@ class Strategy:
     looks_at: tuple[str, ...] = ()
     needs_upcard: bool = False
     built_in: bool = False
+    known_as: str = ""  # its name among the built-in and installed ones; a user's own has none
     threshold: int | None = None  # the N of stand-at-N
     undecided: Decide | None = None  # of a Q-table: whether it has no preference, asked as `decide` is
     # Notes on how it plays these rules. It raises InputError if it can't be meant for them.
@@ -49,7 +65,7 @@ class Strategy:
     @property
     def sees_player(self) -> bool:
         """Whether, as a dealer, it looks at the player's cards."""
-        return self.decide is None or bool({"player_total", "player_cards"} & set(self.looks_at))
+        return self.kind is Kind.OPTIMAL or bool({"player_total", "player_cards"} & set(self.looks_at))
 
 
 class Matchup(NamedTuple):
@@ -64,6 +80,26 @@ class Matchup(NamedTuple):
     def label(self) -> str:
         return f"{self.rules.label} with {self.player.name} against {self.dealer.name}"
 
+    @property
+    def has_own_dealer(self) -> bool:
+        """Whether the dealer is the one that the rules name, and no namesake."""
+        return self.dealer.known_as == self.rules.dealer
+
+    @property
+    def dealer_name(self) -> str:
+        is_namesake = self.dealer.name == self.rules.dealer and not self.has_own_dealer
+        return f"your {self.dealer.name}" if is_namesake else self.dealer.name
+
+    @property
+    def game(self) -> str:
+        """The rules' label, with the dealer if it isn't theirs: `lab (dealer=match)`."""
+        return self.rules.label if self.has_own_dealer else self.rules.label_with(dealer=self.dealer_name)
+
+
+def can_deal(rules: Rules, dealer: Strategy) -> bool:
+    """A dealer who looks at the player's hand needs there to be just one."""
+    return rules.split_hands == 1 or not dealer.sees_player
+
 
 @cache
 def stand_at(threshold: int) -> Strategy:
@@ -73,8 +109,15 @@ def stand_at(threshold: int) -> Strategy:
         lambda total: total < threshold,
         ("total",),
         built_in=True,
+        known_as=f"stand-at-{threshold}",
         threshold=threshold,
     )
 
 
-OPTIMAL = Strategy("optimal", Kind.OPTIMAL, built_in=True)
+def usual_threshold(rules: Rules) -> int:
+    """What 17 is to 21."""
+    return max(0, rules.target - 4)
+
+
+BASIC = Strategy("basic", Kind.BASIC, built_in=True, known_as="basic")
+OPTIMAL = Strategy("optimal", Kind.OPTIMAL, built_in=True, known_as="optimal")

@@ -7,8 +7,8 @@ from functools import cached_property
 from statistics import NormalDist
 from typing import Any, NamedTuple, TypeVar
 
+from sim.game.keys import spelled
 from sim.game.machine import Ending
-from sim.game.rules import spelled
 from sim.policy.strategy import Matchup
 
 Row = dict[str, Any]
@@ -27,6 +27,10 @@ class Rates(NamedTuple):
     loss: float
     dealer_edge: float
 
+    @property
+    def shares(self) -> tuple[float, float, float]:
+        return self.win, self.tie, self.loss
+
 
 class Interval(NamedTuple):
     low: float
@@ -38,16 +42,33 @@ class Interval(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Solved:
-    matchup: Matchup
-    odds: Odds
+class Exact:
+    """A solved game. Where pairs are split, only the edge is known."""
+
+    dealer_edge: float
+    odds: Odds | None
 
     @cached_property
-    def rates(self) -> Rates:
-        return rates_of(self.odds)
+    def rates(self) -> Rates | None:
+        return rates_of(self.odds) if self.odds else None
+
+    @property
+    def deviation(self) -> float | None:
+        return math.sqrt(payoff_variance(self.odds)) if self.odds else None
+
+    @property
+    def figures(self) -> tuple[float | None, ...]:
+        """In the order of `Rates`."""
+        return self.rates or (None, None, None, self.dealer_edge)
+
+
+@dataclass(frozen=True)
+class Solved:
+    matchup: Matchup
+    exact: Exact
 
     def row(self) -> Row:
-        return base_row(self.matchup, self.rates)
+        return base_row(self.matchup, self.exact) | {"deviation": self.exact.deviation}
 
 
 @dataclass(frozen=True)
@@ -56,7 +77,8 @@ class Run:
     counts: Mapping[Ending, int]
     seed: int
     seconds: float
-    odds: Odds | None  # None if the game is too large to solve
+    exact: Exact | None  # None if the game is too large to solve
+    payoffs: Interval  # the least and the most that one game can pay
     partial: bool = False
 
     @cached_property
@@ -73,10 +95,6 @@ class Run:
         return rates_of(self.counts)
 
     @cached_property
-    def exact(self) -> Rates | None:
-        return rates_of(self.odds) if self.odds else None
-
-    @cached_property
     def rate_intervals(self) -> list[Interval]:
         return [wilson_interval(count, self.games) for count in self.outcomes]
 
@@ -84,14 +102,14 @@ class Run:
     def edge_interval(self) -> Interval:
         """A normal interval, after Agresti and Coull: two more wins and losses keep short runs honest."""
         padding = Z95**2 / 2
-        padded: dict[Ending, float] = {
-            **self.counts,
-            Ending(-1, None, 1): padding,
-            Ending(-1, None, -1): padding,
-        }
+        padded: dict[Ending, float] = {Ending(-1, None, payoff): padding for payoff in (1, -1)} | dict(
+            self.counts
+        )
         edge = rates_of(padded).dealer_edge
         margin = Z95 * math.sqrt(payoff_variance(padded) / (self.games + 2 * padding))
-        return Interval(max(edge - margin, -max(1, self.matchup.rules.natural_pays)), min(edge + margin, 1))
+        return Interval(
+            max(edge - margin, -max(1, self.payoffs.high)), min(edge + margin, max(1, -self.payoffs.low))
+        )
 
     def row(self) -> Row:
         row = base_row(self.matchup, self.rates) | {"games": self.games}
@@ -101,13 +119,23 @@ class Run:
         ):
             row |= {f"{name}_low": interval.low, f"{name}_high": interval.high}
         exact_names = ["exact_win", "exact_tie", "exact_loss", "exact_edge"]
-        row |= dict(zip(exact_names, self.exact or [None] * 4, strict=True))
-        return row | {"seconds": self.seconds, "partial": self.partial}
+        row |= dict(zip(exact_names, self.exact.figures if self.exact else [None] * 4, strict=True))
+        deviation = math.sqrt(payoff_variance(self.counts))
+        return row | {"seconds": self.seconds, "partial": self.partial, "deviation": deviation}
 
 
-def best_known(result: Run | Solved) -> Rates:
-    """The exact rates, if there are any."""
-    return (result.exact if isinstance(result, Run) else None) or result.rates
+def known_edge(result: Run | Solved) -> float:
+    """The exact edge if there is one, and else the dealt one."""
+    return (
+        result.exact.dealer_edge if isinstance(result, Solved) else (result.exact or result.rates).dealer_edge
+    )
+
+
+def known_rates(result: Run | Solved) -> Rates | None:
+    """The exact rates if there are any, and else any that were dealt."""
+    return (result.exact.rates if result.exact else None) or (
+        result.rates if isinstance(result, Run) else None
+    )
 
 
 def names_row(matchup: Matchup) -> Row:
@@ -120,8 +148,13 @@ def names_row(matchup: Matchup) -> Row:
     return {"rules": rules.name, **overridden, "strategy": matchup.player.name, "dealer": matchup.dealer.name}
 
 
-def base_row(matchup: Matchup, rates: Rates) -> Row:
-    return names_row(matchup) | rates._asdict()
+def base_row(matchup: Matchup, result: Rates | Exact) -> Row:
+    figures = result.figures if isinstance(result, Exact) else result
+    return names_row(matchup) | dict(zip(Rates._fields, figures, strict=True))
+
+
+def exact_from(odds: Odds) -> Exact:
+    return Exact(rates_of(odds).dealer_edge, odds)
 
 
 def rates_of(weights: Odds) -> Rates:

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.game.rules import KEYS, spelled
+from sim.game.keys import spelled
+from sim.game.rules import KEYS
 from sim.inputs.numbers import read_count
 from sim.inputs.rule_files import load_rules, preset
 from sim.inputs.sweeps import read_sweep, variants

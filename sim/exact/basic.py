@@ -1,0 +1,99 @@
+"""Basic strategy: the best chart by total, pair and upcard, worked out by policy iteration."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.exact.decisions import Decisions, decisions_of, made
+from sim.game.deck import Deck
+from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move, Moves
+from sim.model.table import Floats, Table
+from sim.model.tabulate import tabulate
+from sim.policy.strategy import Cell, Kind, Matchup
+from sim.stats.results import ROUNDING
+
+Picks = NDArray[np.intp]  # for each cell, an index into PREFERENCES
+
+_UNSURRENDERED: list[Moves] = [(STAND,), (HIT,), (DOUBLE, STAND), (DOUBLE, HIT), (SPLIT,)]
+# All that a cell can say, simplest first: moves in order of preference. If none is allowed, the hand stands.
+PREFERENCES: list[Moves] = [*_UNSURRENDERED, *((SURRENDER, *moves) for moves in _UNSURRENDERED)]
+_BITS = 1 << np.arange(len(Move))
+# [preference, the allowed moves as bits]
+_MOVE_MADE = np.reshape(
+    [
+        next((move for move in moves if bits >> move & 1), STAND)
+        for moves, bits in product(PREFERENCES, range(2 ** len(Move)))
+    ],
+    (len(PREFERENCES), -1),
+)
+_MOST_IMPROVEMENTS = 20
+_charts: WeakKeyDictionary[Table, dict[Deck, dict[Cell, Moves]]] = WeakKeyDictionary()
+
+
+def worked_out(matchup: Matchup) -> Matchup:
+    """The matchup with `basic`, if that is its player, turned into the chart for its game."""
+    if matchup.player.kind is not Kind.BASIC:
+        return matchup
+    charts = _charts.setdefault(tabulate(matchup, open_player=True), {})
+    if (deck := matchup.rules.deck) not in charts:
+        decisions = decisions_of(matchup)
+        charts[deck] = dict(
+            zip(decisions.cells, (PREFERENCES[pick] for pick in best_picks(decisions)), strict=True)
+        )
+    looks_at = "total", "soft", "upcard", *(("pair", "moves") if matchup.rules.split_hands > 1 else ())
+    player = replace(
+        matchup.player, kind=Kind.CHART, decide=partial(_look_up, charts[deck]), looks_at=looks_at
+    )
+    return matchup._replace(player=player)
+
+
+def best_picks(decisions: Decisions) -> Picks:
+    """The best that each cell can say to a player who can't tell its hands apart."""
+    chances = made(decisions.best_moves)
+    for _ in range(_MOST_IMPROVEMENTS):
+        worths = decisions.worths(decisions.playing(chances))
+        picks = highest_scoring(decisions, worths, decisions.trembling_reach(chances))
+        before, chances = chances, made(moves_by(decisions, picks))
+        if np.array_equal(before, chances):
+            break
+    return picks
+
+
+def highest_scoring(decisions: Decisions, scores: Floats, reach: Floats) -> Picks:
+    """For each cell, the preferences whose moves score most. Ties go to the best last resort."""
+    cells, sets = len(decisions.cells), _MOVE_MADE.shape[1]
+    share = reach / np.maximum(decisions.per_cell(reach), np.finfo(float).tiny)[decisions.cell_of]
+    group = decisions.cell_of * sets + decisions.allowed @ _BITS
+    weighted = np.where(decisions.allowed, scores, 0) * share[:, None]
+    by_move = np.array([np.bincount(group, each, cells * sets).reshape(cells, sets) for each in weighted.T])
+    score = by_move[_MOVE_MADE, :, np.arange(sets)].sum(axis=1)  # [preference, cell]
+    # A cell names only moves that some hand in it may make.
+    possible = np.array([decisions.per_cell(each) > 0 for each in decisions.allowed.T])
+    score[[~possible[list(moves)].all(axis=0) for moves in PREFERENCES] * np.ones_like(score, bool)] = -np.inf
+    last_resort = score[[PREFERENCES.index(moves[-1:]) for moves in PREFERENCES]]
+    for ranking in score, last_resort:
+        ranking = np.where(score > -np.inf, ranking, -np.inf)
+        score = np.where(ranking >= ranking.max(axis=0) - ROUNDING, 0.0, -np.inf)
+    return np.asarray(score.argmax(axis=0))
+
+
+def moves_by(decisions: Decisions, picks: Picks) -> NDArray[np.intp]:
+    """The move that a chart makes at each decision."""
+    return np.asarray(_MOVE_MADE[picks[decisions.cell_of], decisions.allowed @ _BITS])
+
+
+def _look_up(
+    chart: dict[Cell, Moves],
+    total: int,
+    soft: bool,
+    upcard: int | None = None,
+    pair: int = 0,
+    moves: Collection[str] = (),
+) -> Moves:
+    # The table, which serves any deck, may ask about a hand that this deck can't make.
+    return *chart.get(Cell(total, soft, upcard, pair if "split" in moves else 0), ()), STAND

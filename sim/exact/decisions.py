@@ -1,0 +1,139 @@
+"""Every decision that a player can face in a game, with the exact worth of each move."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.errors import InputError
+from sim.exact.solver import Solution
+from sim.exact.solving import Midgame, solve_matchup
+from sim.game.machine import State
+from sim.game.moves import HIT, SPLIT, STAND, Move
+from sim.model.table import PLAYER_CHOICE, SPLITTING, Flags, Floats
+from sim.policy.asking import Asker
+from sim.policy.strategy import Cell, Kind, Matchup, cell_of
+
+_TREMBLE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """Arrays here have a row for each position at which the player decides, and a column for each move."""
+
+    matchup: Matchup
+    midgame: Midgame | None
+    best: Solution
+    at: NDArray[np.intp]  # the position
+    states: list[State]
+    state_of: NDArray[np.intp]  # an index into `states`
+    cells: list[Cell]
+    cell_of: NDArray[np.intp]  # an index into `cells`
+
+    @cached_property
+    def successors(self) -> NDArray[np.uint32]:
+        return self.best.positions.next[self.at, : len(Move)]
+
+    @cached_property
+    def allowed(self) -> Flags:
+        return self.successors > 0
+
+    @cached_property
+    def totals(self) -> NDArray[np.intp]:
+        return np.array([cell.total for cell in self.cells], np.intp)[self.cell_of]
+
+    @cached_property
+    def best_moves(self) -> NDArray[np.intp]:
+        return np.asarray(self.best.policy[self._rows].argmax(axis=1))
+
+    def playing(self, chances: Floats) -> Solution:
+        """The game as played with these chances of each move."""
+        policy = self.best.policy.copy()
+        policy[self._rows] = chances[:, : policy.shape[1]]
+        return replace(self.best, policy=policy)
+
+    def worths(self, solution: Solution) -> Floats:
+        """What each move is worth when play goes on as in `solution`, or minus infinity if forbidden."""
+        return np.where(self.allowed, solution.values()[self.successors], -np.inf)
+
+    def reach(self, solution: Solution) -> Floats:
+        """What to multiply worths by. It is the frequency too, except in split hands: see `weights`."""
+        return solution.reach()[self.at]
+
+    def trembling_reach(self, chances: Floats) -> Floats:
+        """With every move made now and then, so that decisions which play never comes to count a little."""
+        return self.reach(self.playing(np.maximum(chances, _TREMBLE * self.allowed)))
+
+    @cached_property
+    def weights(self) -> Floats:
+        """The hands that face each decision, for each time that it is reached. Worths include this factor."""
+        return self.best.split_hands.weight[self.at] if self.best.split_hands else np.ones(len(self.at))
+
+    def per_cell(self, amounts: NDArray[np.generic]) -> Floats:
+        return np.bincount(self.cell_of, amounts.astype(float), len(self.cells)).astype(float)
+
+    def standing_at(self, threshold: int) -> Floats:
+        return made(np.where((self.totals < threshold) & self.allowed[:, HIT], HIT, STAND))
+
+    @cached_property
+    def chances(self) -> Floats:
+        """Those of the matchup's player, which are all 0 where it has no move and never needs one."""
+        if self.matchup.player.kind is Kind.OPTIMAL:
+            return made(self.best_moves)
+        asker = Asker(self.matchup.rules, "player", self.matchup.player)
+        answers = [asker.ask(state) for state in self.states]
+        asker.check_purity()
+        failed = np.array([isinstance(answer, InputError) for answer in answers], bool)
+        chances = np.zeros((len(answers), len(Move)))
+        chances[~failed] = np.reshape([each for each in answers if isinstance(each, tuple)], (-1, len(Move)))
+        chances = chances[self.state_of] * self.allowed  # a pair that is kept isn't split again
+        chances /= np.maximum(chances.sum(axis=1, keepdims=True), np.finfo(float).tiny)
+        if self.midgame:  # every move is tried from there
+            chances[0], failed[self.state_of[0]] = self.allowed[0], False
+        if failed.any():
+            is_reached = self.reach(self.playing(chances)) * self.weights > 0
+            for state in self.state_of[failed[self.state_of] & is_reached]:
+                if isinstance(fault := answers[state], InputError):
+                    raise fault
+        return chances
+
+    @cached_property
+    def resplits(self) -> Floats:
+        """For each state that splits a pair, the player's chance of splitting it again."""
+        table, player = self.best.table, self.matchup.player
+        asker, chances = Asker(self.matchup.rules, "player", player), table.chances.copy()
+        for state in np.flatnonzero(table.kinds == SPLITTING) if player.kind is not Kind.OPTIMAL else ():
+            if again := table.labels[state].state:
+                answer = asker.ask(again)
+                chances[state] = 0 if isinstance(answer, InputError) else answer[SPLIT]
+        return chances
+
+    def with_own_resplits(self) -> "Decisions":
+        """Perfect play always splits again. Here that is left to the player, and the rest is perfect."""
+        splits = self.successors[self.chances[:, SPLIT] > 0, SPLIT]
+        if (self.resplits[self.best.positions.state[splits]] == 1).all():
+            return self
+        return decisions_of(self.matchup, self.midgame, self.resplits)
+
+    @cached_property
+    def _rows(self) -> NDArray[np.intp]:
+        return np.searchsorted(self.best.forks, self.at)
+
+
+def decisions_of(
+    matchup: Matchup, midgame: Midgame | None = None, resplits: Floats | None = None
+) -> Decisions:
+    best = solve_matchup(matchup, True, midgame, resplits)
+    at = np.flatnonzero(best.kinds == PLAYER_CHOICE)
+    numbers, state_of = np.unique(best.positions.state[at], return_inverse=True)
+    states = [state for number in numbers if (state := best.table.labels[number].state)]
+    cells: dict[Cell, int] = {}
+    cell_of_state = [cells.setdefault(cell_of(matchup.rules, state), len(cells)) for state in states]
+    cell_of_each = np.array(cell_of_state, np.intp)[state_of]
+    return Decisions(matchup, midgame, best, at, states, state_of, list(cells), cell_of_each)
+
+
+def made(moves: NDArray[np.intp]) -> Floats:
+    """The chances of a player who surely makes these moves."""
+    return np.eye(len(Move))[moves]

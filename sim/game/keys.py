@@ -1,0 +1,33 @@
+"""What is known about a rule key. `sim.game.rules` gives each key one of these, beside its type."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+Condition = Callable[[Any], bool]  # on the rules
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    expects: str  # completes "<key> must be ..."
+    # The rule in plain words, with keys in braces. A mapping words some values, and None the rest.
+    says: str | Mapping[Any, str]
+    fair: Any = None  # the value that favours neither seat, if any value could favour one
+    nearby: Callable[[Any], Iterable[Any]] | None = None  # from a value; by default, the type's other choices
+    needs: Mapping[str, Condition] = field(default_factory=dict)  # of other keys, or it has no effect
+    is_option: bool = False  # it matters only to a player who does more than hit and stand
+    also_called: tuple[str, ...] = ()
+    read: Callable[[Any], Any] | None = None  # turns other ways of typing a value into the plain one
+
+
+def switch(on: str, off: str, **more: Any) -> Key:
+    return Key("true or false", {True: on, False: off}, **more)
+
+
+def spelled(value: object) -> str:
+    """A rule's value as it is typed after `--set KEY=`."""
+    if isinstance(value, tuple):
+        runs = [[card for _, card in run] for _, run in groupby(enumerate(value), lambda at: at[1] - at[0])]
+        return ",".join(f"{run[0]}..{run[-1]}" if len(run) > 2 else ",".join(map(str, run)) for run in runs)
+    return f"{value:.12g}" if isinstance(value, float) else str(value).lower()

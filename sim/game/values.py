@@ -1,0 +1,44 @@
+"""Rules' values as people type them, and the values next to each."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+
+def read_payout(given: Any) -> Any:
+    """`3:2`, `6/5` or `3 to 2` as a number."""
+    odds = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) *(?::|/|to) *(\d{1,9}(?:\.\d+)?)", str(given).strip())
+    return float(odds[1]) / float(odds[2]) if odds and float(odds[2]) else given
+
+
+def read_totals(given: Any) -> Any:
+    """`9..11`, `9 to 11`, `[9, 10, 11]` or `11` as a range such as `9-11`; true and false as any and none."""
+    if isinstance(given, list | tuple) and all(isinstance(total, int) for total in given):
+        given = f"{min(given)}-{max(given)}" if given and max(given) - min(given) < len(set(given)) else given
+    text = str(given).strip().lower()
+    if totals := re.fullmatch(r"(\d{1,4})(?: *(?:-|–|\.\.|to) *(\d{1,4}))?", text):
+        low, high = int(totals[1]), int(totals[2] or totals[1])
+        return f"{low}-{high}" if low < high else str(low) if low == high else None
+    return {"true": "any", "false": "none"}.get(text, text)
+
+
+def hyphenated(name: str) -> str:
+    """A strategy's name in its usual form: `Hit_soft 17` is `hit-soft-17`."""
+    return "-".join(name.lower().replace("_", " ").split())
+
+
+def neighbours(number: int) -> Iterable[int]:
+    return number - 1, number + 1
+
+
+def nearby_cards(cards: tuple[int, ...]) -> Iterable[tuple[int, ...]]:
+    """With one value fewer or more at either end, or without repeats."""
+    low, high = cards[0], cards[-1]
+    suits = cards.count(low)
+    return (
+        tuple(card for card in cards if card != low),
+        cards[:-suits],
+        (low - 1,) * suits + cards,
+        cards + (high + 1,) * suits,
+        tuple(sorted(set(cards))),
+    )

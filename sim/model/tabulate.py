@@ -1,0 +1,95 @@
+"""A matchup's table. One walk serves every deck, for as long as the strategies answer alike."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+
+from sim.errors import UnplayableError
+from sim.game.forgetting import forget, start_unseen
+from sim.game.machine import Seat, State, share_of
+from sim.game.rules import Rules
+from sim.model.table import END, Table
+from sim.model.walk import Ask, Walk, Walked
+from sim.policy.asking import Asker
+from sim.policy.sights import recall_for
+from sim.policy.strategy import Kind, Matchup, can_deal
+
+TABLES_KEPT, STATES_KEPT = 32, 100_000
+_recent: dict[Hashable, Table] = {}
+
+
+def tabulate(
+    matchup: Matchup, *, open_player: bool = False, every_hand: bool = False, start: State | None = None
+) -> Table:
+    """The game's table. The choices of `optimal`, and with `open_player` the player's, are left open.
+
+    It follows one hand of a split, or else `every_hand`. With `start`, the game is taken up from there.
+    """
+    rules, askers = matchup.rules, _askers(matchup, open_player)
+    recall = recall_for(matchup)
+    recall = recall._replace(upcard=recall.upcard or "player" not in askers)
+    start = forget(rules, recall, start) if start else start_unseen(rules, recall)
+    # Where cards are remembered, hands that the deck can't make are left out.
+    deck = rules.deck if recall.player_cards or recall.dealer_cards else None
+    seats = tuple((seat, asker.strategy.name, *asker.names) for seat, asker in askers.items())
+    key = rules.of_play, deck, recall, seats, every_hand, start
+
+    table = _recent.pop(key, None)
+    # An agent may have learnt since it was last asked.
+    if table is None or not all(asker.repeats(table.answers[seat]) for seat, asker in askers.items()):
+        askers = _askers(matchup, open_player)
+        walk = Walk(rules, recall, {seat: asker.ask for seat, asker in askers.items()}, every_hand)
+        table = _table(rules, walk.from_state(start, matchup.label), askers)
+    _keep(key, table)
+    return table
+
+
+def tabulate_moves(matchup: Matchup, ask: Ask, cards_matter: Callable[[State], bool]) -> Table:
+    """Every hand of a game whose player sees the whole state, with its cards just while they matter."""
+    askers = _askers(matchup, open_player=True)
+    recall = recall_for(matchup)._replace(upcard=True, player_cards=True, cards_matter=cards_matter)
+    walk = Walk(matchup.rules, recall, {"player": ask, "dealer": askers["dealer"].ask}, every_hand=True)
+    return _table(matchup.rules, walk.from_state(start_unseen(matchup.rules, recall), matchup.label), askers)
+
+
+def check_dealer(matchup: Matchup) -> None:
+    if not can_deal(matchup.rules, matchup.dealer):
+        raise UnplayableError(
+            f"The dealer {matchup.dealer.name} looks at the player's hand, which in {matchup.rules.label} "
+            "may be split into several; set split_hands=1, or use a dealer such as stand-at-17."
+        )
+
+
+def _askers(matchup: Matchup, open_player: bool) -> dict[Seat, Asker]:
+    check_dealer(matchup)
+    askers: dict[Seat, Asker] = {
+        "player": Asker(matchup.rules, "player", matchup.player),
+        "dealer": Asker(matchup.rules, "dealer", matchup.dealer),
+    }
+    return {
+        seat: asker
+        for seat, asker in askers.items()
+        if asker.strategy.kind is not Kind.OPTIMAL and not (open_player and seat == "player")
+    }
+
+
+def _table(rules: Rules, walked: Walked, askers: dict[Seat, Asker]) -> Table:
+    for asker in askers.values():
+        asker.check_purity()
+    table = Table(*walked, {seat: asker.answers for seat, asker in askers.items()})
+    hands = dict.fromkeys(label.hand for label in table.labels if label.hand)
+    shares = {
+        number: {hand: share_of(rules, label.state, hand) for hand in hands}
+        for number, label in enumerate(table.labels)
+        if label.kind == END and label.state
+    }
+    return replace(table, shares=shares)
+
+
+def _keep(key: Hashable, table: Table) -> None:
+    """Keep the newest table, and as many of those before it as are small enough together."""
+    _recent[key] = table
+    states = 0
+    for age, (each, kept) in enumerate(reversed(list(_recent.items()))):
+        states += len(kept.labels)
+        if age >= TABLES_KEPT or (age and states > STATES_KEPT):
+            _recent.pop(each, None)
