@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from sim.game.rules import in_words
+from sim.game.rules import KEYS
+from sim.game.variants import in_words
 from sim.prose import counted, listed
 from sim.stats.results import ROUNDING, Run, Solved, known_edge
 
@@ -16,15 +17,7 @@ _DEALERS = {
     "match": "the dealer draws up to the player's total",
     "optimal": "the dealer sees both hands and plays perfectly",
 }
-_NOUNS = {
-    "double_bust": "going last",
-    "natural_pays": "the payout on naturals",
-    "dealer": "the way it draws",
-    "strategy": "choosing when to stand",
-    "double": "doubling",
-    "split_hands": "splitting",
-    "surrender": "surrendering",
-}
+_TOPICS = {"dealer": "the way the dealer draws", "strategy": "choosing when to stand"}
 
 
 def percent(fraction: float, digits: int = 2) -> str:
@@ -94,7 +87,7 @@ def give_and_take(why: "Bias") -> str:
 
 
 def _in_points(cause: "Cause") -> str:
-    return f"{100 * abs(cause.share):.2f} from {_NOUNS.get(cause.key, cause.key)}"
+    return f"{100 * abs(cause.share):.2f} from {_TOPICS.get(cause.key) or KEYS[cause.key].topic}"
 
 
 def toughest_dealer(field: Sequence["Standing"]) -> str:

@@ -92,4 +92,4 @@ def test_several_first_runs_at_once():
     assert any("compiling" in err for _, err in firsts)
     for line, (out, _) in zip(lines, firsts, strict=True):
         again = process(line)
-        assert (again.out.split(",")[:-2], again.err) == (out.split(",")[:-2], "")
+        assert (again.out.split(",")[:-3], again.err) == (out.split(",")[:-3], "")

@@ -1,83 +1,75 @@
 """Solver and kernel share a table, so each is checked against a blackjack that shares nothing with it."""
 
+from collections import Counter
+
 import oracle
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
+from small_games import BLIND_DEALERS, CASINO_KEYS, CASINO_PLAYERS, DEALERS, KEYS, PLAYERS, WITH_OPTIONS
 
 import sim
 from sim.analyses.odds import simulate, solve
 from sim.inputs.sampling import read_sampling
 from sim.planning.request import Request
 
-KEYS = st.fixed_dictionaries(
-    {
-        "cards": st.lists(st.integers(1, 5), min_size=1, max_size=5),
-        "copies": st.sampled_from([1, 2, 3, 4, 70]),
-        "replace": st.booleans(),
-        "target": st.integers(2, 8),
-        "opening_cards": st.sampled_from([2, 2, 1, 0]),
-        "dealer_shows_card": st.booleans(),
-        "ace_bonus": st.integers(0, 4),
-        "ties": st.sampled_from(["push", "dealer", "player"]),
-        "double_bust": st.sampled_from(["dealer", "push"]),
-        "player_wins_on_target": st.booleans(),
-        "dealer_wins_on_target": st.booleans(),
-        "dealer_must_draw": st.booleans(),
-        "natural_priority": st.sampled_from(["none", "player", "dealer", "both"]),
-        "natural_pays": st.sampled_from([1, 1.5, 0.5]),
-    }
-)
 
-# Each strategy as sim is given it, and as the oracle plays it.
-EITHER_SEAT = [
-    ("optimal", "optimal"),
-    ("stand-at-3", lambda s: s["total"] < 3),
-    ("stand-at-5", lambda s: s["total"] < 5),
-    ("random", lambda s: 0.5),
-    ("never-bust", lambda s: s["total"] + s["highest_card"] <= s["target"]),
-    (lambda soft, hits: soft or hits < 1, lambda s: s["soft"] or s["hits"] < 1),
-    (
-        lambda cards: 0.3 if 2 in cards else len(cards) < 3,
-        lambda s: 0.3 if 2 in s["cards"] else len(s["cards"]) < 3,
-    ),
-]
-PLAYERS = [
-    *EITHER_SEAT,
-    (lambda total, upcard=None: total < 2 + (upcard or 2), lambda s: s["total"] < 2 + (s["upcard"] or 2)),
-]
-DEALERS = [
-    *EITHER_SEAT,
-    ("chase", lambda s: s["total"] <= s["player_total"] and s["total"] != s["target"]),
-    ("match", lambda s: s["total"] < s["player_total"]),
-    ("one-flip", lambda s: 0.5 * (s["hits"] == 0)),
-    (lambda cards, player_cards: cards < player_cards, lambda s: s["cards"] < s["player_cards"]),
-]
+def rounded(odds):
+    merged = Counter()
+    for (player_total, dealer_total, payoff), chance in odds.items():
+        merged[player_total, dealer_total, round(float(payoff), 9)] += float(chance)
+    return dict(merged)
 
 
-def test_the_drawn_rules_cover_every_key():
-    assert {*oracle.DEFAULTS, "cards", "dealer"} == set(sim.game.rules.KEYS)
-
-
-@settings(max_examples=600)
-@given(KEYS, st.sampled_from(PLAYERS), st.sampled_from(DEALERS))
-def test_solver_and_kernel_agree_with_the_oracle(keys, player, dealer):
+def agrees(keys, player, dealer):
     matchups = Request(player[0], sim.Rules(**keys), dealer[0]).matchups()
     try:
-        expected = {ending: float(p) for ending, p in oracle.endings(keys, player[1], dealer[1]).items()}
+        truth = oracle.endings(keys, player[1], dealer[1])
     except oracle.RanOutError:
         with pytest.raises(sim.InputError, match="could run out"):
             solve(matchups)
         return
-    assert solve(matchups)[0].odds == pytest.approx(expected, abs=1e-12)
+    expected, exact = rounded(truth), solve(matchups)[0].exact
+    assert exact.dealer_edge == pytest.approx(-float(oracle.value(truth)), abs=1e-11)
+    assert exact.odds or keys["split_hands"] > 1
+    if exact.odds:
+        assert rounded(exact.odds) == pytest.approx(expected, abs=1e-12)
 
     games = 200_000
-    counts = simulate(matchups, read_sampling(games, seed=1, threads=1))[0].counts
+    counts = rounded(simulate(matchups, read_sampling(games, seed=1, threads=1))[0].counts)
     assert sum(counts.values()) == games
     assert set(counts) <= set(expected)
     for ending, chance in expected.items():
-        assert binomtest(counts.get(ending, 0), games, chance).pvalue > 1e-7, ending
+        assert binomtest(int(counts.get(ending, 0)), games, min(1, chance)).pvalue > 1e-7, ending
+
+
+def test_the_drawn_rules_cover_every_key():
+    assert {*WITH_OPTIONS, "dealer"} == set(sim.game.rules.KEYS) <= {*oracle.DEFAULTS, "cards", "dealer"}
+
+
+@settings(max_examples=500)
+@given(KEYS, st.sampled_from(PLAYERS), st.sampled_from(DEALERS))
+def test_solver_and_kernel_agree_with_the_oracle(keys, player, dealer):
+    agrees(keys, player, dealer)
+
+
+@settings(max_examples=250)
+@given(CASINO_KEYS, st.sampled_from(CASINO_PLAYERS), st.sampled_from(BLIND_DEALERS))
+def test_they_agree_on_doubles_splits_and_surrenders(keys, player, dealer):
+    agrees(keys, player, dealer)
+
+
+@settings(max_examples=150)
+@given(CASINO_KEYS, st.sampled_from([1, 2]), st.sampled_from(BLIND_DEALERS))
+def test_they_agree_on_perfect_play_of_every_move(keys, split_hands, dealer):
+    agrees(keys | {"split_hands": split_hands, "copies": 40}, ("optimal", "optimal"), dealer)
+
+
+@settings(max_examples=60)
+@given(CASINO_KEYS, st.sampled_from(CASINO_PLAYERS), st.sampled_from(DEALERS))
+def test_they_agree_on_doubles_against_a_dealer_who_looks(keys, player, dealer):
+    agrees(keys | {"split_hands": 1}, player, dealer)
 
 
 @settings(max_examples=100)
@@ -89,3 +81,14 @@ def test_mistakes_add_up_to_the_oracles_regret(keys, player, dealer):
     grade = sim.grade(player[0], sim.Rules(**keys), dealer=dealer[0]).iloc[0]
     assert grade.regret == pytest.approx(float(best - played), abs=1e-11)
     assert sum(mistake["cost"] for mistake in grade.mistakes) == pytest.approx(grade.regret, abs=1e-11)
+
+
+@settings(max_examples=60)
+@given(CASINO_KEYS, st.sampled_from(CASINO_PLAYERS), st.sampled_from(BLIND_DEALERS))
+def test_mistakes_add_up_with_splits_too(keys, player, dealer):
+    keys |= {"copies": 40}
+    grade = sim.grade(player[0], sim.Rules(**keys), dealer=dealer[0]).iloc[0]
+    played = sim.solve(player[0], sim.Rules(**keys), dealer=dealer[0]).dealer_edge[0]
+    assert grade.dealer_edge == pytest.approx(played, abs=1e-11)
+    costs = sum(mistake["cost"] for mistake in grade.mistakes)
+    assert costs == pytest.approx(played - grade.optimal_edge, abs=1e-10)

@@ -12,7 +12,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sim.analyses.study import Study, study
 from sim.feedback import tracked
 from sim.game.keys import spelled
-from sim.game.rules import KEYS, switched_off_by
+from sim.game.rules import KEYS
+from sim.game.variants import switched_off_by
 from sim.inputs.sampling import Sampling
 from sim.policy.strategy import Matchup
 from sim.prose import printable

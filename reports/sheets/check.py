@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sim.analyses.check import Check, Variant
-from sim.game.rules import in_words
+from sim.game.variants import in_words
 from sim.prose import counted, listed
 from sim.reports.sentences import percent
 from sim.reports.sheet import Block, Sheet

@@ -20,7 +20,8 @@ from sim.exact.basic import worked_out
 from sim.exact.decisions import Decisions, decisions_of
 from sim.feedback import log, tracked
 from sim.game.moves import HIT
-from sim.game.rules import KEYS, Rules, changed
+from sim.game.rules import KEYS, Rules
+from sim.game.variants import changed
 from sim.policy.strategy import Matchup, stand_at, usual_threshold
 from sim.stats.results import ROUNDING, Exact, Row, base_row
 

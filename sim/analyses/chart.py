@@ -68,15 +68,17 @@ def chart_of(matchup: Matchup) -> Chart:
     decisions = decisions_of(worked_out(matchup))
     chances, cells = decisions.chances, decisions.cells
     answered = chances.any(axis=1) & (decisions.weights > 0)
-    # Where one order of preference gives every move that is made in a cell, this finds it.
-    picks = highest_scoring(decisions, chances, answered.astype(float))
+    # Where one order of preference gives every move that is made in a cell, this finds it. A trace of each
+    # move's worth settles the fallbacks that no hand needs.
+    scores = chances + 1e-6 * np.nan_to_num(decisions.worths(decisions.best), neginf=0)
+    picks = highest_scoring(decisions, scores, answered.astype(float))
     varies = _differs(decisions, made(moves_by(decisions, picks)), answered)
     mixes = _mixes(decisions, answered, varies)
     varies[list(mixes)] = False
     if varies.any():
         reach = decisions.trembling_reach(chances) * decisions.weights
         is_perfect = matchup.player.kind is Kind.OPTIMAL
-        picks[varies] = (best_picks(decisions) if is_perfect else highest_scoring(decisions, chances, reach))[
+        picks[varies] = (best_picks(decisions) if is_perfect else highest_scoring(decisions, scores, reach))[
             varies
         ]
     plays = {

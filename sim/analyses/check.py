@@ -13,7 +13,8 @@ from sim.errors import InputError
 from sim.exact.basic import worked_out
 from sim.feedback import tracked
 from sim.game.keys import spelled
-from sim.game.rules import KEYS, nearby_values
+from sim.game.rules import KEYS
+from sim.game.variants import nearby_values
 from sim.inputs.numbers import Count, read_count
 from sim.inputs.sampling import read_sampling
 from sim.policy.strategy import Matchup, Strategy

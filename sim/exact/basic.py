@@ -74,7 +74,7 @@ def highest_scoring(decisions: Decisions, scores: Floats, reach: Floats) -> Pick
     score = by_move[_MOVE_MADE, :, np.arange(sets)].sum(axis=1)  # [preference, cell]
     # A cell names only moves that some hand in it may make.
     possible = np.array([decisions.per_cell(each) > 0 for each in decisions.allowed.T])
-    score[[~possible[list(moves)].all(axis=0) for moves in PREFERENCES] * np.ones_like(score, bool)] = -np.inf
+    score = np.where([possible[list(moves)].all(axis=0) for moves in PREFERENCES], score, -np.inf)
     last_resort = score[[PREFERENCES.index(moves[-1:]) for moves in PREFERENCES]]
     for ranking in score, last_resort:
         ranking = np.where(score > -np.inf, ranking, -np.inf)

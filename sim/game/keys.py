@@ -1,11 +1,13 @@
 """What is known about a rule key. `sim.game.rules` gives each key one of these, beside its type."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
 Condition = Callable[[Any], bool]  # on the rules
+LONGEST_DECK_IN_FULL = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +16,7 @@ class Key:
     # The rule in plain words, with keys in braces. A mapping words some values, and None the rest.
     says: str | Mapping[Any, str]
     fair: Any = None  # the value that favours neither seat, if any value could favour one
+    topic: str = ""  # completes "the dealer gains from ..."
     nearby: Callable[[Any], Iterable[Any]] | None = None  # from a value; by default, the type's other choices
     needs: Mapping[str, Condition] = field(default_factory=dict)  # of other keys, or it has no effect
     is_option: bool = False  # it matters only to a player who does more than hit and stand
@@ -28,6 +31,12 @@ def switch(on: str, off: str, **more: Any) -> Key:
 def spelled(value: object) -> str:
     """A rule's value as it is typed after `--set KEY=`."""
     if isinstance(value, tuple):
+        if len(value) > LONGEST_DECK_IN_FULL and len(set(value)) < len(value):
+            alike = groupby(Counter(value).items(), lambda counted: counted[1])
+            parts = [(times, spelled(tuple(card for card, _ in cards))) for times, cards in alike]
+            return ",".join(
+                f"{run}x{times}" if times > 1 else run for times, runs in parts for run in runs.split(",")
+            )
         runs = [[card for _, card in run] for _, run in groupby(enumerate(value), lambda at: at[1] - at[0])]
         return ",".join(f"{run[0]}..{run[-1]}" if len(run) > 2 else ",".join(map(str, run)) for run in runs)
     return f"{value:.12g}" if isinstance(value, float) else str(value).lower()

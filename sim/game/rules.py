@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations_with_replacement
-from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, get_origin, get_type_hints
 
 import msgspec
 from msgspec import Meta
@@ -88,7 +88,10 @@ class Rules:
     ties: Annotated[
         Literal["push", "dealer", "player"],
         Key(
-            "push, dealer or player", {"push": "equal totals tie", None: "ties go to the {ties}"}, fair="push"
+            "push, dealer or player",
+            {"push": "equal totals tie", None: "ties go to the {ties}"},
+            fair="push",
+            topic="ties",
         ),
     ] = "push"
     double_bust: Annotated[
@@ -97,19 +100,35 @@ class Rules:
             "dealer or push",
             {"dealer": "a bust player loses even if the dealer would bust", "push": "two busts are a tie"},
             fair="push",
+            topic="going last",
         ),
     ] = "dealer"
     player_wins_on_target: Annotated[
         bool,
         switch(
-            "the player wins at once on {target}", "the player doesn't win at once on {target}", fair=False
+            "the player wins at once on {target}",
+            "the player doesn't win at once on {target}",
+            fair=False,
+            topic="winning at once",
         ),
     ] = False
     dealer_wins_on_target: Annotated[
-        bool, switch("the dealer wins on {target}", "the dealer doesn't win at once on {target}", fair=False)
+        bool,
+        switch(
+            "the dealer wins on {target}",
+            "the dealer doesn't win at once on {target}",
+            fair=False,
+            topic="winning on the target",
+        ),
     ] = False
     dealer_must_draw: Annotated[
-        bool, switch("the dealer must take a card", "the dealer needn't take a card", fair=False)
+        bool,
+        switch(
+            "the dealer must take a card",
+            "the dealer needn't take a card",
+            fair=False,
+            topic="the dealer's forced card",
+        ),
     ] = False
     natural_priority: Annotated[
         Literal["none", "player", "dealer", "both"],
@@ -121,6 +140,7 @@ class Rules:
                 None: "the {natural_priority}'s natural beats any other {target}",
             },
             fair="none",
+            topic="naturals that win ties",
             needs=_NATURALS
             | {
                 "player_wins_on_target": lambda rules: not rules.player_wins_on_target,
@@ -134,6 +154,7 @@ class Rules:
             _PAYOUT,
             "a natural pays {natural_pays}",
             fair=1.0,
+            topic="the payout on naturals",
             nearby=lambda _: (1.0, 1.2, 1.5, 2.0),
             needs=_NATURALS,
             also_called=("blackjack_pays", "blackjack_payout", "bj_pays", "bj_payout"),
@@ -161,6 +182,7 @@ class Rules:
             "a hand on {target} stands unasked",
             "a hand on {target} is asked again",
             fair=False,
+            topic="standing unasked",
             needs={"player_wins_on_target": lambda rules: not rules.player_wins_on_target},
         ),
     ] = False
@@ -170,6 +192,7 @@ class Rules:
             "a dealer's natural ends the game before the player's turn",
             "a dealer's natural shows only after the player's turn",
             fair=False,
+            topic="the peek",
             needs=_NATURALS,
             also_called=("peek", "peeks", "enhc", "no_hole_card"),
         ),
@@ -185,6 +208,7 @@ class Rules:
                 None: "the player may double on {double}",
             },
             fair="none",
+            topic="doubling",
             nearby=lambda _: ("none", "any", "9-11", "10-11"),
             is_option=True,
             also_called=("double_on", "double_down", "doubling"),
@@ -207,6 +231,7 @@ class Rules:
             "1, 2, 3 or 4",
             {1: "the player may not split", None: "the player may split a pair into {split_hands} hands"},
             fair=1,
+            topic="splitting",
             nearby=lambda _: (1, 2, 4),
             is_option=True,
             also_called=("split", "splits", "resplit", "max_splits", "max_hands"),
@@ -237,6 +262,7 @@ class Rules:
                 "early": "the player may give up half the bet, even against a natural",
             },
             fair="none",
+            topic="surrendering",
             is_option=True,
             also_called=("ls", "es", "late_surrender", "early_surrender"),
         ),
@@ -318,12 +344,12 @@ class Rules:
 
 
 _DECK_KEYS = "cards", "copies", "replace"
-_TYPES = {
+TYPES = {
     key: hint
     for key, hint in get_type_hints(Rules, include_extras=True).items()
     if get_origin(hint) is Annotated
 }
-KEYS: dict[str, Key] = {key: hint.__metadata__[-1] for key, hint in _TYPES.items()}
+KEYS: dict[str, Key] = {key: hint.__metadata__[-1] for key, hint in TYPES.items()}
 
 
 def checked(key: str, value: Any) -> Any:
@@ -332,7 +358,7 @@ def checked(key: str, value: Any) -> Any:
     plain = list(value[: limits.DECK + 1]) if isinstance(value, range) else value
     plain = plain.tolist() if hasattr(plain, "tolist") else plain  # NumPy's numbers and arrays
     try:
-        return msgspec.convert(about.read(plain) if about.read else plain, _TYPES[key], strict=False)
+        return msgspec.convert(about.read(plain) if about.read else plain, TYPES[key], strict=False)
     except msgspec.ValidationError:
         raise InputError(f"The rule {key} must be {about.expects}, not {value!r:.60}.") from None
 
@@ -348,28 +374,3 @@ def key_named(name: str) -> Key:
     near = nearest(name, [*KEYS, *ours], likeness=0.75)
     mend = f"did you mean {ours.get(near, near)!r}?" if near else "sim list shows them all."
     raise InputError(f"There is no rule {name!r}; {mend}")
-
-
-def changed(rules: Rules, **changes: Any) -> Rules:
-    """The rules with these keys overridden, which their label then shows."""
-    return dataclasses.replace(
-        rules, overridden=tuple(dict.fromkeys([*rules.overridden, *changes])), **changes
-    )
-
-
-def in_words(rules: Rules, key: str) -> str:
-    says = KEYS[key].says
-    wording = says if isinstance(says, str) else says.get(getattr(rules, key)) or says[None]
-    return wording.format_map({each: spelled(getattr(rules, each)) for each in KEYS})
-
-
-def switched_off_by(rules: Rules, key: str) -> str | None:
-    """The other key, if any, whose value leaves this one with no effect."""
-    return next((other for other, holds in KEYS[key].needs.items() if not holds(rules)), None)
-
-
-def nearby_values(rules: Rules, key: str) -> list[Any]:
-    """The values that a program might have by mistake, or that a designer might try next."""
-    value, nearby, kind = getattr(rules, key), KEYS[key].nearby, get_args(_TYPES[key])[0]
-    values = nearby(value) if nearby else (False, True) if kind is bool else get_args(kind)
-    return [] if switched_off_by(rules, key) else [each for each in dict.fromkeys(values) if each != value]

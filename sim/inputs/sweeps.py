@@ -10,7 +10,8 @@ from typing import Any
 from sim import limits
 from sim.errors import InputError
 from sim.game.keys import spelled
-from sim.game.rules import Rules, checked, switched_off_by
+from sim.game.rules import Rules, checked
+from sim.game.variants import switched_off_by
 from sim.inputs.cards import read_cards
 
 Settings = Mapping[str, object] | Iterable[str] | str
@@ -89,7 +90,7 @@ def _alternatives(key: str, given: Any) -> list[Any]:
     """The values to sweep over. One deck is itself a list, so several decks are a list of lists."""
     if isinstance(given, str):
         if key == "cards":
-            return [read_cards(_items(deck)) for deck in re.split(r"\]\s*,\s*\[", given.strip(" []"))]
+            return [read_cards(_cards(deck)) for deck in re.split(r"\]\s*,\s*\[", given.strip(" []"))]
         if key == "double":  # whose value is itself a range
             return _items(given.replace("..", "-"))
         return _items(given)
@@ -99,6 +100,16 @@ def _alternatives(key: str, given: Any) -> list[Any]:
         return [given]
     check_rows(len(given))
     return list(given)
+
+
+def _cards(text: str) -> list[str]:
+    """`1..9x4` is four of each."""
+    cards: list[str] = []
+    for item in _items(text):
+        repeated = re.fullmatch(r"(.+?) *[x×*] *(\d{1,5})", item)
+        cards += spread(repeated[1]) * int(repeated[2]) if repeated else [item]
+        check_rows(len(cards))
+    return cards
 
 
 def _items(text: str) -> list[str]:

@@ -58,7 +58,7 @@ def test_csv_has_the_columns_and_the_precision_of_json(line, cli):
 
 def test_long_names_and_wide_sweeps_keep_every_figure_within_80_columns(cli):
     name = write(f"{'a_long_name_' * 8}.py", "def f(total): return total < 17")
-    sweep = "--set player_wins_on_target=true,false --set natural_priority=none,both"
+    sweep = "--set player_wins_on_target=true,false --set dealer_must_draw=true,false"
     sweep += " --dealer chase --dealer match"
     for line in f"run {sweep}", "compare":
         out = cli(f"{line} --rules lab --games 1M --strategy random --strategy {name}").out

@@ -1,12 +1,13 @@
 """The kernel and the runner: exact counts, no bias, and the same result anywhere."""
 
+import csv
 import os
 import random
 
 import numba
 import numpy as np
 import pytest
-from conftest import process
+from conftest import DATA, process
 from scipy.stats import binomtest, chisquare
 
 import sim
@@ -104,8 +105,8 @@ def test_one_game_claims_no_certainty():
 @pytest.mark.parametrize("rules", ["lab", "exercise", "gymnasium"])
 def test_every_ending_is_dealt_as_often_as_it_should_be(rules):
     (run,) = simulate(Request("optimal", rules).matchups(), read_sampling("100M", seed=1))
-    counts = [run.counts.get(ending, 0) for ending in run.odds]
-    assert chisquare(counts, np.array(list(run.odds.values())) * run.games).pvalue > 0.001
+    counts = [run.counts.get(ending, 0) for ending in run.exact.odds]
+    assert chisquare(counts, np.array(list(run.exact.odds.values())) * run.games).pvalue > 0.001
 
 
 @pytest.mark.parametrize("replace", [True, False])
@@ -133,3 +134,52 @@ def test_a_game_too_large_to_solve_is_still_dealt(cli, monkeypatch):
     assert "too large to solve" in cli("solve --rules lab").refusal()
     assert "could run out" in cli("run --rules lab --set target=100 --strategy stand-at-99").refusal()
     prepare._recent.clear()
+
+
+@pytest.mark.parametrize(
+    ("strategy", "rules", "dealer", "keys", "wins", "ties"),
+    [
+        ("stand-at-17", "lab", None, "", 46834, 0),
+        ("stand-at-17", "exercise", None, "", 40437, 9686),
+        ("optimal", "gymnasium", None, "", 43374, 9023),
+        ("random", "lab", "random", "", 42417, 2804),
+        ("optimal", "lab", "optimal", "", 38088, 11986),
+        ("random", "exercise", "one-flip", "opening_cards=0", 34417, 26483),
+        ("never-bust", "lab", "match", "double_bust=push", 21054, 15255),
+        ("optimal", "gymnasium", "hit-soft-17", "replace=false copies=4", 43458, 8783),
+        ("random", "lab", "random", "opening_cards=1", 34213, 3462),
+    ],
+)
+def test_a_seed_deals_what_it_dealt_in_version_1(strategy, rules, dealer, keys, wins, ties):
+    run = sim.simulate(strategy, rules, dealer=dealer, set=keys.split(), games="100k", seed=7).iloc[0]
+    assert (run.wins, run.ties) == (wins, ties)
+
+
+def test_dealt_splits_fit_another_analysers_net_results():
+    with (DATA / "casino" / "net-results.csv").open() as file:
+        odds = {float(row["net"]): float(row["chance"]) for row in csv.DictReader(file)}
+    (run,) = simulate(
+        Request(rules="casino", settings="split_hands=2").matchups(), read_sampling("100M", seed=1)
+    )
+    counts = [sum(count for ending, count in run.counts.items() if ending.payoff == net) for net in odds]
+    assert (
+        chisquare(counts, [chance / sum(odds.values()) * run.games for chance in odds.values()]).pvalue
+        > 0.001
+    )
+    assert run.row()["deviation"] == pytest.approx(1.1463914626, abs=5e-4)
+
+
+@pytest.mark.parametrize("games", [30, 5000])
+def test_casino_intervals_cover_the_exact_edge(games):
+    matchups = Request(rules="casino", settings="replace=true").matchups()
+    runs = [simulate(matchups, read_sampling(games, seed=seed, threads=1))[0] for seed in range(300)]
+    assert (
+        0.92
+        < sum(run.edge_interval.low < 0.005117336368 < run.edge_interval.high for run in runs) / 300
+        < 0.98
+    )
+
+
+def test_precision_holds_where_the_variance_is_not_solved():
+    run = sim.simulate(rules="casino", precision=0.001, seed=1).iloc[0]
+    assert 0.00095 < (run.edge_high - run.edge_low) / 2 <= 0.001

@@ -1,3 +1,5 @@
+import pytest
+
 import sim
 
 
@@ -11,3 +13,8 @@ def test_a_failure_on_a_hand_that_cannot_be_dealt_does_not_matter():
 
     single = {"copies": 1, "cards": range(1, 13)}
     assert edge(by_total, "lab", set=single) == edge("stand-at-17", "lab", set=single)
+
+
+def test_a_forbidden_move_is_refused_with_the_hand_and_the_mend():
+    with pytest.raises(sim.InputError, match=r"total=11.*add a fallback.*double., .hit"):
+        sim.solve(lambda total: "double" if total == 11 else total < 17, "casino")

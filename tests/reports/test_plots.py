@@ -141,7 +141,7 @@ def test_the_chart_of_perfect_play_is_sutton_and_bartos(drawn):
             stands_from = 13 if upcard <= 3 else 12 if upcard <= 6 else 17
         (hits,) = {int(total) < stands_from for total in re.findall(r"\d+", hand)}
         shown = text.get_text(), to_hex(colours[10 * row + column]).upper()
-        assert shown == (("H", canvas.HIT) if hits else ("S", canvas.STAND))
+        assert shown == (("H", canvas.MOVE_COLOURS["H"]) if hits else ("S", canvas.MOVE_COLOURS["S"]))
 
 
 def test_the_waterfall_climbs_from_the_fair_game_to_the_real_one(drawn):

@@ -102,3 +102,20 @@ def test_a_bad_folder_is_refused_before_the_work(cli):
     assert "Can't write to" in cli("report --games 1e14 --out .").refusal()
     write("index.html", "mine")
     assert "not from an earlier report" in cli("report --games 1e14 --out .").refusal()
+
+
+@pytest.mark.parametrize(("dealer", "named"), [("match", "match"), ("mine.py:chase", "mine.py:chase")])
+def test_a_report_names_the_dealer_who_played(dealer, named, cli):
+    write("mine.py", "def chase(total): return total < 17")
+    assert cli(f"report --rules lab --games 1k --dealer {dealer}").status == 0
+    text = Path("sim-report/report.md").read_text("utf-8")
+    assert f"lab (dealer={named}) favours" in text
+    assert f"| dealer | {named} |" in text
+    assert "lab favours" not in text
+
+
+def test_a_report_on_the_casino(cli):
+    assert cli("report --rules casino --set replace=true --games 10k").status == 0
+    text = Path("sim-report/report.md").read_text("utf-8")
+    assert "With basic, casino (replace=true) favours the dealer by 0.51%" in text
+    assert "Dh doubles" in text

@@ -18,9 +18,10 @@ def edge(strategy, rules="exercise", **more):
 def test_every_built_in_plays_each_of_its_seats_and_never_beats_optimal(listing):
     name = listing.name.replace("-N", "-15")
     assert listing.description
-    assert edge("stand-at-17", "gymnasium", dealer=name) <= edge("stand-at-17", "gymnasium", dealer="optimal")
-    if listing.seat == "both":
-        assert edge(name, "gymnasium") >= edge("optimal", "gymnasium")
+    if listing.seat != "player":
+        assert edge(None, "gymnasium", dealer=name) <= edge(None, "gymnasium", dealer="optimal")
+    if listing.seat != "dealer":
+        assert edge(name, "gymnasium") >= edge("optimal", "gymnasium") - 1e-12
 
 
 def test_lambdas_are_told_apart():

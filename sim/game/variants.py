@@ -1,0 +1,32 @@
+"""What each key says about a game, and about the games next to it."""
+
+import dataclasses
+from typing import Any, get_args
+
+from sim.game.keys import spelled
+from sim.game.rules import KEYS, TYPES, Rules
+
+
+def changed(rules: Rules, **changes: Any) -> Rules:
+    """The rules with these keys overridden, which their label then shows."""
+    return dataclasses.replace(
+        rules, overridden=tuple(dict.fromkeys([*rules.overridden, *changes])), **changes
+    )
+
+
+def in_words(rules: Rules, key: str) -> str:
+    says = KEYS[key].says
+    wording = says if isinstance(says, str) else says.get(getattr(rules, key)) or says[None]
+    return wording.format_map({each: spelled(getattr(rules, each)) for each in KEYS})
+
+
+def switched_off_by(rules: Rules, key: str) -> str | None:
+    """The other key, if any, whose value leaves this one with no effect."""
+    return next((other for other, holds in KEYS[key].needs.items() if not holds(rules)), None)
+
+
+def nearby_values(rules: Rules, key: str) -> list[Any]:
+    """The values that a program might have by mistake, or that a designer might try next."""
+    value, nearby, kind = getattr(rules, key), KEYS[key].nearby, get_args(TYPES[key])[0]
+    values = nearby(value) if nearby else (False, True) if kind is bool else get_args(kind)
+    return [] if switched_off_by(rules, key) else [each for each in dict.fromkeys(values) if each != value]

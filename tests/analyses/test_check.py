@@ -1,0 +1,66 @@
+import csv
+
+import pytest
+from conftest import DATA
+
+import sim
+
+
+def test_counts_that_fit_but_cannot_rule_out_a_near_variant(cli):
+    outcome = cli("check --wins 139602 --ties 0 --losses 160398 --format json")
+    (row,) = outcome.rows
+    assert (outcome.status, row["consistent"], row["explanations"]) == (0, True, [])
+    assert row["p_value"] == pytest.approx(0.2432, abs=1e-4)
+    assert "dealer_must_draw=false" in [variant["set"] for variant in row["also_fit"]]
+    gap = min(abs(variant["win"] - row["win"]) for variant in row["also_fit"])
+    assert row["games_needed"] == pytest.approx(
+        (3.29 + 1.28) ** 2 * row["win"] * row["loss"] / gap**2, rel=0.01
+    )
+
+
+def test_counts_that_do_not_fit_are_explained(cli):
+    outcome = cli("check --wins 112992 --ties 0 --losses 187008 --format json")
+    best = outcome.rows[0]["explanations"][0]
+    assert (outcome.status, best["dealer"], best["set"]) == (1, "match", "ties=dealer")
+
+
+def test_the_wrong_preset_and_the_wrong_side_are_named_before_any_bug(cli):
+    assert "--rules exercise" in " ".join(cli("check --wins 40354 --ties 9677 --losses 49969").out.split())
+    assert "swapped" in cli("check --wins 160079 --losses 139921").out
+
+
+def test_few_games_are_judged_exactly():
+    assert sim.check(0, 0, 5, rules="exercise", set="ties=dealer").p_value[0] == pytest.approx(
+        2 * 0.596455979399**5
+    )
+
+
+def test_one_impossible_outcome_is_a_bug():
+    assert sim.check(466, 1, 533).p_value[0] == 0
+
+
+def test_the_player_is_a_suspect(cli):
+    line = "check --rules exercise --wins 39006 --ties 7987 --losses 53007"
+    best = cli(f"{line} --format json").rows[0]["explanations"][0]
+    assert (best["strategy"], best["dealer"], best["set"]) == ("stand-at-18", "stand-at-17", "")
+    assert "if your player plays stand-at-18." in " ".join(cli(line).out.split())
+
+
+def test_when_nothing_fits_the_dealer_may_be_the_users_own(cli):
+    assert "--dealer" in cli("check --rules exercise --wins 1M --ties 3M --losses 1M").out
+
+
+def test_too_few_games_cannot_tell(cli):
+    outcome = cli("check --wins 47 --losses 53")
+    assert (outcome.status, "Can't tell" in outcome.out) == (0, True)
+    assert sim.check(47, 0, 53).consistent[0] is None
+    assert not sim.check(100, 0, 0).consistent[0]
+
+
+def test_casino_counts_are_checked_against_dealt_rates():
+    """The rates are those of another analyser, with two hands to a split."""
+    with (DATA / "casino" / "net-results.csv").open() as file:
+        odds = {float(row["net"]): 1e7 * float(row["chance"]) for row in csv.DictReader(file)}
+    wins, losses = (round(sum(games for net, games in odds.items() if side * net > 0)) for side in (1, -1))
+    row = sim.check(wins, round(odds[0]), losses, rules="casino", set="split_hands=2").iloc[0]
+    assert (row.consistent, row.dealt_games) == (True, 10**8)

@@ -1,0 +1,33 @@
+from unittest import mock
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from small_games import BLIND_DEALERS, CASINO_KEYS, CASINO_PLAYERS, DEALERS, KEYS, PLAYERS
+
+import sim
+from sim.analyses.odds import solve_one
+from sim.model import tabulate, walk
+from sim.planning.request import Request
+
+HIT_AND_STAND = st.tuples(KEYS, st.sampled_from(PLAYERS), st.sampled_from(DEALERS))
+CASINO = st.tuples(
+    CASINO_KEYS, st.sampled_from([*CASINO_PLAYERS, PLAYERS[0]]), st.sampled_from(BLIND_DEALERS)
+)
+
+
+@settings(max_examples=200)
+@given(HIT_AND_STAND | CASINO)
+def test_forgetting_never_changes_the_odds(game):
+    keys, player, dealer = game
+    keys |= {"copies": 70, "target": min(keys["target"], 6)}
+    matchup = Request(player[0], sim.Rules(**keys), dealer[0]).single()
+    forgetful = solve_one(matchup).exact
+    with (
+        mock.patch.object(walk, "forget", lambda rules, recall, state: state),
+        mock.patch.object(walk, "forget_hand", lambda rules, recall, hand, seat, context: hand),
+        mock.patch.object(tabulate, "_recent", {}),
+    ):
+        mindful = solve_one(matchup).exact
+    assert forgetful.dealer_edge == pytest.approx(mindful.dealer_edge, abs=1e-11)
+    assert forgetful.odds == (mindful.odds and pytest.approx(mindful.odds, abs=1e-12))
