@@ -1,17 +1,24 @@
-"""One hand from start to finish, as the scenes that the player may see."""
+"""What the player may see of a game, moment by moment."""
 
-import random
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial, reduce
 from typing import Literal, NamedTuple
 
-from sim.errors import InputError
-from sim.game.machine import Hand, Verdict, dealer_plays, decide, next_step, payoff, take, verdict
+from sim.game import machine
+from sim.game.hands import Hand
+from sim.game.machine import State
 from sim.game.rules import Rules
+from sim.game.settling import gain, insurance_gain
 
 Moment = Literal[
-    "dealt", "player_drew", "player_stood", "dealer_began", "dealer_drew", "dealer_ended", "over"
+    "dealt",
+    "player_drew",
+    "player_stood",
+    "player_split",
+    "dealer_peeked",  # and found a natural
+    "dealer_showed",  # the hole card, without taking a turn
+    "dealer_began",
+    "dealer_drew",
+    "dealer_ended",
+    "over",
 ]
 
 
@@ -19,68 +26,53 @@ class Scene(NamedTuple):
     """The table at one moment. It holds nothing that is still hidden, so nothing can show that early."""
 
     moment: Moment
-    player: Hand
-    dealer: Hand  # the cards that lie face up
+    state: State  # with only those of the dealer's cards that lie face up
     face_down: int
-    # Once the hand is over:
-    verdict: Verdict | None = None
+    hands: tuple[Hand, ...]  # the player's, in the order in which they are played
+    in_play: int | None  # an index into `hands`, during the player's turn
+    # Once the game is over:
+    gains: tuple[float, ...] = ()  # of each hand
+    insurance: float | None = None  # its gain, if it was taken
     payoff: float = 0
     deck: tuple[int, ...] = ()
 
+    @property
+    def player(self) -> Hand:
+        """The hand in play, or else the first."""
+        return self.hands[self.in_play or 0]
 
-class Shoe:
-    """Deals the stacked cards first, and then at random."""
+    @property
+    def dealer(self) -> Hand:
+        return self.state.dealer
 
-    def __init__(self, rules: Rules, stack: Iterable[int], generator: random.Random) -> None:
-        self.rules, self.stack, self.generator = rules, deque(stack), generator
-        self.deck: list[int] = []
-
-    def refill(self) -> None:
-        self.deck = list(self.rules.deck.elements())
-
-    def draw(self) -> int:
-        card = self.stack.popleft() if self.stack else self.generator.choice(self.deck)
-        if card not in self.deck:
-            raise InputError(f"The deck has no {card} left in this hand; stack fewer of them.")
-        if not self.rules.replace:
-            self.deck.remove(card)
-        return card
+    @property
+    def seen(self) -> list[int]:
+        """Every card that lies face up."""
+        return [card for hand in (*self.hands, self.dealer) for card in hand.cards]
 
 
-def play_hand(
-    shoe: Shoe, player_hits: Callable[[Scene], bool], dealer_hits: Callable[[Hand, Hand], bool]
-) -> Iterator[Scene]:
-    """Each scene in turn. `dealer_hits` gets the player's hand and then the dealer's."""
-    rules = shoe.rules
-    shoe.refill()
-    player, dealer = (_hand(rules, [shoe.draw() for _ in range(rules.opening_cards)]) for _ in range(2))
-    shown = _hand(rules, dealer.cards[: rules.has_upcard])
-
-    yield (scene := Scene("dealt", player, shown, dealer.size - shown.size))
-    while (step := next_step(rules, "player", player)) != "done":
-        player = decide(player, player_hits(scene)) if step == "decide" else take(rules, player, shoe.draw())
-        if not player.hitting:
-            yield (
-                scene := scene._replace(
-                    moment="player_drew" if step == "draw" else "player_stood", player=player
-                )
-            )
-
-    if dealer_plays(rules, player):
-        yield Scene("dealer_began", player, dealer, 0)
-        while (step := next_step(rules, "dealer", dealer)) != "done":
-            dealer = (
-                decide(dealer, dealer_hits(player, dealer))
-                if step == "decide"
-                else take(rules, dealer, shoe.draw())
-            )
-            if step == "draw":
-                yield Scene("dealer_drew", player, dealer, 0)
-        yield (scene := Scene("dealer_ended", player, dealer, 0))
-
-    reason, gain = verdict(rules, player, dealer), payoff(rules, player, dealer)
-    yield scene._replace(moment="over", verdict=reason, payoff=gain, deck=tuple(shoe.deck))
+def in_players_turn(rules: Rules, moment: Moment, state: State) -> Scene:
+    shown, context = machine.upcard(rules, state), state.context
+    waiting = [machine.split_hand(rules, context.split_card) for _ in range(context.waiting)]
+    hands = *context.finished, state.player, *waiting
+    face_down = state.dealer.size - shown.size
+    return Scene(moment, state._replace(dealer=shown), face_down, hands, len(context.finished))
 
 
-def _hand(rules: Rules, cards: Iterable[int]) -> Hand:
-    return reduce(partial(take, rules), cards, Hand())
+def face_up(rules: Rules, moment: Moment, state: State) -> Scene:
+    """The player's turn is over, and the hole card is turned."""
+    return Scene(moment, state, 0, machine.settled_hands(rules, state), None)
+
+
+def settled(rules: Rules, last: Scene, state: State, deck: tuple[int, ...]) -> Scene:
+    """The last scene of a finished game, with the result."""
+    hands = machine.settled_hands(rules, state)
+    return last._replace(
+        moment="over",
+        hands=hands,
+        in_play=None,
+        gains=tuple(gain(rules, hand, state.dealer) for hand in hands),
+        insurance=insurance_gain(rules, state.dealer) if state.context.insured else None,
+        payoff=machine.payoff(rules, state),
+        deck=deck,
+    )

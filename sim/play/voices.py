@@ -4,23 +4,30 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from sim.game.keys import spelled
-from sim.game.machine import Hand, Verdict, is_bust, is_natural
+from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move, Moves
 from sim.game.rules import Rules
+from sim.game.settling import INSURANCE_PAYS, INSURANCE_STAKE, Verdict, verdict
 from sim.inputs.rule_files import preset
 from sim.play.scenes import Scene
+from sim.play.words import described, hand_results, in_spoken_order, net_result, winner
 from sim.prose import listed
 
 
 class Voice(NamedTuple):
     lines: Callable[[Rules, Scene], list[str]]
-    result: Callable[[Rules, Scene], str]
-    question: str
-    answers: dict[str, bool]  # whether each means a hit
+    headline: Callable[[Rules, Scene], str]  # the result, for the window
+    question: Callable[[Moves], str]
+    answers: dict[str, Move]
 
 
-_ANSWERS = {"hit": True, "h": True, "stand": False, "s": False}
-_STOP_WORDS = {"stop": False, "pass": False}
+INSURANCE_QUESTION = (
+    f"Would you like insurance, yes or no? It costs {INSURANCE_STAKE} and pays {INSURANCE_PAYS} to 1."
+)
+YES_OR_NO = {"yes": True, "y": True, "no": False, "n": False}
+
+_ANSWERS = {"hit": HIT, "h": HIT, "stand": STAND, "s": STAND}
+_STOP_WORDS = {"stop": STAND, "pass": STAND}
+_OPTIONS = {"double": DOUBLE, "d": DOUBLE, "split": SPLIT, "p": SPLIT, "surrender": SURRENDER, "r": SURRENDER}
 
 
 def voice_for(rules: Rules) -> Voice:
@@ -28,7 +35,7 @@ def voice_for(rules: Rules) -> Voice:
     for name, voice in ("lab", LAB), ("exercise", EXERCISE):
         if replace(preset(name), dealer=rules.dealer, ties=rules.ties) == rules:
             return voice
-    return PLAIN
+    return CASINO if rules.options else PLAIN
 
 
 def _lab_lines(rules: Rules, scene: Scene) -> list[str]:
@@ -36,7 +43,7 @@ def _lab_lines(rules: Rules, scene: Scene) -> list[str]:
     dealer = ["Dealer's hand:", _digits(scene.dealer.cards) + "?" * scene.face_down]
     match scene.moment:
         case "dealt":
-            deck = ["Starting the game with the following deck:", _digits(rules.deck.elements())]
+            deck = ["Starting the game with the following deck:", _digits(rules.deck.cards)]
             return [*deck, "Dealer is now dealing cards...", *player, *dealer]
         case "player_drew":
             return ["Hit! Dealer is giving the player a card...", *player]
@@ -56,7 +63,7 @@ def _lab_lines(rules: Rules, scene: Scene) -> list[str]:
 
 
 def _lab_result(rules: Rules, scene: Scene) -> str:
-    lines: dict[Verdict | None, str] = {
+    lines = {
         Verdict.PLAYER_BUST: f"Player scored over {rules.target}. Player lost!",
         Verdict.PLAYER_ON_TARGET: f"Player scored {rules.target}. Player wins!",
         Verdict.DEALER_BUST: f"Dealer scored over {rules.target}. Dealer lost!",
@@ -64,9 +71,12 @@ def _lab_result(rules: Rules, scene: Scene) -> str:
         Verdict.DEALER_HIGHER: "Dealer scored more than player. Dealer wins!",
     }
     # The lab's own dealer never stands without winning, but others do.
-    return lines.get(
-        scene.verdict, f"Dealer stands on {scene.dealer.total}. {_winner(scene, 'Player wins!')}"
-    )
+    stands = f"Dealer stands on {scene.dealer.total}. {winner(scene.payoff, 'Player wins!')}"
+    return lines.get(verdict(rules, scene.player, scene.dealer), stands)
+
+
+def _lab_menu(allowed: Moves) -> str:
+    return "Please enter your choice:\n1) Hit\n2) Stand"
 
 
 def _exercise_lines(rules: Rules, scene: Scene) -> list[str]:
@@ -87,71 +97,52 @@ def _exercise_lines(rules: Rules, scene: Scene) -> list[str]:
 
 
 def _exercise_result(rules: Rules, scene: Scene) -> str:
-    busts: dict[Verdict | None, str] = {
-        Verdict.PLAYER_BUST: "You have bust!\n",
-        Verdict.DEALER_BUST: "The dealer has bust!\n",
-    }
-    return busts.get(scene.verdict, "") + _winner(scene, "You win!")
+    busts = {Verdict.PLAYER_BUST: "You have bust!\n", Verdict.DEALER_BUST: "The dealer has bust!\n"}
+    return busts.get(verdict(rules, scene.player, scene.dealer), "") + winner(scene.payoff)
 
 
 def _plain_lines(rules: Rules, scene: Scene) -> list[str]:
-    player, dealer = f"Your cards: {_described(rules, scene.player)}", _described(rules, scene.dealer)
+    hands, dealer = len(scene.hands), described(rules, scene.dealer)
+    whose = f"Hand {(scene.in_play or 0) + 1} of {hands}" if hands > 1 else "Your cards"
+    player = f"{whose}: {described(rules, scene.player)}"
     match scene.moment:
         case "dealt":
-            upcard = [f"The dealer shows: {card_name(rules, card)}" for card in scene.dealer.cards]
+            upcard = [f"The dealer shows: {rules.card_name(card)}" for card in scene.dealer.cards]
             return [f"Get as close to {rules.target} as you can without going over.", player, *upcard]
         case "player_drew":
             return [player]
-        case "dealer_began":
+        case "player_split":
+            return [f"You split, and have {hands} hands."]
+        case "dealer_peeked":
+            return [f"The dealer peeks: {dealer}"]
+        case "dealer_began" | "dealer_showed":
             return [f"The dealer's cards: {dealer}"]
         case "dealer_drew":
             return [f"The dealer hits: {dealer}"]
         case "dealer_ended":
-            return ["The dealer stands."] if scene.dealer.hitting is False else []
+            return ["The dealer stands."] if scene.dealer.move is STAND else []
         case "over":
-            return [_plain_result(rules, scene)]
+            results = hand_results(rules, scene)
+            numbered = [f"Hand {number}: {result}" for number, result in enumerate(results, 1)]
+            return [*(numbered if hands > 1 else results), *net_result(scene)]
     return []
 
 
-def _plain_result(rules: Rules, scene: Scene) -> str:
-    totals = f"You have {scene.player.total} and the dealer has {scene.dealer.total}."
-    reasons: dict[Verdict | None, str] = {
-        Verdict.PLAYER_BUST: "You have bust.",
-        Verdict.PLAYER_ON_TARGET: f"You reached {rules.target}.",
-        Verdict.DOUBLE_BUST: "You have both bust.",
-        Verdict.DEALER_BUST: "The dealer has bust.",
-        Verdict.DEALER_ON_TARGET: f"The dealer reached {rules.target}.",
-        Verdict.PLAYER_NATURAL: f"Your natural beats the dealer's {rules.target}.",
-        Verdict.DEALER_NATURAL: f"The dealer's natural beats your {rules.target}.",
-    }
-    pays = f" A natural pays {spelled(scene.payoff)}." if scene.payoff > 0 and scene.payoff != 1 else ""
-    return f"{reasons.get(scene.verdict, totals)} {_winner(scene, 'You win!')}{pays}"
+def _plain_headline(rules: Rules, scene: Scene) -> str:
+    """Split hands have their results written beside them."""
+    results = hand_results(rules, scene) if len(scene.hands) == 1 else []
+    return "\n".join([*results, " ".join(net_result(scene))]).strip()
 
 
-def card_name(rules: Rules, card: int) -> str:
-    return "A" if card == 1 and rules.has_aces else str(card)
-
-
-def total_name(rules: Rules, hand: Hand) -> str:
-    if is_natural(rules, hand) and (rules.natural_priority != "none" or rules.natural_pays != 1):
-        return f"{hand.total}, a natural"
-    return f"{'soft ' * hand.soft}{hand.total}{', bust' * is_bust(rules, hand)}"
-
-
-def _described(rules: Rules, hand: Hand) -> str:
-    return f"{listed(card_name(rules, card) for card in hand.cards) or 'none'} ({total_name(rules, hand)})"
+def _question(allowed: Moves) -> str:
+    return f"Would you like to {listed(in_spoken_order(allowed), 'or')}?"
 
 
 def _digits(cards: Iterable[int]) -> str:
     return "".join(map(str, cards))
 
 
-def _winner(scene: Scene, player_wins: str) -> str:
-    return player_wins if scene.payoff > 0 else "Dealer wins!" if scene.payoff < 0 else "Tie!"
-
-
-LAB = Voice(
-    _lab_lines, _lab_result, "Please enter your choice:\n1) Hit\n2) Stand", _ANSWERS | {"1": True, "2": False}
-)
-EXERCISE = Voice(_exercise_lines, _exercise_result, "Would you like to hit or stand?", _ANSWERS | _STOP_WORDS)
-PLAIN = Voice(_plain_lines, _plain_result, EXERCISE.question, EXERCISE.answers)
+LAB = Voice(_lab_lines, _lab_result, _lab_menu, _ANSWERS | {"1": HIT, "2": STAND})
+EXERCISE = Voice(_exercise_lines, _exercise_result, _question, _ANSWERS | _STOP_WORDS)
+PLAIN = Voice(_plain_lines, _plain_headline, _question, EXERCISE.answers)
+CASINO = PLAIN._replace(answers=PLAIN.answers | _OPTIONS)

@@ -1,0 +1,41 @@
+"""Why a move is forbidden. The machine is asked which rule would have to change to allow it."""
+
+from contextlib import suppress
+
+from sim.errors import InputError
+from sim.game.hands import pair_in
+from sim.game.machine import State, moves
+from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move
+from sim.game.rules import KEYS, Rules, changed, in_words, nearby_values
+from sim.play.words import DOING
+
+_BROUGHT_BY = {DOUBLE: "double", SPLIT: "split_hands", SURRENDER: "surrender"}
+
+
+def moves_in_game(rules: Rules) -> list[Move]:
+    return [HIT, STAND, *(move for move, key in _BROUGHT_BY.items() if key in rules.options)]
+
+
+def why_not(rules: Rules, state: State, move: Move) -> str:
+    if move not in moves_in_game(rules):
+        return f"There is no {DOING[move]} in this game."
+    # Later keys are the more particular ones.
+    key = next((key for key in reversed(KEYS) if _stands_in_the_way(key, rules, state, move)), None)
+    return f"You can't {move} now: {in_words(rules, key) if key else _wrong_hand(rules, state, move)}."
+
+
+def _stands_in_the_way(key: str, rules: Rules, state: State, move: Move) -> bool:
+    for value in *nearby_values(rules, key), KEYS[key].fair:
+        with suppress(InputError):  # no such value, or none that fits the other keys
+            if move in moves(changed(rules, **{key: value}), state, "player"):
+                return True
+    return False
+
+
+def _wrong_hand(rules: Rules, state: State, move: Move) -> str:
+    """For when no one rule is to blame."""
+    if move is SPLIT:
+        return in_words(rules, "split_hands") if pair_in(state.player) else "that takes just two equal cards"
+    if move is DOUBLE and state.player.size > 2:
+        return "that takes a hand of two cards"
+    return "that must be your first move" if move is SURRENDER else "the rules forbid it on this hand"

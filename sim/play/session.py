@@ -1,0 +1,96 @@
+"""A person at the table: asking for each choice, and keeping the score."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sim.game.moves import Move, Moves
+from sim.game.rules import Rules
+from sim.play.driver import Dealer, play_game
+from sim.play.reasons import why_not
+from sim.play.scenes import Scene
+from sim.play.shoe import Shoe
+from sim.play.voices import INSURANCE_QUESTION, YES_OR_NO, Voice
+
+if TYPE_CHECKING:
+    from sim.play.coach import Coach
+    from sim.play.window import Window
+
+
+@dataclass(frozen=True)
+class Session:
+    """It raises EOFError when the player leaves."""
+
+    rules: Rules
+    shoe: Shoe
+    dealer: Dealer
+    voice: Voice
+    say: Callable[[list[str]], None]
+    coach: "Coach | None"
+    window: "Window | None"
+
+    def play(self, games: int, keeps_score: bool) -> None:
+        payoffs: Counter[float] = Counter()
+        for game in range(games):
+            if game:
+                self.say([""])
+            self.shoe.shuffle()
+            for scene in play_game(self.rules, self.shoe, self, self.dealer):
+                if self.window:
+                    self.window.show(scene)
+                self.say(self.voice.lines(self.rules, scene))
+            payoffs[scene.payoff] += 1
+            if self.coach:
+                self._note(*self.coach.review())
+            if keeps_score:
+                self._note(_score(payoffs))
+            if self.window:
+                self.window.linger()
+                if self.window.closed:
+                    return
+
+    def move(self, scene: Scene, allowed: Moves) -> Move:
+        if hint := self.coach and self.coach.on_moves(scene):
+            self._note(hint.words)
+        question, buttons = self.voice.question(allowed), [str(move) for move in allowed]
+        while (move := self.voice.answers.get(self._ask(question, buttons))) is None or move not in allowed:
+            if move is not None:
+                self.say([why_not(self.rules, scene.state, move)])
+        if self.coach and hint:
+            self.coach.watch(hint, move)
+        return move
+
+    def insures(self, scene: Scene) -> bool:
+        if hint := self.coach and self.coach.on_insurance(scene):
+            self._note(hint.words)
+        if self.window:
+            self.window.announce(INSURANCE_QUESTION)
+        taken = None
+        while taken is None:
+            taken = YES_OR_NO.get(self._ask(INSURANCE_QUESTION, ["yes", "no"]))
+        if self.coach and hint:
+            self.coach.watch(hint, taken)
+        if self.window:
+            self.window.show(scene)
+        return taken
+
+    def _ask(self, question: str, buttons: Sequence[str]) -> str:
+        self.say([question])
+        answer = self.window.read_line(buttons) if self.window else sys.stdin.readline()
+        if not answer:
+            raise EOFError
+        return answer.strip().lower()
+
+    def _note(self, *lines: str) -> None:
+        self.say(list(lines))
+        if self.window:
+            self.window.note(" ".join(line.strip() for line in lines))
+
+
+def _score(payoffs: Counter[float]) -> str:
+    won = sum(games for payoff, games in payoffs.items() if payoff > 0)
+    lost = sum(games for payoff, games in payoffs.items() if payoff < 0)
+    net = sum(payoff * games for payoff, games in payoffs.items())
+    return f"Score: {won} won, {payoffs[0]} tied, {lost} lost; net {net:+zg}."
