@@ -25,9 +25,10 @@ class Felt:
     def draw(self, scene: Scene) -> None:
         self.canvas.delete("all")
         middle, total = self.width / 2, total_name(self.rules, scene.dealer)
-        hidden = f"Dealer shows {total}" if scene.dealer.cards else "Dealer"
+        shown = self._faces(scene.dealer)
+        hidden = f"Dealer shows {shown[0]}" if shown else "Dealer"
         self._write(middle, DEALER_TOP - 24, hidden if scene.face_down else f"Dealer: {total}", 20)
-        self._draw_cards(self._faces(scene.dealer) + [""] * scene.face_down, middle, DEALER_TOP, self.width)
+        self._draw_cards(shown + [""] * scene.face_down, middle, DEALER_TOP, self.width)
         if len(scene.hands) > 1:
             self._draw_split_hands(scene)
         else:

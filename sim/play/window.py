@@ -15,6 +15,7 @@ from sim.play.scenes import Scene
 from sim.play.voices import Voice
 
 PAUSE = 0.5  # seconds that the table is left to sink in, before a card that nobody asked for
+DOUBLE_CLICK = 0.25  # seconds
 NOTE_LINES = 3
 _UNASKED = "dealer_peeked", "dealer_showed", "dealer_began", "dealer_drew"
 
@@ -93,7 +94,8 @@ class Window:
 
     def _button(self, row: tk.Frame, name: str) -> tk.Button:
         def press() -> None:
-            self._disable_buttons()  # a double click must not answer the next question too
+            self._disable_buttons()
+            self._wait(DOUBLE_CLICK)  # or its second half would answer the next question
             self.answers.put(name)
 
         return tk.Button(

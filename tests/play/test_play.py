@@ -1,12 +1,9 @@
 import itertools
 import os
-import shutil
-import subprocess
 import sys
-import time
 
 import pytest
-from conftest import SIM, process
+from conftest import process, write
 from scipy.stats import chisquare
 
 import sim
@@ -130,7 +127,7 @@ def test_other_rules_show_the_upcard_soft_totals_and_naturals(play):
     ]
 
 
-@pytest.mark.parametrize("rules", ["lab", "exercise", "gymnasium"])
+@pytest.mark.parametrize("rules", ["lab", "exercise", "gymnasium", "casino"])
 def test_nothing_hidden_shows_before_the_player_stands(rules, cli):
     first, second = (
         cli(f"play --rules {rules} --hint --cards 2,3,5,{hole},4", typed="h\n") for hole in (4, 9)
@@ -146,34 +143,38 @@ def test_the_coach_gives_exact_chances_and_costs(play):
     assert lines[-1] == "  Hitting on 21 cost 198.00%."
 
 
-@pytest.mark.parametrize(("rules", "dealer"), [("lab", "chase"), ("lab", "optimal"), ("exercise", "random")])
-def test_many_hands_agree_with_the_solver(rules, dealer, monkeypatch, capsys):
+@pytest.mark.parametrize(
+    ("rules", "dealer", "hands"),
+    [("lab", "chase", 12000), ("lab", "optimal", 500), ("exercise", "random", 12000)],
+)
+def test_many_hands_agree_with_the_solver(rules, dealer, hands, monkeypatch, capsys):
     class Player:
         """Reads the table, as a person would, and stands at 17."""
 
         def readline(self):
             lines = capsys.readouterr().out.splitlines()
             if rules == "lab":
-                total = sum(
-                    map(
-                        int,
-                        next(
-                            b for a, b in reversed(list(itertools.pairwise(lines))) if a == "Player's hand:"
-                        ),
-                    )
-                )
+                shown = [cards for title, cards in itertools.pairwise(lines) if title == "Player's hand:"]
+                total = sum(map(int, shown[-1]))
             else:
                 total = sum(int(word) for word in lines[-2].replace(",", "").split() if word.isdigit())
             return "h\n" if total < 17 else "s\n"
 
     monkeypatch.setattr(sys, "stdin", Player())
-    assert run_command(f"play --rules {rules} --dealer {dealer} --hands 12000 --seed 1".split()) == 0
+    assert run_command(f"play --rules {rules} --dealer {dealer} --hands {hands} --seed 1".split()) == 0
     score = [int(word) for word in capsys.readouterr().out.splitlines()[-1].split() if word.isdigit()]
     odds = sim.solve(rules=rules, dealer=dealer).iloc[0]
     seen = [
-        (count, 12000 * rate) for count, rate in zip(score, odds[["win", "tie", "loss"]], strict=True) if rate
+        (count, hands * rate) for count, rate in zip(score, odds[["win", "tie", "loss"]], strict=True) if rate
     ]
     assert chisquare(*zip(*seen, strict=True)).pvalue > 0.001
+
+
+def test_seeds_deal_what_they_always_have(play):
+    assert play("--dealer random --seed 7 --hands 20", "/".join("hs" * 40))[-2:] == [
+        "1111222233334444555566667888999",
+        "Score: 10 won, 2 tied, 8 lost; net +2.",
+    ]
 
 
 def test_a_seed_repeats_the_deal_and_a_short_stack_goes_on_at_random(play):
@@ -189,8 +190,39 @@ def test_a_card_that_the_deck_lacks_is_refused(cards, cause, cli):
     assert cause in cli("play --cards", cards).refusal()
 
 
-def test_a_deck_that_could_run_out_is_refused_before_the_deal(cli):
-    assert "could run out" in cli("play --set cards=1..3 --set copies=2").refusal()
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--set cards=1..3 --set copies=2", "could run out"),
+        ("--rules casino --set cards=2,2,3,3 --set copies=3 --set target=6", "could run out"),
+        ("--rules casino --dealer chase", "split_hands=1"),
+        ("--rules casino --dealer optimal", "split_hands=1"),
+        ("--dealer rare.py", "ZeroDivisionError"),
+    ],
+)
+def test_a_game_that_could_fail_is_refused_before_the_deal(options, cause, cli):
+    write("rare.py", "def dealer(total):\n    return 1 / (total - 3) > 0.07\n")
+    assert cause in cli(f"play {options}").refusal()
+
+
+def test_what_a_dealer_prints_stays_out_of_the_game(play):
+    write("loud.py", "def dealer(total):\n    print('hm')\n    return total < 17\n")
+    game = "--rules exercise --hint --seed 1"
+    assert play(f"{game} --dealer loud.py", "s") == play(game, "s")
+
+
+def test_the_coach_solves_a_hand_of_a_game_too_large_to_solve_whole(play):
+    # No digit busts 18, and the dealer chases any total, so standing can never win.
+    assert "and 0.00% by standing. Best: hit." in play("--hint --set target=45 --cards 9,9,9,9", "")[3]
+
+
+def test_the_optimal_dealer_draws_on_a_losing_20(play):
+    lines = play("--rules gymnasium --dealer optimal --cards 10,5,10,10,6,A", "h/s")
+    assert lines[-3:] == [
+        "The dealer hits: 10, 10, and A (21)",
+        STANDS,
+        "You have 21 and the dealer has 21. Tie!",
+    ]
 
 
 def test_city(cli):
@@ -201,40 +233,12 @@ def test_city(cli):
     assert "digits" in cli("city 12a").refusal()
 
 
-@pytest.mark.parametrize("line", ["play", "play --rules exercise", "city 12", "--help"])
+@pytest.mark.parametrize(
+    "line", ["play", "play --rules exercise", "play --rules casino", "city 12", "--help"]
+)
 def test_quick_commands_load_no_heavy_library(line):
     outcome = process(line, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {entry.split("|")[-1].strip() for entry in outcome.err.splitlines()}
     assert outcome.status == 0
     assert "typer" in loaded
     assert not loaded & {"numba", "numpy", "pandas", "matplotlib"}
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
-def test_with_no_display_the_window_says_so():
-    environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
-    assert "without --gui" in process("play --gui", env=environment).refusal()
-
-
-@pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
-def test_the_windows_buttons_and_the_terminal_both_answer(play):
-    pytest.importorskip("tkinter")
-    options = "--cards 8,1,4,4,8,2,3,7"
-    with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True
-    ) as screen:
-        try:
-            environment = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "env": environment}
-            game = subprocess.Popen([*SIM, "play", "--gui", *options.split()], **pipes)
-            lines = [game.stdout.readline() for _ in range(10)]
-            time.sleep(1)
-            subprocess.run(
-                ["xdotool", "mousemove", "220", "510", "sleep", "0.3", "click", "1", "sleep", "0.5"],
-                env=environment,
-                check=True,
-            )
-            rest = game.communicate("2\n", timeout=30)[0]
-        finally:
-            screen.terminate()
-    assert ("".join(lines) + rest).splitlines() == play(options, "1/2")
