@@ -68,9 +68,14 @@ def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> Worth:
     """To a player who has `seen` these cards leave the deck, and plays on by the matchup's strategy."""
     rules, alone = as_player_sees(matchup.rules, state)
     matchup, midgame = worked_out(matchup), Midgame(alone, matchup.rules.deck.without(seen))
-    unsplit = decisions_of(matchup._replace(rules=replace(rules, split_hands=1)), midgame)
+    # If a pair has just one move besides splitting, the unsplit game has no choice here, and starts after it.
+    first, *others = (move for move in machine.moves(rules, alone, "player") if move is not SPLIT)
+    start = alone if others else machine.after_move(rules, alone, "player", first)
+    unsplit = decisions_of(
+        matchup._replace(rules=replace(rules, split_hands=1)), midgame._replace(state=start)
+    )
     played, peeked = unsplit.playing(unsplit.chances), unsplit.best.table.peeked[unsplit.best.positions.state]
-    ahead = {move: unsplit.successors[0, move] for move in Move if unsplit.allowed[0, move]}
+    ahead = {move: unsplit.successors[0, move] if others else 0 for move in (first, *others)}
     values, wins, peeks, peek_values, peek_wins = (
         dict(zip(ahead, played.values(worth)[list(ahead.values())].tolist(), strict=True))
         for worth in (
