@@ -1,5 +1,7 @@
 """Stacked games with every move. Values are from Eric Farmer's analyser, for six decks."""
 
+import re
+
 import pytest
 
 from sim.analyses import hand
@@ -114,6 +116,12 @@ def test_the_coach_counts_the_cards_of_other_split_hands(play):
         for other in (4, 10)
     ]
     assert hints[0] != hints[1]
+
+
+@pytest.mark.parametrize("double", ["any", "none"])
+def test_the_coach_values_split_aces_that_may_only_stand_or_split_again(double, play):
+    lines = play(f"--hint --set resplit_aces=true --set double={double} --cards A,A,6,10,A", "p")
+    assert re.fullmatch(r"Hint: on average, stand -0\.14\d and split \+0\.\d+\. Best: split\.", lines[-2])
 
 
 def test_play_goes_on_where_the_coach_has_no_hint(play, monkeypatch):

@@ -169,7 +169,7 @@ def test_games_played_step_by_step_end_as_the_table_says(matchup, seed):
             assert scene.face_down == matchup.rules.opening_cards - scene.dealer.size
 
 
-@settings(max_examples=150)
+@settings(max_examples=400)
 @given(matchups(["optimal"]), st.integers(0, 1000))
 def test_the_coach_can_value_just_the_allowed_moves(matchup, seed):
     generator = random.Random(seed)
