@@ -44,19 +44,21 @@ def load(source: Source, seat: Seat) -> Strategy:
     if callable(source):
         return from_function(source, seat, getattr(source, "__name__", type(source).__name__))
     if not isinstance(source, str | os.PathLike):
-        from sim.strategies.charts import from_object
+        from sim.strategies.charts import load as load_chart
 
-        return from_object(source, seat)
+        return load_chart(source, seat, type(source).__name__)
     text = os.fspath(source).strip()
     if python := re.fullmatch(r"(.+\.py)(?::(.*))?", text, re.IGNORECASE):
         return from_function(function_in(Path(python[1]), python[2]), seat, text)
     if strategy := _with_name(text, seat):
         return strategy
-    path = Path(text)
+    # Options follow the file's suffix, as in book.xlsx:Sheet, so the colon of a drive letter starts none.
+    optioned = None if os.path.isfile(text) else re.fullmatch(r"(.+?\.\w+):([^\\/]+)", text)  # noqa: PTH113
+    path, options = (Path(optioned[1]), optioned[2].split(":")) if optioned else (Path(text), [])
     if path.suffix or len(path.parts) > 1 or os.path.isfile(text):  # noqa: PTH113
-        from sim.strategies.charts import from_file
+        from sim.strategies.charts import load as load_chart
 
-        return from_file(path, seat, text)
+        return load_chart(path, seat, text, options)
     raise _no_such(text, seat)
 
 

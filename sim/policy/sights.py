@@ -23,6 +23,7 @@ SIGHTS: dict[Seat, dict[str, Sight]] = {
         "moves": lambda rules, own, other: frozenset({"stand", "hit"}),
         "pair": lambda rules, own, other: 0,
         "after_split": lambda rules, own, other: False,
+        "double_after_split": lambda rules, own, other: False,
     },
     "dealer": {
         **_BOTH_SEE,

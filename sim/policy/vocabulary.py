@@ -8,20 +8,21 @@ from sim.game.moves import Move
 _MOVES = {
     Move.STAND: r"s|st|stands?|stick|stay",
     Move.HIT: r"h|hits?|draw|twist",
-    Move.DOUBLE: r"d|dd|double(down)?",
+    Move.DOUBLE: r"d|dd|double([ _-]?down)?",
     Move.SPLIT: r"p|sp|split",
-    Move.SURRENDER: r"r|sr|su|surrender",
+    Move.SURRENDER: r"r|sr|su|sur|surrender",
 }
 _SIGHTS = {
     "total": r"(player|hand|my|your)?(sum|total|hand|score|value)|player",
-    "upcard": r"(dealers?)?(up|show|shown|showing|visible)?card|dealer(up|showing|shows)?|showing",
+    "upcard": r"(dealers?)?((face)?up|show(n|ing)?|visible)?card|dealer((face)?up|showing|shows)?|showing",
     "soft": r"(is|has)?(soft|(use?able)?ace)|usable",
 }
 
 
 @lru_cache(maxsize=1024)
 def move_named(word: str) -> Move | None:
-    return next((move for move, names in _MOVES.items() if re.fullmatch(names, _letters(word))), None)
+    """Punctuation counts here: `S/R` is two moves, and not `SR`."""
+    return next((move for move, names in _MOVES.items() if re.fullmatch(names, word.strip().lower())), None)
 
 
 @lru_cache(maxsize=1024)

@@ -1,18 +1,22 @@
-"""Charts and Q-tables as strategies: a reader for each container, then one parser."""
+"""Charts and Q-tables as strategies: containers yield entries, which make a chart to check and play."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
+from sim.errors import InputError
 from sim.game.machine import Seat
 from sim.policy.strategy import Strategy
-from sim.strategies.charts.containers import rows_of_file, rows_of_object
-from sim.strategies.charts.parser import parse
+from sim.strategies.charts.chart import gather
+from sim.strategies.charts.containers import entries_of
+from sim.strategies.charts.entries import ChartError
 from sim.strategies.charts.playing import as_strategy
+from sim.strategies.charts.words import read_order
 
 
-def from_file(path: Path, seat: Seat, name: str) -> Strategy:
-    return as_strategy(parse(rows_of_file(path), name), seat)
-
-
-def from_object(table: object, seat: Seat) -> Strategy:
-    name = type(table).__name__
-    return as_strategy(parse(rows_of_object(table, name), name), seat)
+def load(source: object, seat: Seat, name: str, options: Sequence[str] = ()) -> Strategy:
+    """From a path or an object. An option names a sheet, or the moves in the order of their numbers."""
+    orders = [order for option in options if (order := read_order(option.split(",")))]
+    sheets = [option for option in options if not read_order(option.split(","))]
+    try:
+        return as_strategy(gather(name, entries_of(source, sheets), orders), seat)
+    except ChartError as error:
+        raise InputError(error.sentence(name)) from None

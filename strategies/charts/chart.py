@@ -1,49 +1,145 @@
-"""What has been read of a chart or Q-table."""
+"""A chart or Q-table: its entries, gathered by hand and upcard."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import chain, product
+from typing import NamedTuple
 
-from sim import limits
-from sim.errors import InputError
-from sim.policy.strategy import Cell
-from sim.strategies.charts.words import CASINO_CODES, Hands, read_move
+from sim.strategies.charts import meanings, words
+from sim.strategies.charts.entries import ChartError, Entries, Entry, Legend, check_size
+from sim.strategies.charts.words import BLANKS, Play, read_hands, read_upcards
+
+Rows = dict[int, dict[int | None, Play]]  # by total or a pair's card, then by upcard
+
+
+class Square(NamedTuple):
+    kind: str  # hard, soft or pair
+    number: int
+    upcard: int | None
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.number}" + (f" against {self.upcard}" if self.upcard else "")
 
 
 @dataclass
 class Chart:
     name: str
-    moves: dict[Cell, float] = field(default_factory=dict)  # the chance of hitting
-    places: dict[Cell, str] = field(default_factory=dict)
-    tied: set[Cell] = field(default_factory=set)  # where a Q-table values both moves alike
-    is_q_table: bool = False
-    is_array: bool = False
+    origin: str
+    is_q_table: bool
+    pair_faults: list[ChartError]  # which matter only where the rules allow splitting
     tells_softness: bool = False
-    has_casino_play: bool = False
-    recorded: int = 0
-
-    def record(self, place: str, hands: Hands, upcards: Iterable[int | None], text: str) -> list[Cell]:
-        """Take in one written move, and give the cells that it covers."""
-        cells = [Cell(total, bool(hands.soft), upcard) for total, upcard in product(hands.totals, upcards)]
-        self.recorded += len(cells)
-        if self.recorded > limits.CHART_CELLS:
-            raise too_many_cells(self.name)
-        self.tells_softness |= hands.soft is not None
-        self.has_casino_play |= text in CASINO_CODES
-        for cell in cells:
-            move = read_move(text, cell.total, cell.soft)
-            if move is None:
-                raise self.error(place, f"{text!r:.40} is not a move", "write H, S or a chance from 0 to 1")
-            earlier = self.places.setdefault(cell, place)
-            if self.moves.setdefault(cell, move) != move:
-                raise self.error(
-                    place, f"{cell} is also at {earlier}, with a different move", "keep just one"
-                )
-        return cells
-
-    def error(self, place: str, cause: str, mend: str) -> InputError:
-        return InputError(f"{self.name}, {place}: {cause}; {mend}.")
+    starts_at_12: bool = False  # as Sutton and Barto's 200 states do, since lower totals always hit
+    rows: dict[str, Rows] = field(default_factory=lambda: {"hard": {}, "soft": {}, "pair": {}})
+    places: dict[Square, str] = field(default_factory=dict)
+    upcards: set[int] = field(default_factory=set)
+    choices: set[str] = field(default_factory=set)  # every move that it names
+    decided: set[Square] = field(default_factory=set)  # all but a Q-table's ties
+    assumed: dict[Square, Play] = field(default_factory=dict)  # where no word says what the numbers mean
+    written: int = 0  # squares, each as often as it is given
 
 
-def too_many_cells(name: str) -> InputError:
-    return InputError(f"{name} is past the limit of {limits.CHART_CELLS:,} cells; keep only the chart.")
+def gather(name: str, found: Entries, orders: list[Legend]) -> Chart:
+    """`orders` holds what the user says that the numbers mean."""
+    entries, legend, pair_faults = _sorted_out(chain(orders, found))
+    if orders and not any(map(meanings.is_numbered, entries)):
+        raise ChartError("names its moves in words", "leave out the order after the colon")
+    origin = entries[0].origin
+    entries = _surrenders_last(_with_pairs_spelled(_with_hands_down(entries)))
+    values = [meanings.values_of(entry, legend) for entry in entries]
+    are_chances = all(words.as_chances(each) for each in values if any(each.values()))
+    chart = Chart(name, origin, is_q_table=any(values), pair_faults=pair_faults)
+    for entry, valued in zip(entries, values, strict=True):
+        kind = entry.section
+        try:
+            kind, numbers = meanings.hands_of(entry)
+            squares = [Square(kind or "hard", *each) for each in product(numbers, meanings.upcards_of(entry))]
+            play = (
+                meanings.best_play(valued, are_chances) if valued else meanings.play_of(entry, legend, kind)
+            )
+            _record(chart, entry, squares, play)
+        except ChartError as error:
+            if kind != "pair" or not error.place:
+                raise
+            pair_faults.append(error)
+            continue
+        chart.tells_softness |= kind in ("hard", "soft")
+        if valued and len(play) == 1 and valued["stand",] == valued["hit",] == max(valued.values()):
+            continue
+        chart.decided.update(squares)
+        if meanings.is_numbered(entry) and not legend.keys() & {"0", "1"}:
+            chart.assumed |= dict.fromkeys(squares, play)
+    lowest = min((square.number for square in chart.decided if square.kind != "pair"), default=0)
+    chart.starts_at_12 = chart.is_q_table and lowest == 12 and len(chart.decided) >= 100
+    if chart.rows["pair"] or pair_faults:
+        chart.choices.add("split")
+    return chart
+
+
+def _record(chart: Chart, entry: Entry, squares: list[Square], play: Play) -> None:
+    chart.written += len(squares)
+    check_size(chart.written)
+    chart.choices.update(*play)
+    chart.upcards.update(read_upcards(entry.upcard))
+    for square in squares:
+        row = chart.rows[square.kind].setdefault(square.number, {})
+        earlier, place = row.setdefault(square.upcard, play), chart.places.setdefault(square, entry.place)
+        if entry.section == "surrender" and ("surrender",) in play:
+            row[square.upcard] = {("surrender", *choices): chance for choices, chance in earlier.items()}
+        elif earlier != play:
+            is_untitled = entry.total.isdigit() and not (entry.soft or entry.section)
+            mend = 'keep just one, or title each block, as "Soft totals"' if is_untitled else "keep just one"
+            raise ChartError(f"{square} is also at {place}, with a different move", mend, entry.place)
+
+
+def _sorted_out(found: Iterable[Entry | Legend | ChartError]) -> tuple[list[Entry], Legend, list[ChartError]]:
+    entries, legend, faults = list[Entry](), Legend(), list[ChartError]()
+    for each in found:
+        if isinstance(each, ChartError):
+            faults.append(each)
+        elif not isinstance(each, Entry):
+            for code, move in each.items():
+                if legend.setdefault(code, move) != move:
+                    raise ChartError(f"is given both {legend[code]} and {move} for {code}", "keep just one")
+        elif each.content not in BLANKS and each.total not in words.NO_DECISION:
+            entries.append(each)
+            check_size(len(entries))
+    if not entries:
+        mend = "put hands down the side, upcards across, and H or S in cells"
+        raise ChartError("holds no moves that are labelled with a hand", mend)
+    return entries, legend, faults
+
+
+def _with_hands_down(entries: list[Entry]) -> list[Entry]:
+    """The entries, turned about if the upcards are down the side and the hands across."""
+    down = [read_upcards(label) for label in {entry.total for entry in entries} - {"move"}]
+    labels = {entry.upcard for entry in entries}
+    across = [hands for label in labels if (hands := read_hands(label))]
+    if entries[0].soft or not all(down) or len(across) < len(labels):
+        return entries
+    are_cards = all(cards[-1] <= 11 for cards in down)
+    if not any(kind in ("hard", "soft") or (are_cards and 16 in numbers) for kind, numbers in across):
+        return entries
+    return [entry._replace(total=entry.upcard, upcard=entry.total) for entry in entries]
+
+
+def _with_pairs_spelled(entries: list[Entry]) -> list[Entry]:
+    """The entries, with `pair 8` for a label such as `88`, unless that is a total among its neighbours."""
+    follow_a_row = {hands.numbers.stop for entry in entries if (hands := read_hands(entry.total))}
+    doubled = [entry for entry in entries if not entry.soft and re.fullmatch(r"([2-9]|10|11)\1", entry.total)]
+    pairs = {each.total for each in doubled if int(each.total) not in follow_a_row | {22}}
+    for each in doubled:
+        choices = words.read_choices(str(each.content)) or ()
+        if each.section == "pair" or "split" in choices or words.SPLIT_TO_DOUBLE in choices:
+            pairs.add(each.total)
+    if pairs:  # 22 follows 21 either way, so it is a pair in the company of another
+        pairs.add("22")
+    spelled = {label: f"pair {label[: len(label) // 2]}" for label in pairs}
+    return [entry._replace(total=spelled.get(entry.total, entry.total)) for entry in entries]
+
+
+def _surrenders_last(entries: list[Entry]) -> list[Entry]:
+    """A block for surrender, perhaps of Y and N, adds to the moves that the other blocks give."""
+    block = [entry for entry in entries if entry.section == "surrender" and entry.content not in ("n", "no")]
+    block = [entry._replace(content="r") if entry.content in ("y", "yes") else entry for entry in block]
+    return [entry for entry in entries if entry.section != "surrender"] + block

@@ -1,103 +1,117 @@
 """Playing by a chart, including the hands that it leaves unsaid."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Collection
+from functools import partial
+from typing import Any
 
 from sim.errors import InputError
 from sim.game.machine import Seat
-from sim.game.rules import Rules
-from sim.policy.strategy import Cell, Kind, Strategy
-from sim.strategies.charts.chart import Chart
-from sim.strategies.charts.containers import HOW_TO_INDEX
+from sim.game.moves import Move, Moves
+from sim.policy.strategy import Kind, Strategy
+from sim.strategies.charts import checks
+from sim.strategies.charts.chart import Chart, Square
+from sim.strategies.charts.nested import HOW_TO_INDEX
+from sim.strategies.charts.words import SPLIT_TO_DOUBLE, Choices, Play
 
-ACE_AS_ELEVEN = 11
+_HIT: Play = {("hit",): 1.0}
+_STAND: Play = {("stand",): 1.0}
 
 
 def as_strategy(chart: Chart, seat: Seat) -> Strategy:
-    reader = _Reader(chart)
-    if reader.needs_upcard and seat == "dealer":
+    rows = [list(row.values()) for kind in chart.rows.values() for row in kind.values()]
+    varies = any(play != row[0] for row in rows for play in row)
+    # A Q-table's gaps stand, so the upcard matters even if all that it holds agrees.
+    needs_upcard = bool(chart.upcards) and (chart.is_q_table or varies)
+    if needs_upcard and seat == "dealer":
         raise InputError(f"{chart.name} depends on the upcard, which only a player sees; give it one column.")
-    looks_at: tuple[str, ...] = ("total", "soft", "highest_card")
-    if reader.upcards and seat == "player":
-        looks_at += ("upcard",)
-    undecided = reader.is_undecided if chart.is_q_table else None
+    looks_at = ["total", "soft", "highest_card", "target"]
+    if seat == "player":
+        looks_at += ["upcard"] if chart.upcards else []
+        looks_at += ["pair", "moves"] if chart.rows["pair"] else []
+        looks_at += ["double_after_split"] if SPLIT_TO_DOUBLE in chart.choices else []
     return Strategy(
         chart.name,
         Kind.CHART,
-        reader.decide,
-        looks_at,
-        reader.needs_upcard,
-        undecided=undecided,
-        notes_on=reader.doubts,
+        partial(_decide, chart),
+        tuple(looks_at),
+        needs_upcard,
+        undecided=partial(_is_undecided, chart) if chart.is_q_table else None,
+        notes_on=partial(checks.notes, chart, seat),
+        misfit=partial(checks.misfit, chart),
     )
 
 
-class _Reader:
-    def __init__(self, chart: Chart) -> None:
-        self.chart = chart
-        self.upcards = {cell.upcard for cell in chart.moves if cell.upcard}
-        self.rows: dict[bool, dict[int, dict[int | None, float]]] = {False: {}, True: {}}  # by softness
-        for cell, move in chart.moves.items():
-            self.rows[cell.soft].setdefault(cell.total, {})[cell.upcard] = move
+def _decide(
+    chart: Chart, pair: int = 0, moves: Collection[str] = (), double_after_split: bool = False, **seen: Any
+) -> Moves | dict[Moves, float]:
+    square = _square(chart, **seen)
+    pairs = chart.rows["pair"] if "split" in moves else {}
+    pair_row = pairs.get(_as_written(pair, pairs, seen["highest_card"]), {})
+    decision = defaultdict[Moves, float](float)
+    for first, chance in (_against(pair_row, square.upcard) or {(): 1.0}).items():
+        has_a_move = _resolved(first, double_after_split)
+        play = {first: 1.0} if has_a_move else _by_total(chart, square, seen["target"])
+        for choices, share in play.items():
+            decision[_with_fallbacks(_resolved(choices, double_after_split), square)] += chance * share
+    return dict(decision) if len(decision) > 1 else next(iter(decision))
 
-    @cached_property
-    def needs_upcard(self) -> bool:
-        if self.chart.is_q_table:  # its gaps stand, so the upcard matters even if all that it holds agrees
-            return bool(self.upcards)
-        return any(len(set(row.values())) > 1 for rows in self.rows.values() for row in rows.values())
 
-    def decide(self, total: int, soft: bool, highest_card: int, upcard: int | None = None) -> float:
-        chart, cell = self.chart, self._cell(total, soft, highest_card, upcard)
-        if cell in chart.moves:
-            return chart.moves[cell]
-        rows = self.rows[cell.soft]
-        row = rows.get(total, {})
-        if row and (None in row or upcard is None):
-            return row.get(None, max(row.values()))
-        if chart.is_array:
-            raise InputError(f"{chart.name}: {cell} is out of range; {HOW_TO_INDEX}.")
-        if chart.is_q_table:
-            return 0.0  # as argmax does with a state that was never visited
-        if rows and total > max(rows) and set(rows[max(rows)].values()) == {0}:
-            return 0.0
-        if rows and total < min(rows) and set(rows[min(rows)].values()) == {1}:
-            return 1.0
-        raise InputError(
-            f"{chart.name}: {cell if row else cell._replace(upcard=None)} is missing; add its move."
-        )
+def _is_undecided(chart: Chart, **seen: Any) -> bool:
+    square = _square(chart, **seen)
+    return square not in chart.decided and not (chart.starts_at_12 and square.number < 12)
 
-    def is_undecided(self, total: int, soft: bool, highest_card: int, upcard: int | None) -> bool:
-        cell = self._cell(total, soft, highest_card, upcard)
-        return cell in self.chart.tied or cell not in self.chart.moves
 
-    def doubts(self, rules: Rules) -> Iterator[str]:
-        """Signs that the chart was made for another game. If it can only be keyed wrongly, it is refused."""
-        name, highest = self.chart.name, max(ACE_AS_ELEVEN, rules.cards[-1])
-        decided = self.chart.moves.keys() - self.chart.tied
-        strays = sum(
-            cell.total > 2 * rules.target + highest or (cell.upcard or 0) > highest for cell in decided
-        )
-        if self.chart.is_q_table and strays > len(decided) / 4:
-            raise InputError(
-                f"{name} is full of states that can't arise; key it by (total, upcard, usable ace)."
-            )
-        if any(cell.soft for cell in decided) and not rules.has_aces:
-            yield f"{name} has soft hands, which {rules.name} lacks; for Gymnasium, add --rules gymnasium."
-        if rules.has_aces and not self.chart.tells_softness:
-            yield f"{name} has no soft hands, so they are played by their totals as hard ones are."
-        lowest = min((cell.total for cell in decided), default=0)
-        if self.chart.is_q_table and lowest > rules.target // 2:
-            yield f"{name} has no values below a total of {lowest}, so it stands there; add any hits."
+def _resolved(choices: Choices, double_after_split: bool) -> Choices:
+    if choices[:1] != (SPLIT_TO_DOUBLE,):
+        return choices
+    return ("split", *choices[1:]) if double_after_split else choices[1:]
 
-    def _cell(self, total: int, soft: bool, highest_card: int, upcard: int | None) -> Cell:
-        # Some people write the ace as 11, and some games have an 11 that people call the ace.
-        if (
-            upcard == 1
-            and 1 not in self.upcards
-            and ACE_AS_ELEVEN in self.upcards
-            and highest_card < ACE_AS_ELEVEN
-        ):
-            upcard = ACE_AS_ELEVEN
-        elif upcard == ACE_AS_ELEVEN and upcard not in self.upcards and 1 in self.upcards:
-            upcard = 1
-        return Cell(total, soft and self.chart.tells_softness, upcard if self.upcards else None)
+
+def _with_fallbacks(choices: Choices, square: Square) -> Moves:
+    """A bare double stands on soft 18 and up. Standing always comes last, since split aces may not hit."""
+    stands = "double" in choices and square.kind == "soft" and square.number >= 18
+    names = [*choices, *(["stand"] if stands else ["hit", "stand"])]
+    return tuple(dict.fromkeys(Move[name.upper()] for name in names[: names.index("stand") + 1]))
+
+
+def _by_total(chart: Chart, square: Square, target: int) -> Play:
+    rows, total = chart.rows[square.kind], square.number
+    if chart.starts_at_12 and total < 12:
+        return _HIT
+    are_cards = chart.origin != "array" and max(rows, default=0) <= 10 < total
+    if square.kind == "soft" and target == 21 and are_cards:
+        total -= 11  # the rows give the card beside the ace
+    if play := _against(rows.get(total, {}), square.upcard):
+        return play
+    if chart.origin == "array":
+        raise InputError(f"{chart.name}: {square} is out of range; {HOW_TO_INDEX}.")
+    if chart.is_q_table:
+        return _STAND  # as argmax does with a state that was never visited
+    if rows and total < min(rows) and _hits(rows[min(rows)], square) == {True}:
+        return _HIT
+    if rows and total > max(rows) and _hits(rows[max(rows)], square) == {False}:
+        return _STAND
+    missing = square if total in rows else square._replace(upcard=None)
+    raise InputError(f"{chart.name}: {missing} is missing; add its move.")
+
+
+def _hits(row: dict[int | None, Play], square: Square) -> set[bool]:
+    """For each choice in a row, whether it comes to hitting where no casino move is allowed."""
+    choices = (_resolved(each, False) for play in row.values() for each in play)
+    return {Move.HIT in _with_fallbacks(each, square) for each in choices}
+
+
+def _against(row: dict[int | None, Play], upcard: int | None) -> Play | None:
+    return (row.get(upcard) or row.get(None)) if upcard else next(iter(row.values()), None)
+
+
+def _square(chart: Chart, total: int, soft: bool, highest_card: int, upcard: int = 0, **_: Any) -> Square:
+    written = _as_written(upcard, chart.upcards, highest_card) if upcard and chart.upcards else None
+    return Square("soft" if soft and chart.tells_softness else "hard", total, written)
+
+
+def _as_written(card: int, written: Collection[int], highest_card: int) -> int:
+    """Some people write the ace as 11, and some games have an 11 that people call the ace."""
+    other = {1: 11 if highest_card < 11 else 1, 11: 1}.get(card, card)
+    return other if card not in written and other in written else card

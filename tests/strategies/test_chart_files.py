@@ -19,6 +19,7 @@ PLAIN = (CHARTS / "plain.csv").read_text()
 LONG = (CHARTS / "long.csv").read_text()
 Q = np.load(CHARTS / "q_table.npy")
 STATES = [(total, upcard, soft) for total in range(4, 22) for upcard in range(1, 11) for soft in (0, 1)]
+FLAT = "".join(f"{number},{Q[state].argmax()}\n" for number, state in enumerate(STATES))
 
 
 def edge(strategy, rules="gymnasium"):
@@ -26,10 +27,10 @@ def edge(strategy, rules="gymnasium"):
 
 
 @pytest.mark.parametrize(
-    "path", [p for p in sorted(CHARTS.iterdir()) if not p.name.startswith(("refuse", "lab"))], ids=str
+    "name", [p.name for p in sorted(CHARTS.glob("*.*")) if not p.name.startswith(("refuse", "lab", "usual"))]
 )
-def test_each_shape_gives_the_same_policy(path):
-    assert edge(path) == pytest.approx(EDGE, abs=1e-11)
+def test_each_shape_gives_the_same_policy(name):
+    assert edge(CHARTS / name) == pytest.approx(EDGE, abs=1e-11)
 
 
 def test_a_chart_for_the_lab():
@@ -85,6 +86,15 @@ Q_ROWS = pd.DataFrame({state: Q[state] for state in STATES}).T
 BARE = PLAIN.replace("hard ", "").replace("soft ", "")
 LAYOUTS = {
     "numbers": PLAIN.replace(",H", ",1").replace(",S", ",0"),
+    "numbers under a legend": "hit=0, stand=1\n" + PLAIN.replace(",H", ",0").replace(",S", ",1"),
+    "codes of its own": PLAIN.replace(",H", ",X") + "X: surrender or else hit",
+    "settings above": f"H17,No\nSurrender: no\nSplit,Yes\nDecks,1\n{PLAIN}",
+    "a key above": "Hit,H\nStand,S\nSplit,P\n" + PLAIN.replace("hard ", ""),
+    "a column of answers": PLAIN.replace("\n", ",yes\n"),
+    "a list after a title for pairs": f"Pairs\n{LONG}Insurance,,,No",
+    "a row for busts": PLAIN + "22+" + ",Bust" * 10,
+    "a second header": PLAIN.replace(",A\n", ",1\n").replace("soft 12", ",2,3,4,5,6,7,8,9,10,1\nsoft 12"),
+    "other headings": LONG.replace(LONG.splitlines()[0], "points,dealer_face_up,soft_hand,action"),
     "ace as 11": PLAIN.replace(",A\n", ",11\n"),
     "sections": BARE.replace("21,S,S,S,S,S,S,S,S,S,S\n12", "21,S\nSoft hands (with an ace)\n12"),
     "sections beside": f",{BARE}".replace("\n", "\n,").replace("S\n,12", "S\nSoft,12"),
@@ -97,6 +107,7 @@ LAYOUTS = {
     "exponents": pd.read_csv(CHARTS / "long.csv", dtype={"player_sum": float}).to_csv(float_format="%.18e"),
     "hands across": pd.read_csv(CHARTS / "plain.csv", index_col=0).T.to_csv(),
     "values from pandas": Q_ROWS.to_csv(),
+    "a dict's items": pd.DataFrame([(state, Q[state].argmax()) for state in STATES]).to_csv(),
     "values by state": Q_ROWS.set_axis(Q_ROWS.index.to_flat_index()).to_csv(),
     "named values": Q_ROWS.to_csv(header=["stand_q", "q_hit"], index_label=["total", "upcard", "usable_ace"]),
 }
@@ -110,6 +121,11 @@ def test_other_layouts(layout):
 def test_a_lone_column_for_hitting_holds_chances():
     expected = edge(lambda total: 0.9 if total < 17 else 0.1)
     assert edge(write("mine.csv", "total,hit\n2-16,0.9\n17+,0.1")) == expected
+
+
+def test_a_lone_column_for_standing_holds_chances():
+    expected = edge(lambda total: 0.75 if total < 17 else 0)
+    assert edge(write("mine.csv", "total,stand\n2-16,0.25\n17+,yes")) == expected
 
 
 def test_a_table_for_another_game_is_questioned(cli):
@@ -132,6 +148,8 @@ def test_a_workbook_with_a_sheet_for_soft_hands():
     [
         Q,
         Q.tolist(),
+        {"actions": ["hit", "stand"], "q": Q[..., ::-1], "meta": {"episodes": 9}},
+        {"actions": {"hit": 0, "stand": 1}, "policy": Q.argmin(axis=3) + (Q[..., 0] == Q[..., 1])},
         Q.argmax(axis=3),
         np.concatenate([np.zeros_like(Q[:, :2]), Q[:, 2:], Q[:, 1:2]], axis=1),
         defaultdict(lambda: np.zeros(2), {state: Q[state] for state in STATES}),
@@ -157,7 +175,13 @@ def test_grade_counts_where_a_q_table_has_no_preference():
 
 
 @pytest.mark.parametrize(
-    "text", ["total,move\n0-16,H\n17+,S", "16 or less;hit\n17 or more;stand", "<17\t1\n>=17\t0"]
+    "text",
+    [
+        "total,move\n0-16,H\n17+,S",
+        "16 or less;hit\n17 or more;stand",
+        "<17\t1\n>=17\t0",
+        "0,1\n1-16,1\n17+,0",
+    ],
 )
 def test_one_column_plays_either_seat(text):
     assert sim.solve(write("one.csv", text), "exercise", dealer="one.csv").dealer_edge[0] == pytest.approx(
@@ -172,11 +196,13 @@ def test_one_column_plays_either_seat(text):
         "--rules gymnasium --strategy optimal",
         "--rules exercise --strategy random",
         "--rules lab --strategy third.py",
+        "--rules gymnasium --strategy contrary.py",
         "--rules exercise --strategy optimal --set target=60 --set dealer=chase",
     ],
 )
 def test_a_written_chart_loads_back_as_the_same_strategy(game, form, cli):
     write("third.py", "def third(total, upcard): return 1 / 3 if total == 10 + upcard else total < 17")
+    write("contrary.py", "def contrary(total): return 0.01 if total < 17 else 0.99")
     cli(f"chart {game} --out saved.{form}")
     first, again = cli(f"solve {game} --strategy saved.{form} --format json").rows
     assert again["dealer_edge"] == pytest.approx(first["dealer_edge"], abs=1e-14)
@@ -192,7 +218,15 @@ def test_a_written_chart_loads_back_as_the_same_strategy(game, form, cli):
         (PLAIN[: PLAIN.index("soft")], "soft 12 is missing"),
         ("hand,2-9\n4-16,H\n17+,S\nsoft 12+,S", "against 1 is missing"),
         (LONG.replace("4,3,False", "4,3,Maybe"), "line 3: 'maybe'"),
-        ("total,stand\n2-16,0\n17+,1", "none for hitting"),
+        (PLAIN.replace("hard 13,H,S", "hard 13,H,S/R"), "line 11: 's/r' is not a move"),
+        (PLAIN.replace("hard 13,H,S", "hard 13,H,S/P"), "line 11: 's/p' is not a move"),
+        (PLAIN.replace("hard 13,H,S", "hard 13,H,P"), "line 11: 'p' is a move for pairs"),
+        (PLAIN.replace("hard 21" + ",S" * 10, "hard 21" + ",X" * 10), "line 19: 'x' is not a move"),
+        (PLAIN.replace("hard 13,H,S", "hard 13,H,hit 0.5 stand 0.2"), "line 11: 'hit 0.5 stand 0.2' is not"),
+        (f"1 = hit\n1 = stand\n{PLAIN}", "is given both hit and stand for 1"),
+        (f"state,action\n{FLAT}", "line 2: nothing says which hands"),
+        (FLAT, "is full of states that can't arise"),
+        ("0,0\n0.25,-0.5", "line 2: nothing says which hands"),
         ("4-16,H\n17+,S\nsfot 17,H", "line 3: 'sfot 17' is not a hand"),
         (PLAIN.replace("hard 4", "8-Apr"), "into a date"),
         (PLAIN.replace("soft 21", ""), "line 29: 's' is not a hand"),
@@ -205,22 +239,32 @@ def test_a_faulty_chart_is_refused(text, cause, cli):
     assert cause in cli("solve --rules gymnasium --strategy", write("mine.csv", text)).refusal()
 
 
+RISING = np.broadcast_to(np.linspace(0, 1, 22)[:, None, None], (22, 11, 2))
+
+
 @pytest.mark.parametrize(
-    "array",
+    ("table", "cause"),
     [
-        np.zeros((10, 10, 2, 2)),
-        Q[4:22],
-        Q[:, 1:],
-        np.roll(Q, -1, axis=1),
-        {(upcard, total, soft): Q[total, upcard, soft] for total, upcard, soft in STATES},
-        {number: Q[state] for number, state in enumerate(STATES)},
-        np.zeros((32, 11, 3)),
-        Q[..., 0],
+        (np.zeros((10, 10, 2, 2)), "is out of range; index it by total"),
+        (Q[4:22], "is out of range; index it by total"),
+        (Q[:, 1:], "against 10 is out of range; index it by total"),
+        (np.roll(Q, -1, axis=1), "has values for an upcard of 0, and none for its last"),
+        ({(upcard, total, soft): Q[total, upcard, soft] for total, upcard, soft in STATES}, "can't arise"),
+        ({number: Q[state] for number, state in enumerate(STATES)}, "is full of states that can't arise"),
+        (np.zeros((32, 11, 3)), r"has the shape \(32, 11, 3\)"),
+        (np.zeros((32, 11, 2, 6)), r"has the shape \(32, 11, 2, 6\)"),
+        (Q[..., 0], "is one value for a whole state, which names no move"),
+        (Q.max(axis=3), "is one value for a whole state, which names no move"),
+        (RISING, "rises with the total, as values of states do"),
+        (np.eye(2)[Q[:, :, 0].argmax(axis=2)], "has an action as the third part of each state"),
+        (Q[..., ::-1], 'plays exactly backwards.*"actions"'),
+        ({"actions": ["hit", "stand", "insure"], "q": Q}, "has the actions hit, stand, and insure"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_table_that_is_indexed_otherwise_is_refused(array):
-    with pytest.raises(sim.InputError):
-        edge(array)
+def test_a_table_that_is_indexed_otherwise_is_refused(table, cause):
+    with pytest.raises(sim.InputError, match=cause):
+        edge(table)
 
 
 class Trap:
@@ -257,6 +301,14 @@ CELLS = [
     "total",
     "action",
     "hit",
+    "Y",
+    "Y/N",
+    "8,8",
+    "pair",
+    "surrender",
+    "state",
+    "0",
+    "1 = stand",
 ]
 GRIDS = st.lists(st.lists(st.sampled_from(CELLS) | st.text(max_size=3), max_size=6).map(",".join)).map(
     "\n".join
@@ -284,3 +336,4 @@ def test_any_chart_is_played_or_refused(file):
         assert -1 <= edge(name) <= 1
     except sim.InputError as refusal:
         assert name in str(refusal)
+        assert " raised " not in str(refusal)
