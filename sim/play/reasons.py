@@ -6,7 +6,8 @@ from sim.errors import InputError
 from sim.game.hands import pair_in
 from sim.game.machine import State, moves
 from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move
-from sim.game.rules import KEYS, Rules, changed, in_words, nearby_values
+from sim.game.rules import KEYS, Rules
+from sim.game.variants import changed, in_words, nearby_values
 from sim.play.words import DOING
 
 _BROUGHT_BY = {DOUBLE: "double", SPLIT: "split_hands", SURRENDER: "surrender"}
