@@ -22,6 +22,7 @@ HIT_AND_STAND = {
     "player_stands_on_target": st.booleans(),
     "dealer_peeks": st.booleans(),
     "insurance": st.booleans(),
+    "card_trick": st.sampled_from([0, 0, 0, 2, 3, 4]),
 }
 WITH_OPTIONS = HIT_AND_STAND | {
     "cards": st.lists(st.integers(1, 4), min_size=1, max_size=4),

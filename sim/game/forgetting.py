@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from sim.game.hands import Hand, Origin, is_natural
+from sim.game.hands import Hand, Origin, is_natural, is_trick
 from sim.game.machine import Context, Seat, State, dealer_moves, most_hands, moves, player_moves, upcard
 from sim.game.moves import SPLIT, STAND, SURRENDER
 from sim.game.rules import Rules
@@ -79,7 +79,7 @@ def _forget_player(rules: Rules, recall: Recall, hand: Hand, hands: int) -> Hand
     total, soft, size, cards, pair, origin, stake, move = hand
     cards = tuple(sorted(cards)) if recall.player_cards and len(cards) >= size else ()
     if player_moves(rules, hand, hands) == (STAND,):
-        size = size if is_natural(rules, hand) else 0
+        size = size if is_natural(rules, hand) or is_trick(rules, hand) else 0
         cards = cards if recall.final_player_cards else ()
         move = move if move is SURRENDER else STAND
         return Hand(min(total, rules.target + 1), False, size, cards, 0, Origin.DEALT, stake, move)
@@ -88,7 +88,7 @@ def _forget_player(rules: Rules, recall: Recall, hand: Hand, hands: int) -> Hand
     may_be_seen = size == 2 and move is None and (recall.pair or rules.split_hands > 1)
     if not (may_be_seen or (recall.cards_matter and cards)):
         pair = 0
-    if not (recall.player_size or cards):
+    if not (recall.player_size or cards or rules.card_trick):
         size = min(size, (2 if recall.pair else rules.opening_cards) + (move is None))
     return Hand(total, soft, size, cards, pair, origin, stake, move)
 

@@ -49,5 +49,9 @@ def is_bust(rules: Rules, hand: Hand) -> bool:
     return hand.total > rules.target
 
 
+def is_trick(rules: Rules, hand: Hand) -> bool:
+    return 0 < rules.card_trick <= hand.size and not is_bust(rules, hand)
+
+
 def is_natural(rules: Rules, hand: Hand) -> bool:
     return hand.total == rules.target and hand.size == rules.opening_cards == 2 and not hand.origin

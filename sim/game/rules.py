@@ -276,6 +276,18 @@ class Rules:
             needs=_ACES | _NATURALS | {"dealer_shows_card": lambda rules: rules.dealer_shows_card},
         ),
     ] = False
+    card_trick: Annotated[
+        int,
+        Meta(ge=0, le=limits.TARGET),
+        Key(
+            f"a whole number from 0 {_UP_TO_TARGET}",
+            {0: "there is no card trick", None: "a hand of {card_trick} cards that isn't bust wins at once"},
+            fair=0,
+            topic="the card trick",
+            nearby=lambda _: (0, 5, 6, 7),
+            also_called=("charlie", "five_card_charlie", "five_card_trick", "trick"),
+        ),
+    ] = 0
 
     def __post_init__(self) -> None:
         for key in KEYS:

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from sim.game.hands import Hand, is_bust, is_natural
+from sim.game.hands import Hand, is_bust, is_natural, is_trick
 from sim.game.moves import SURRENDER
 from sim.game.rules import Rules
 
@@ -14,6 +14,7 @@ class Verdict(Enum):
 
     SURRENDERED = auto()
     PLAYER_BUST = auto()
+    CARD_TRICK = auto()
     PLAYER_ON_TARGET = auto()
     DOUBLE_BUST = auto()
     DEALER_BUST = auto()
@@ -29,6 +30,7 @@ class Verdict(Enum):
 _OUTCOMES = {
     Verdict.SURRENDERED: ("dealer", "You have surrendered."),
     Verdict.PLAYER_BUST: ("dealer", "You have bust."),
+    Verdict.CARD_TRICK: ("player", "You made a {rules.card_trick}-card trick."),
     Verdict.PLAYER_ON_TARGET: ("player", "You reached {rules.target}."),
     Verdict.DOUBLE_BUST: ("push", "You have both bust."),
     Verdict.DEALER_BUST: ("player", "The dealer has bust."),
@@ -47,6 +49,8 @@ def outright(rules: Rules, player: Hand) -> Verdict | None:
         return Verdict.SURRENDERED
     if is_bust(rules, player):
         return Verdict.PLAYER_BUST if rules.double_bust == "dealer" else None
+    if is_trick(rules, player):
+        return Verdict.CARD_TRICK
     return Verdict.PLAYER_ON_TARGET if rules.player_wins_on_target and player.total == rules.target else None
 
 
@@ -79,6 +83,8 @@ def gain(rules: Rules, player: Hand, dealer: Hand) -> float:
     reason = verdict(rules, player, dealer)
     if reason is Verdict.SURRENDERED:
         return -1.0 if rules.surrender == "late" and is_natural(rules, dealer) else -0.5
+    if reason is Verdict.CARD_TRICK:
+        return float(player.stake)
     winner = rules.ties if reason is Verdict.LEVEL else _OUTCOMES[reason][0]
     if winner == "player":
         return player.stake * (rules.natural_pays if is_natural(rules, player) else 1.0)
