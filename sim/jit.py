@@ -126,6 +126,6 @@ def _sources() -> int:
     here = Path(__file__)
     paths = [
         here,
-        *(path for folder in _COMPILED_FOLDERS for path in sorted(here.parent.glob(f"{folder}/*.py"))),
+        *(path for folder in _COMPILED_FOLDERS for path in sorted(here.parent.glob(f"{folder}/**/*.py"))),
     ]
     return zlib.crc32(b"".join(path.read_bytes() for path in paths))

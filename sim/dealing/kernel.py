@@ -3,13 +3,14 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
+from sim.dealing.drawing import next_lane, random_picks, take
 from sim.dealing.layout import Array
 from sim.dealing.netting import CLASS_BITS
 from sim.dealing.vectors import (
     LANES,
     PAGE,
+    STRIPS,
     astype,
     count,
     full,
@@ -18,7 +19,6 @@ from sim.dealing.vectors import (
     shuffle,
     store,
     store_mask,
-    view,
     where,
 )
 from sim.jit import compiled, inlined
@@ -59,50 +59,65 @@ def deal(
 ) -> None:
     """Start exactly `games` games and finish them all. To drop the last, the long ones, would be a bias."""
     idle = len(steps) - 1
-    state = full(idle, steps.dtype)
-    store(states, 0, state)
-    while games or count(state < first_ending):
-        # Each mask is made where it is used: without AVX-512, LLVM takes apart any that it has to carry.
-        for value in range(len(decks) if share else 0):
-            store(decks, value, where(load(states, 0) >= first_ending, fences[value], load(decks, value)))
-        state = load(states, 0)
-        starting = (state >= first_ending) & (load(lanes, 0) < min(games, LANES - 1))
-        state = where(starting, start, where(state >= first_ending, idle, state))
-        games -= count(starting)
+    states[:] = idle
+    while games or _any_below(states, first_ending):
+        starters = min(games, LANES - 1)
+        for strip in range(STRIPS):
+            # Each mask is made where it is used: without AVX-512, LLVM takes apart any that it has to carry.
+            for value in range(len(decks) if share else 0):
+                fence = load(decks, value, strip)
+                store(
+                    decks, value, strip, where(load(states, 0, strip) >= first_ending, fences[value], fence)
+                )
+            state = load(states, 0, strip)
+            starting = (state >= first_ending) & (load(lanes, 0, strip) < starters)
+            state = where(starting, start, where(state >= first_ending, idle, state))
+            games -= count(starting)
 
-        for _ in range(ROUND // (steps.ndim - 1)):
-            column = full(0, np.uint16)
-            for _ in range(steps.ndim - 1):
-                pick = random_picks(generators)
-                if share and first_draw:  # a lane that rests must leave its deck alone
-                    pick = where(state < first_draw, fences[-1], pick)
-                symbol = _take(pick, decks, share) if share else _peek(pick, fences, card_pages)
-                if has_coins:
-                    symbol = where((random_picks(generators) & 1) == 1, symbol + (len(fences) + 1), symbol)
-                column = column * steps.shape[1] + astype(symbol, np.uint16)
-            if step_pages is None:
-                state = gather(steps, astype(state, np.uint32) * steps[0].size + astype(column, np.uint32))
-            else:
-                state = _shuffled(step_pages, state, astype(symbol, np.uint8))
+            for _ in range(ROUND // (steps.ndim - 1)):
+                column = full(0, np.uint16)
+                for _ in range(steps.ndim - 1):
+                    pick = random_picks(generators, strip)
+                    if share and first_draw:  # a lane that rests must leave its deck alone
+                        pick = where(state < first_draw, fences[-1], pick)
+                    symbol = take(pick, decks, strip, share) if share else _peek(pick, fences, card_pages)
+                    if has_coins:
+                        flip = random_picks(generators, strip) & 1
+                        symbol = where(flip == 1, symbol + (len(fences) + 1), symbol)
+                    column = column * steps.shape[1] + astype(symbol, np.uint16)
+                if step_pages is None:
+                    state = gather(
+                        steps, astype(state, np.uint32) * steps[0].size + astype(column, np.uint32)
+                    )
+                else:
+                    state = _shuffled(step_pages, state, astype(symbol, np.uint8))
+            store(states, 0, strip, state)
 
-        store(states, 0, state)
         for lane in range(0, LANES, TALLIES):
             for tally in range(TALLIES):
                 visits.flat[np.uint64(states[lane + tally] * TALLIES + tally)] += np.uint32(1)
         if splits is not None:
             _resume(splits, states, idle)
-            state = load(states, 0)
+
+
+@inlined
+def _any_below(states: Array, bound: int) -> bool:
+    below = 0
+    for strip in range(STRIPS):
+        below += count(load(states, 0, strip) < bound)
+    return below > 0
 
 
 @inlined
 def _resume(splits: Splits, states: Array, idle: int) -> None:
     """See to the few lanes that are paused, one at a time."""
     pauses, shares, plus, paused, registers, netted = splits
-    store_mask(paused, load(states, 0) < len(pauses))
+    for strip in range(STRIPS):
+        store_mask(paused, strip, load(states, 0, strip) < len(pauses))
     for word in range(len(paused)):
         bits = paused[word]
         while bits:
-            lane, bits = np.uint64(64 * word) + trailing_zeros(bits), bits & (bits - np.uint64(1))
+            lane, bits = next_lane(word, bits)
             hand, then = pauses[states[lane], 0], pauses[states[lane], 1]
             if hand:
                 registers[lane], states[lane] = registers[lane] << np.uint64(CLASS_BITS) | hand, then
@@ -118,30 +133,6 @@ def net_of(register: np.uint64, ending: int, shares: Array, plus: Array) -> np.u
         net = plus[net, shares[ending, register & np.uint64(2**CLASS_BITS - 1)]]
         register >>= np.uint64(CLASS_BITS)
     return net
-
-
-@inlined
-def random_picks(generators: Array) -> Any:
-    """A random number for each lane, cut from one step of several SFC64 generators."""
-    a, b = view(load(generators, 0), np.uint64), view(load(generators, 1), np.uint64)
-    c, counter = view(load(generators, 2), np.uint64), view(load(generators, 3), np.uint64)
-    bits = a + b + counter
-    store(generators, 0, view(b ^ (b >> 11), generators.dtype))
-    store(generators, 1, view(c + (c << 3), generators.dtype))
-    store(generators, 2, view(((c << 24) | (c >> 40)) + bits, generators.dtype))
-    store(generators, 3, view(counter + 1, generators.dtype))
-    return view(bits, generators.dtype)
-
-
-@inlined
-def _take(pick: Any, decks: Array, share: int) -> Any:
-    """The card that each lane picks from its own deck, whose fences then close up over it."""
-    card = full(len(decks), decks.dtype)
-    for value in range(len(decks)):
-        fence = load(decks, value)
-        store(decks, value, fence - where(pick < fence, share, full(0, decks.dtype)))
-        card = where(pick < fence, card - 1, card)
-    return card
 
 
 @inlined

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.dealing import kernel
+from sim.dealing.drawing import aligned, generators_from
 from sim.dealing.layout import Array, Layout
 from sim.dealing.vectors import LANES, PAGE
 from sim.jit import cpu_has
@@ -25,8 +26,6 @@ def deal_function(layout: Layout) -> Deal:
     steps = _two_at_a_time(layout) if step_pages is None else layout.steps
 
     def deal(seed: np.random.SeedSequence, games: int) -> Counts:
-        # Each generator has four words of state, and makes eight bytes of picks at a time.
-        words = np.random.SFC64(seed).random_raw(4 * LANES * picks.itemsize // 8)
         visits = np.zeros((len(steps), kernel.TALLIES), np.uint32)
         netted = np.zeros((len(netting.shares), len(netting.plus)), np.int64)
         room = np.zeros(LANES // 64, np.uint64), np.zeros(LANES, np.uint64)
@@ -41,10 +40,10 @@ def deal_function(layout: Layout) -> Deal:
             layout.fences,
             card_pages,
             layout.share,
-            _aligned(words.view(picks)),
-            _aligned(np.empty((len(layout.fences), LANES), picks)),
+            generators_from(seed, picks),
+            aligned(np.empty((len(layout.fences), LANES), picks)),
             np.arange(LANES, dtype=np.uint8),
-            _aligned(np.empty(LANES, steps.dtype)),
+            aligned(np.empty(LANES, steps.dtype)),
             visits,
             kernel.Splits(layout.pauses, netting.shares, netting.plus, *room, netted)
             if layout.first_coin
@@ -83,12 +82,4 @@ def _pages(table: Array, halves: int) -> Array | None:
         return None
     padded = np.zeros((2 * PAGE, table.shape[1]), np.uint8)
     padded[: len(table)] = table
-    return _aligned(padded.reshape(2, PAGE, -1)[:halves].transpose(0, 2, 1))
-
-
-def _aligned(array: Array) -> Array:
-    """A copy that starts on a cache line, so that no vector straddles two."""
-    room = np.empty(array.nbytes + 64, np.uint8)
-    copy = np.ndarray(array.shape, array.dtype, room, -room.ctypes.data % 64)
-    copy[...] = array
-    return copy
+    return aligned(padded.reshape(2, PAGE, -1)[:halves].transpose(0, 2, 1))

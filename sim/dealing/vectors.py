@@ -15,12 +15,17 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from sim.jit import cpu_has
+
 LANES = 256
+# The lanes in one vector. With narrow registers, only a strip of them fits without spilling to memory.
+STRIP = LANES if cpu_has("avx512bw") else 64
+STRIPS = LANES // STRIP
 PAGE = 128  # the bytes that one shuffle can choose from
 
 
 class Vector(types.Type):
-    def __init__(self, dtype: Any, count: int = LANES) -> None:
+    def __init__(self, dtype: Any, count: int = STRIP) -> None:
         self.dtype, self.count = dtype, count
         super().__init__(f"Vector({dtype} x {count})")
 
@@ -71,6 +76,10 @@ def _address(builder: Any, data: Any, llvm: Any, index: Any) -> Any:
     return builder.gep(builder.bitcast(data, llvm.as_pointer()), [index])
 
 
+def _strip_address(builder: Any, data: Any, llvm: Any, row: Any, strip: Any) -> Any:
+    return _address(builder, data, llvm, builder.add(builder.mul(row, row.type(STRIPS)), strip))
+
+
 def _define(symbol: Any, instruction: Callable[..., Any] | str) -> None:
     """Give vectors an operator, from the builder's method for it or the sign of a comparison."""
 
@@ -100,20 +109,21 @@ for _symbol, _sign in (operator.lt, "<"), (operator.ge, ">="), (operator.eq, "==
 
 
 @intrinsic
-def load(_: Any, array: Any, row: Any) -> Any:
-    """One row of an array whose rows are a vector wide."""
+def load(_: Any, array: Any, row: Any, strip: Any) -> Any:
+    """One strip of an array whose rows have an element for each lane."""
     vector = Vector(array.dtype)
     return _emits(
-        vector(array, types.intp), lambda b, data, row: b.load(_address(b, data, vector.llvm, row), align=1)
+        vector(array, types.intp, types.intp),
+        lambda b, data, row, strip: b.load(_strip_address(b, data, vector.llvm, row, strip), align=1),
     )
 
 
 @intrinsic
-def store(_: Any, array: Any, row: Any, vector: Any) -> Any:
-    def emit(builder: Any, data: Any, row: Any, value: Any) -> None:
-        builder.store(value, _address(builder, data, value.type, row), align=1)
+def store(_: Any, array: Any, row: Any, strip: Any, vector: Any) -> Any:
+    def emit(builder: Any, data: Any, row: Any, strip: Any, value: Any) -> None:
+        builder.store(value, _strip_address(builder, data, value.type, row, strip), align=1)
 
-    return _emits(types.void(array, types.intp, Vector(array.dtype)), emit)
+    return _emits(types.void(array, types.intp, types.intp, Vector(array.dtype)), emit)
 
 
 @intrinsic
@@ -149,19 +159,19 @@ def count(_: Any, mask: Any) -> Any:
     """How many lanes are true."""
     return _emits(
         types.int64(mask),
-        lambda b, mask: b.trunc(b.ctpop(b.bitcast(mask, ir.IntType(LANES))), ir.IntType(64)),
+        lambda b, mask: _resized(b, b.ctpop(b.bitcast(mask, ir.IntType(STRIP))), ir.IntType(64)),
     )
 
 
 @intrinsic
-def store_mask(_: Any, words: Any, mask: Any) -> Any:
+def store_mask(_: Any, words: Any, strip: Any, mask: Any) -> Any:
     """A bit for each lane, lowest first."""
 
-    def emit(builder: Any, data: Any, mask: Any) -> None:
-        bits = builder.bitcast(mask, ir.IntType(LANES))
-        builder.store(bits, builder.bitcast(data, bits.type.as_pointer()), align=1)
+    def emit(builder: Any, data: Any, strip: Any, mask: Any) -> None:
+        bits = builder.bitcast(mask, ir.IntType(STRIP))
+        builder.store(bits, _address(builder, data, bits.type, strip), align=1)
 
-    return _emits(types.void(words, mask), emit)
+    return _emits(types.void(words, types.intp, mask), emit)
 
 
 @intrinsic
@@ -171,7 +181,7 @@ def gather(_: Any, array: Any, indices: Any) -> Any:
 
     def emit(builder: Any, data: Any, indices: Any) -> Any:
         asked, found = cgutils.alloca_once_value(builder, indices), cgutils.alloca_once(builder, vector.llvm)
-        with cgutils.for_range(builder, cgutils.intp_t(LANES)) as lane:
+        with cgutils.for_range(builder, cgutils.intp_t(STRIP)) as lane:
             index = builder.load(_address(builder, asked, indices.type.element, lane.index))
             element = builder.load(builder.gep(data, [builder.zext(index, cgutils.intp_t)]))
             builder.store(element, _address(builder, found, element.type, lane.index))
@@ -190,7 +200,7 @@ def shuffle(_: Any, pages: Any, page: Any, indices: Any) -> Any:
         permute = cgutils.get_or_insert_function(builder.module, kind, name)
         start = _address(builder, data, ir.ArrayType(register, 2), page)
         low, high = (builder.load(cgutils.gep_inbounds(builder, start, 0, half), align=1) for half in (0, 1))
-        parts = [_select_lanes(builder, indices, indices, range(at, at + 64)) for at in range(0, LANES, 64)]
+        parts = [_select_lanes(builder, indices, indices, range(at, at + 64)) for at in range(0, STRIP, 64)]
         parts = [builder.call(permute, [low, part, high]) for part in parts]
         while len(parts) > 1:
             pairs = zip(parts[::2], parts[1::2], strict=True)

@@ -13,8 +13,8 @@ from scipy.stats import binomtest, chisquare
 import sim
 from sim.analyses.odds import simulate
 from sim.dealing import launch, prepare
-from sim.dealing.kernel import random_picks
-from sim.dealing.vectors import LANES, store
+from sim.dealing.drawing import random_picks
+from sim.dealing.vectors import LANES, STRIPS, store
 from sim.inputs.sampling import read_sampling
 from sim.planning.request import Request
 
@@ -25,7 +25,8 @@ def test_the_generators_are_numpys_sfc64():
     @numba.njit
     def fill(generators, picks):
         for row in range(len(picks)):
-            store(picks, row, random_picks(generators))
+            for strip in range(STRIPS):
+                store(picks, row, strip, random_picks(generators, strip))
 
     references = [np.random.SFC64(seed) for seed in range(LANES // 8)]
     generators = np.array([each.state["state"]["state"] for each in references]).T.copy().view(np.uint8)

@@ -16,11 +16,13 @@ CASINO = st.tuples(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=150)
 @given(HIT_AND_STAND | CASINO)
 def test_forgetting_never_changes_the_odds(game):
     keys, player, dealer = game
-    keys |= {"copies": 70, "target": min(keys["target"], 6)}
+    # A game that forgets nothing grows fast, above all with the hands of a split.
+    hands = min(keys.get("split_hands", 1), 2)
+    keys |= {"copies": 70, "split_hands": hands, "target": min(keys["target"], 5 if hands > 1 else 6)}
     matchup = Request(player[0], sim.Rules(**keys), dealer[0]).single()
     forgetful = solve_one(matchup).exact
     with (

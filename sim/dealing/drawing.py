@@ -1,0 +1,54 @@
+"""What every kernel draws its cards with: a generator and a deck for each lane."""
+
+from typing import Any
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from sim.dealing.layout import Array
+from sim.dealing.vectors import LANES, full, load, store, view, where
+from sim.jit import inlined
+
+
+def generators_from(seed: np.random.SeedSequence, picks: "np.dtype[Any] | type") -> Array:
+    """`[4, lane]`: each generator has four words of state, and makes eight bytes of picks at a time."""
+    words = np.random.SFC64(seed).random_raw(4 * LANES * np.dtype(picks).itemsize // 8)
+    return aligned(words.view(picks))
+
+
+def aligned(array: Array) -> Array:
+    """A copy that starts on a cache line, so that no vector straddles two."""
+    room = np.empty(array.nbytes + 64, np.uint8)
+    copy = np.ndarray(array.shape, array.dtype, room, -room.ctypes.data % 64)
+    copy[...] = array
+    return copy
+
+
+@inlined
+def random_picks(generators: Array, strip: int) -> Any:
+    """A random number for each lane, cut from one step of several SFC64 generators."""
+    a, b = view(load(generators, 0, strip), np.uint64), view(load(generators, 1, strip), np.uint64)
+    c, counter = view(load(generators, 2, strip), np.uint64), view(load(generators, 3, strip), np.uint64)
+    bits = a + b + counter
+    store(generators, 0, strip, view(b ^ (b >> 11), generators.dtype))
+    store(generators, 1, strip, view(c + (c << 3), generators.dtype))
+    store(generators, 2, strip, view(((c << 24) | (c >> 40)) + bits, generators.dtype))
+    store(generators, 3, strip, view(counter + 1, generators.dtype))
+    return view(bits, generators.dtype)
+
+
+@inlined
+def take(pick: Any, decks: Array, strip: int, share: int) -> Any:
+    """The card that each lane picks from its own deck, whose fences then close up over it."""
+    card = full(len(decks), decks.dtype)
+    for value in range(len(decks)):
+        fence = load(decks, value, strip)
+        store(decks, value, strip, fence - where(pick < fence, share, full(0, decks.dtype)))
+        card = where(pick < fence, card - 1, card)
+    return card
+
+
+@inlined
+def next_lane(word: int, bits: np.uint64) -> tuple[np.uint64, np.uint64]:
+    """The lowest lane in one word of a stored mask, and the word without it."""
+    return np.uint64(64 * word) + trailing_zeros(bits), bits & (bits - np.uint64(1))
