@@ -13,18 +13,21 @@ def names(matchup: Matchup) -> dict[str, str]:
     """By column heading."""
     rules = matchup.rules
     settings = {key: spelled(getattr(rules, key)) for key in rules.overridden if key != "dealer"}
-    return {"rules": rules.name, **settings, "strategy": matchup.player.name, "dealer": matchup.dealer_name}
+    seats = {"strategy": matchup.player.name, "dealer": matchup.dealer_name}
+    count = {"count": matchup.card_count.name} if matchup.card_count else {}
+    return {"rules": rules.name, **settings, **seats, **count}
 
 
 def varying(results: Results) -> list[str]:
     """The headings under which the results differ."""
     rows = [names(result.matchup) for result in results]
-    return [column for column in rows[0] if len({row.get(column) for row in rows}) > 1]
+    columns = dict.fromkeys(column for row in rows for column in row)
+    return [column for column in columns if len({row.get(column) for row in rows}) > 1]
 
 
 def label(matchup: Matchup, columns: Sequence[str]) -> str:
     """The names under those headings, in a few words."""
-    prefixes = {"rules": "", "strategy": "", "dealer": "dealer "}
+    prefixes = {"rules": "", "strategy": "", "dealer": "dealer ", "count": "count "}
     return ", ".join(
         prefixes.get(key, f"{key}=") + name for key, name in names(matchup).items() if key in columns
     )

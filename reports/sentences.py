@@ -49,13 +49,14 @@ def who_is_favoured(results: Sequence[Run | Solved]) -> str:
         low, high = best.edge_interval
         verdict = "is too close to call" if low <= 0 <= high else verdict.replace(" by ", " by about ")
     if len(results) == 1:
-        return f"With {matchup.player.name}, {matchup.game} {verdict}."
+        return f"With {matchup.player_name}, {matchup.game} {verdict}."
     equals = sum(known_edge(each) - edge < ROUNDING for each in results)
     if equals == len(results):
         return f"In all {equals:,} rows alike, {matchup.rules.name} {verdict}."
-    seats = f"{matchup.player.name} against {matchup.dealer_name}"
+    seats = f"{matchup.player_name} against {matchup.dealer_name}"
     seats += f", level with {counted(equals - 1, 'other row')}" if equals > 1 else ""
-    return f"At its best for the player ({seats}), {matchup.rules.label} {verdict}."
+    is_one_dealer = all(each.matchup.dealer == matchup.dealer for each in results)
+    return f"At its best for the player ({seats}), {matchup.game if is_one_dealer else matchup.rules.label} {verdict}."
 
 
 def cause_in_words(why: "Bias", key: str) -> str:
@@ -94,7 +95,7 @@ def toughest_dealer(field: Sequence["Standing"]) -> str:
     """About dealers that met one player."""
     first = [standing for standing in field if standing.rank == 1]
     names = listed(standing.run.matchup.dealer_name for standing in first)
-    player = first[0].run.matchup.player.name
+    player = first[0].run.matchup.player_name
     if len(first) > 1 and any(standing.too_close_to_call for standing in first):
         return f"Against {player}, the toughest dealer is too close to call between {names}."
     subject = f"dealer is {names}" if len(first) == 1 else f"dealers are {names}"

@@ -5,7 +5,20 @@ from typing import TYPE_CHECKING
 from sim.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from sim.api import InputError, Rules, bias, chart, check, compare, grade, hand, report, simulate, solve
+    from sim.api import (
+        InputError,
+        Rules,
+        bias,
+        chart,
+        check,
+        compare,
+        count,
+        grade,
+        hand,
+        report,
+        simulate,
+        solve,
+    )
 
 __all__ = [
     "InputError",
@@ -14,6 +27,7 @@ __all__ = [
     "chart",
     "check",
     "compare",
+    "count",
     "grade",
     "hand",
     "report",

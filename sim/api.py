@@ -1,7 +1,7 @@
 """The library. Each function answers as its command does, in a DataFrame with the command's JSON columns."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -9,6 +9,7 @@ from pandas import DataFrame
 
 from sim.analyses import bias as biases
 from sim.analyses import compare as contests
+from sim.analyses import count as counting
 from sim.analyses import grade as grades
 from sim.analyses import odds
 from sim.analyses.chart import chart_of
@@ -17,10 +18,12 @@ from sim.errors import InputError as InputError
 from sim.game.rules import Rules as Rules
 from sim.inputs.cards import Cards
 from sim.inputs.guard import guarding_inputs
-from sim.inputs.numbers import Count
-from sim.inputs.sampling import read_sampling
+from sim.inputs.numbers import Amount
+from sim.inputs.sampling import COUNTED_GAMES, read_sampling
+from sim.inputs.stakes import SomeRamps, read_staking
 from sim.inputs.sweeps import Settings
 from sim.planning.arguments import check_cards, check_client, check_out
+from sim.planning.counting import SomeCounts
 from sim.planning.request import Request, SomeRules, SomeStrategies
 from sim.planning.rivals import suspects
 from sim.stats.results import Row
@@ -35,7 +38,8 @@ def simulate(
     *,
     dealer: SomeStrategies = None,
     set: Settings | None = None,
-    games: Count | None = None,
+    count: SomeCounts = None,
+    games: Amount | None = None,
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -44,7 +48,7 @@ def simulate(
     """Deal games, and give their rates with 95% intervals and the exact values beside them."""
     check_client(client)
     sampling = read_sampling(games, precision, seed, threads, client)
-    return _frame(odds.simulate(Request(strategy, rules, dealer, set).matchups(), sampling))
+    return _frame(odds.simulate(Request(strategy, rules, dealer, set, count=count).matchups(), sampling))
 
 
 def solve(
@@ -64,7 +68,8 @@ def compare(
     *,
     dealer: SomeStrategies = None,
     set: Settings | None = None,
-    games: Count | None = None,
+    count: SomeCounts = None,
+    games: Amount | None = None,
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -73,7 +78,31 @@ def compare(
     """Dealer policies ranked against each player."""
     check_client(client)
     sampling = read_sampling(games, precision, seed, threads, client)
-    return _frame(contests.compare(Request(strategy, rules, dealer, set).contest(), sampling))
+    return _frame(contests.compare(Request(strategy, rules, dealer, set, count=count).contest(), sampling))
+
+
+def count(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+    count: SomeCounts = None,
+    bet: SomeRamps = None,
+    spread: Amount | Sequence[Amount] | None = None,
+    bankroll: Amount | None = None,
+    games: Amount | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    client: "Client | None" = None,
+) -> DataFrame:
+    """What counting cards earns, with each count and each ramp of bets."""
+    check_client(client)
+    staking = read_staking(bet, spread, bankroll)
+    sampling = read_sampling(games, precision, seed, threads, client, COUNTED_GAMES)
+    matchups = Request(strategy, rules, dealer, set, count=count, always_counts=True).matchups()
+    return _frame(counting.count(matchups, staking, sampling))
 
 
 def bias(
@@ -133,9 +162,9 @@ def hand(
 
 
 def check(
-    wins: Count,
-    ties: Count,
-    losses: Count,
+    wins: Amount,
+    ties: Amount,
+    losses: Amount,
     strategy: SomeStrategies = None,
     rules: SomeRules = None,
     *,
@@ -157,7 +186,7 @@ def report(
     *,
     dealer: SomeStrategies = None,
     set: Settings | None = None,
-    games: Count | None = None,
+    games: Amount | None = None,
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,

@@ -45,7 +45,8 @@ def agrees(keys, player, dealer):
 
 
 def test_the_drawn_rules_cover_every_key():
-    assert {*WITH_OPTIONS, "dealer"} == set(sim.game.rules.KEYS) <= {*oracle.DEFAULTS, "cards", "dealer"}
+    assert {*WITH_OPTIONS, "dealer", "penetration"} == set(sim.game.rules.KEYS)
+    assert set(WITH_OPTIONS) == {*oracle.DEFAULTS, "cards"}
 
 
 @settings(max_examples=500)

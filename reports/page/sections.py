@@ -7,11 +7,12 @@ import pandas as pd
 
 from sim.analyses.bias import Bias
 from sim.analyses.compare import Standing, by_player
+from sim.analyses.count import Counted
 from sim.analyses.study import Study
 from sim.reports import plots, sentences
 from sim.reports.sentences import percent, rate_or_blank
 from sim.reports.sheet import Block, Sheet
-from sim.reports.sheets import bias, chart, compare, odds
+from sim.reports.sheets import bias, chart, compare, count, odds
 from sim.stats.results import Row, Run, Solved, base_row, known_rates, names_row
 
 
@@ -31,7 +32,10 @@ def findings(study: Study) -> str:
     ]
     if study.grid:
         found.append(f"With perfect play, the game {sentences.favours(study.grid.exact.dealer_edge)}.")
-    return " ".join([*found, sentences.toughest_dealer(by_player(study.standings)[0])])
+    found.append(sentences.toughest_dealer(by_player(study.standings)[0]))
+    if study.counting:
+        found += ["All of that is from a fresh shoe.", count.verdict([study.counting])]
+    return " ".join(found)
 
 
 def sections(study: Study) -> Iterator[Section]:
@@ -43,6 +47,8 @@ def sections(study: Study) -> Iterator[Section]:
         yield Section(
             "optimal", "Perfect play", plots.move_grid(best), [chart.legend(best)], best.chart_rows()
         )
+    if study.counting:
+        yield _about_counting(study.counting)
     yield _about_endings(study.run)
     yield _about_convergence(study.convergence)
     if study.other_ties:
@@ -65,6 +71,12 @@ def _about_dealers(standings: Sequence[Standing]) -> Section:
     blocks: list[Block] = [compare.sheet(by_player(standings)[:1]), compare.legend(standings)]
     plot = plots.heat_map(standings)
     return Section("dealers", "Players against dealers", plot, blocks, _timeless(standings))
+
+
+def _about_counting(result: Counted) -> Section:
+    rows = [names_row(result.run.matchup) | level for level in result.row()["by_count"]]
+    (plot,) = plots.edges_by_count([result])
+    return Section("counting", "Counting cards", plot, list(count.blocks([result])), rows)
 
 
 def _about_endings(run: Run) -> Section:

@@ -52,7 +52,7 @@ def write_report(
 
 def _chapter(game: Study, slug: str, files: dict[str, bytes]) -> dict[str, Any]:
     """What the templates need of one game. Its charts and tables are added to `files`."""
-    matchup, parts = game.run.matchup, []
+    matchup, parts = game.matchup, []
     for section in tracked(f"Drawing {slug}", list(sections(game))):
         picture, table = f"charts/{slug}-{section.name}.png", f"tables/{slug}-{section.name}.csv"
         files[picture] = render([section.plot], "png")
@@ -82,7 +82,7 @@ def _rules_sheet(matchup: Matchup) -> Sheet:
 
 def _slugs(studies: Sequence[Study]) -> list[str]:
     """A different file name for each game, which is safe on any system."""
-    rules = [each.run.matchup.rules for each in studies]
+    rules = [each.matchup.rules for each in studies]
     labels = [Path(each.name).stem + each.label.removeprefix(each.name) for each in rules]
     slugs = [re.sub(r"[^a-z0-9]+", "-", label.lower())[:60].strip("-") or "game" for label in labels]
     return (

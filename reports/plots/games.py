@@ -59,7 +59,7 @@ def waterfall(why: Bias) -> Plot:
 def heat_map(standings: Sequence[Standing]) -> Plot:
     """One game's players against its dealers."""
     cells = pd.DataFrame(
-        [(dealer_label(each), each.run.matchup.player.name, known_edge(each.run)) for each in standings],
+        [(dealer_label(each), each.run.matchup.player_name, known_edge(each.run)) for each in standings],
         columns=["dealer", "player", "edge"],
     )
     edges = cells.pivot_table("edge", "dealer", "player", sort=False)

@@ -6,7 +6,7 @@ from sim.analyses.compare import Standing, by_game, by_player, surely_higher, to
 from sim.prose import listed
 from sim.reports.sentences import toughest_dealer
 from sim.reports.sheet import Block, Sheet
-from sim.reports.sheets.odds import decimals, edges, method
+from sim.reports.sheets.odds import decimals, edges, exact_heading, method
 
 Field = Sequence[Standing]  # the dealers that met one player
 
@@ -29,7 +29,7 @@ def sheet(fields: Sequence[Field]) -> Sheet:
     columns = ["dealer"]
     rows = {dealer_label(standing): [dealer_label(standing)] for field in fields for standing in field}
     for field in fields:
-        columns += ["#", f"v {field[0].run.matchup.player.name}", "exact"]
+        columns += ["#", f"v {field[0].run.matchup.player_name}", exact_heading([each.run for each in field])]
         cells = {dealer_label(each): [_rank(each), *edges(each.run, digits, digits + 1)] for each in field}
         for dealer, row in rows.items():
             row += cells.get(dealer, ["", "", ""])
@@ -60,7 +60,7 @@ def _best_player(game: Sequence[Standing]) -> Iterator[str]:
     dealer = next((standing for standing in game if standing.official), game[0]).run.matchup.dealer
     runs = [standing.run for standing in game if standing.run.matchup.dealer == dealer]
     best = [run for run in runs if not any(surely_higher(run, other) for other in runs)]
-    players = listed(run.matchup.player.name for run in best)
+    players = listed(run.matchup.player_name for run in best)
     if any(too_close(best[0], other) for other in best[1:]):
         yield f"The best player against {dealer.name} is too close to call between {players}."
     elif len(best) > 1:

@@ -9,6 +9,7 @@ from sim.reports.labels import Results, names, shared_title, varying
 from sim.reports.sentences import percent, rate_or_blank, who_is_favoured
 from sim.reports.sheet import Block, Sheet
 from sim.stats.results import Run, Solved, grouped
+from sim.stats.shoes import ShoeRun
 
 Result = TypeVar("Result", Run, Solved)
 
@@ -33,21 +34,38 @@ def runs_sheet(runs: Sequence[Run]) -> Sheet:
     figures = [
         [*(percent(rate, digits) for rate in run.rates.shares), *edges(run, digits, digits)] for run in runs
     ]
-    return _named_sheet(runs, [*RATES, "exact"], figures)
+    return _named_sheet(runs, [*RATES, exact_heading(runs)], figures)
 
 
 def method(runs: Sequence[Run]) -> str:
     """How many games were dealt, from which seed, and how sure the rates are."""
-    fewest, most = min(run.games for run in runs), max(run.games for run in runs)
-    games = counted(most, "game") if fewest == most else f"{fewest:,} to {most:,} games"
     margin = 100 * max(interval.margin for run in runs for interval in run.rate_intervals)
     lines = [
-        f"{'PARTIAL: interrupted after ' if runs[0].partial else ''}{games} a row, seed {runs[0].seed}.",
+        games_dealt(runs),
         f"The ± is a 95% interval. For win, tie and loss it is at most ±{margin:.{decimals(runs)}f}.",
     ]
-    if not all(run.exact for run in runs):
+    shoes = [run for run in runs if isinstance(run, ShoeRun)]
+    if shoes:
+        lines.append('A shoe has no exact edge. "Fresh" is that of its first game, with no counting.')
+    lines += ran_dry(shoes)
+    if not all(run.exact or isinstance(run, ShoeRun) for run in runs):
         lines.append("A game with no exact value is too large to solve.")
     return "\n".join(lines)
+
+
+def games_dealt(runs: Sequence[Run]) -> str:
+    fewest, most = min(run.games for run in runs), max(run.games for run in runs)
+    games = counted(most, "game") if fewest == most else f"{fewest:,} to {most:,} games"
+    return f"{'PARTIAL: interrupted after ' if runs[0].partial else ''}{games} a row, seed {runs[0].seed}."
+
+
+def ran_dry(runs: Sequence[ShoeRun]) -> list[str]:
+    """How often, if ever."""
+    shares = {run.tally.ran_dry / run.tally.shoes for run in runs}
+    if not any(shares):
+        return []
+    share = f"{'Up to ' * (len(shares) > 1)}{100 * max(shares):.3g}%"
+    return [f"{share} of the shoes ran dry in a game, which was finished from a fresh one."]
 
 
 def decimals(runs: Sequence[Run]) -> int:
@@ -58,7 +76,12 @@ def decimals(runs: Sequence[Run]) -> int:
 def edges(run: Run, digits: int, exact_digits: int) -> list[str]:
     """The dealt edge with its margin, and the exact one."""
     dealt = f"{percent(run.rates.dealer_edge, digits)} ±{100 * run.edge_interval.margin:.{digits}f}"
-    return [dealt, percent(run.exact.dealer_edge, exact_digits) if run.exact else ""]
+    solved = run.exact.dealer_edge if run.exact else None
+    return [dealt, rate_or_blank(run.fresh_edge if isinstance(run, ShoeRun) else solved, exact_digits)]
+
+
+def exact_heading(runs: Sequence[Run]) -> str:
+    return "fresh" if any(isinstance(run, ShoeRun) for run in runs) else "exact"
 
 
 def _solved_sheet(results: Sequence[Solved]) -> Sheet:

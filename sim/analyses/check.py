@@ -15,7 +15,7 @@ from sim.feedback import tracked
 from sim.game.keys import spelled
 from sim.game.rules import KEYS
 from sim.game.variants import nearby_values
-from sim.inputs.numbers import Count, read_count
+from sim.inputs.numbers import Amount, read_count
 from sim.inputs.sampling import read_sampling
 from sim.policy.strategy import Matchup, Strategy
 from sim.stats.fit import SIGNIFICANCE, Outcomes, games_to_tell, p_value
@@ -102,7 +102,7 @@ class Check:
         }
 
 
-def read_outcomes(wins: Count, ties: Count, losses: Count) -> Outcomes:
+def read_outcomes(wins: Amount, ties: Amount, losses: Amount) -> Outcomes:
     given = zip((wins, ties, losses), Outcomes._fields, strict=True)
     outcomes = Outcomes(*(read_count(count, f"number of {name}", least=0) for count, name in given))
     read_count(sum(outcomes), "sum of wins, ties and losses")

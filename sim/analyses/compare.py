@@ -36,7 +36,7 @@ class Standing:
 def compare(matchups: Sequence[Matchup], sampling: Sampling) -> list[Standing]:
     """For each game and player in turn, the dealers from toughest to weakest."""
     fields = grouped(
-        simulate(matchups, sampling), lambda run: (run.matchup.rules.label, run.matchup.player.name)
+        simulate(matchups, sampling), lambda run: (run.matchup.rules.label, run.matchup.player_name)
     )
     return [standing for field in fields for standing in ranked(field)]
 
@@ -46,7 +46,7 @@ def by_game(standings: Iterable[Standing]) -> list[list[Standing]]:
 
 
 def by_player(standings: Iterable[Standing]) -> list[list[Standing]]:
-    return grouped(standings, lambda standing: standing.run.matchup.player.name)
+    return grouped(standings, lambda standing: standing.run.matchup.player_name)
 
 
 def ranked(runs: Sequence[Run]) -> list[Standing]:

@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 from sim.analyses.bias import Bias, bias
 from sim.analyses.chart import Chart, chart_of
 from sim.analyses.compare import Standing, compare
+from sim.analyses.count import Counted, count
 from sim.analyses.odds import simulate, solve_one
 from sim.inputs.sampling import Sampling
+from sim.inputs.stakes import read_staking
+from sim.policy.counting import from_fresh_shoe
 from sim.policy.strategy import OPTIMAL, Matchup, stand_at
 from sim.stats.results import ROUNDING, Run, Solved, known_edge
 
@@ -16,6 +19,7 @@ THRESHOLDS = 10
 
 @dataclass(frozen=True)
 class Study:
+    matchup: Matchup  # as it was asked for. All but `counting` are from a fresh shoe
     run: Run  # of the first player against the first dealer, which the rest is about
     bias: Bias
     standings: list[Standing]
@@ -23,6 +27,7 @@ class Study:
     grid: Chart | None  # of perfect play, unless that is too large to solve
     convergence: list[Run]
     other_ties: Solved | None  # with ties given to the dealer, or pushed; None if that changes nothing
+    counting: Counted | None  # where the rules have a penetration
 
     @property
     def players(self) -> list[Run]:
@@ -33,6 +38,7 @@ class Study:
 
 def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
     """A study of matchups that share their rules."""
+    asked, matchups = matchups[0], list(map(from_fresh_shoe, matchups))
     main = matchups[0]._replace(optional=False)
     why = bias(main)
     grid = chart_of(main._replace(player=OPTIMAL)) if why.ceiling else None
@@ -42,7 +48,10 @@ def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
     shorter = [
         simulate([main], replace(sampling, games=games, precision=None))[0] for games in _lengths(run.games)
     ]
-    return Study(run, why, standings, thresholds, grid, [*shorter, run], _other_ties(main, why))
+    counting = count([asked], read_staking(), sampling)[0] if asked.card_count else None
+    return Study(
+        asked, run, why, standings, thresholds, grid, [*shorter, run], _other_ties(main, why), counting
+    )
 
 
 def _standing_at(total: int, why: Bias) -> Matchup:

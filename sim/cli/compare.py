@@ -12,6 +12,7 @@ def compare(
     settings: opt.Settings = None,
     strategy: opt.Players = None,
     dealer: opt.Dealers = None,
+    count: opt.Counts = None,
     games: opt.Games = None,
     precision: opt.Precision = None,
     seed: opt.Seed = None,
@@ -31,7 +32,7 @@ def compare(
 
     output = Output(form, out, plot)
     with working_on(cluster, read_sampling(games, precision, seed, threads)) as sampling:
-        matchups = Request(strategy, rules, dealer, settings).contest()
+        matchups = Request(strategy, rules, dealer, settings, count=count).contest()
         output.check_panels(len({matchup.rules.label for matchup in matchups}))
         standings = contest.compare(matchups, sampling)
     output.show([standing.row() for standing in standings], blocks(standings))

@@ -6,16 +6,21 @@ from sim.cli.output import Output
 from sim.cli.streams import working
 from sim.game.keys import spelled
 from sim.game.rules import KEYS
-from sim.inputs.rule_files import PRESETS, preset, preset_summary
+from sim.inputs.rule_files import PRESETS, preset
+from sim.inputs.toml_files import opening_comment
 from sim.reports.sheet import Sheet
 
 
 def list_(form: opt.Format = None, out: opt.Out = None) -> None:
     """List the rules and strategies that there are."""
+    from sim.strategies.counts import BEST, COUNTS
+
     output = Output(form, out)
     with working():
         listings = strategies.catalogue()
-    presets = [[name, preset_summary(name)] for name in PRESETS]
+    presets = [[name, opening_comment(path)] for name, path in PRESETS.items()]
+    counts = [[name, opening_comment(path)] for name, path in COUNTS.items()]
+    counts.append([BEST, "Worked out from the effects of removal, for the rules in play."])
     keys = [[key, *(spelled(getattr(preset(name), key)) for name in PRESETS)] for key in KEYS]
     sheets = [
         Sheet("Rules, for --rules", ["name", "game"], presets, text_columns=2),
@@ -26,9 +31,11 @@ def list_(form: opt.Format = None, out: opt.Out = None) -> None:
             [*map(list, listings)],
             4,
         ),
+        Sheet("Counts, for --count", ["name", "count"], counts, text_columns=2),
     ]
     rows = [
-        {"kind": "rules", "name": name, "seat": None, "origin": "built-in", "description": text}
-        for name, text in presets
+        {"kind": kind, "name": name, "seat": None, "origin": "built-in", "description": text}
+        for kind, named in (("rules", presets), ("count", counts))
+        for name, text in named
     ]
     output.show(rows + [{"kind": "strategy", **listing._asdict()} for listing in listings], sheets)

@@ -25,6 +25,12 @@ def _strategies() -> list[str]:
     return [listing.name.replace("-N", "-17") for listing in strategies.catalogue()]
 
 
+def _counts() -> list[str]:
+    from sim.strategies.counts import BEST, COUNTS
+
+    return [*COUNTS, BEST]
+
+
 def _keys() -> list[str]:
     from sim.game.rules import KEYS
 
@@ -66,6 +72,16 @@ Dealers = Annotated[
         metavar="S",
         help="The dealer, given as the player is. Repeatable. Default: the rules' own.",
         autocompletion=_strategies,
+    ),
+]
+Counts = Annotated[
+    list[str] | None,
+    Option(
+        "--count",
+        metavar="NAME|FILE",
+        help="Keep a card count, such as hi-lo-18, best or mine.toml. Repeatable. "
+        "The rules are then casino by default, and 75% is dealt unless they say otherwise.",
+        autocompletion=_counts,
     ),
 ]
 Games = Annotated[

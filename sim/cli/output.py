@@ -47,8 +47,10 @@ class Output:
         implied = _ending(self.out) if self.out else ""
         return self.asked_format or (implied if implied in ("json", "csv") else "table")
 
-    def on_stdout(self) -> "Output":
-        return Output(FormatName(self.format), out=None)
+    def show_partial(self, rows: Sequence["Row"], blocks: Iterable["Block"]) -> None:
+        """On stdout, so that a part never replaces a whole result in a file."""
+        Output(FormatName(self.format), out=None).show(rows, blocks)
+        remark("Interrupted: the result is partial.")
 
     def check_panels(self, panels: int) -> None:
         if self.plot and panels > limits.PANELS:

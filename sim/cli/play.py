@@ -14,10 +14,12 @@ from sim.inputs.cards import dealable
 from sim.inputs.numbers import read_count
 from sim.inputs.sampling import read_seed
 from sim.planning.request import Request
+from sim.play.caller import Caller
 from sim.play.dealers import check_playable, dealer_for
 from sim.play.session import Session
 from sim.play.shoe import Shoe
 from sim.play.voices import Voice, voice_for
+from sim.policy.counting import from_fresh_shoe
 from sim.policy.strategy import Matchup
 
 if TYPE_CHECKING:
@@ -29,6 +31,7 @@ def play(
     rules: opt.Rules = None,
     settings: opt.Settings = None,
     dealer: opt.Dealers = None,
+    count: opt.Counts = None,
     seed: opt.Seed = None,
     cards: Annotated[
         str,
@@ -44,18 +47,20 @@ def play(
     rounds = 1 if hands is None else read_count(hands, "number of hands")
     generator = random.Random(None if seed is None else read_seed(seed))
     with working():
-        matchup = Request("optimal", rules, dealer, settings).single()
-        shoe = Shoe(matchup.rules.deck, dealable(matchup.rules, cards, decks=rounds), generator)
-        check_playable(matchup)
+        matchup = Request("optimal", rules, dealer, settings, count=count).single()
+        decks = rounds * (2 if matchup.rules.penetration else 1)  # a shoe may run dry
+        shoe = Shoe(matchup.rules, dealable(matchup.rules, cards, decks), generator)
+        check_playable(fresh := from_fresh_shoe(matchup))
     voice = voice_for(matchup.rules)
     session = Session(
         matchup.rules,
         shoe,
-        dealer_for(matchup, generator),
+        dealer_for(fresh, generator),
         voice,
         _say,
-        _coach(matchup) if hint else None,
+        _coach(fresh) if hint else None,
         _window(matchup.rules, voice) if gui else None,
+        Caller(matchup.rules, matchup.card_count, shoe) if matchup.card_count else None,
     )
     with suppress(EOFError):
         session.play(rounds, keeps_score=hands is not None)

@@ -2,7 +2,7 @@
 
 from sim.cli import options as opt
 from sim.cli.output import Output
-from sim.cli.streams import remark, working
+from sim.cli.streams import working
 from sim.cli.working import working_on
 from sim.inputs.sampling import read_sampling
 from sim.planning.request import Request
@@ -13,6 +13,7 @@ def run(
     settings: opt.Settings = None,
     strategy: opt.Players = None,
     dealer: opt.Dealers = None,
+    count: opt.Counts = None,
     games: opt.Games = None,
     precision: opt.Precision = None,
     seed: opt.Seed = None,
@@ -25,7 +26,7 @@ def run(
     """Deal millions of games, with the exact odds beside them."""
     output, sampling = Output(form, out, plot), read_sampling(games, precision, seed, threads)
     with working():
-        matchups = Request(strategy, rules, dealer, settings).matchups()
+        matchups = Request(strategy, rules, dealer, settings, count=count).matchups()
     from sim.analyses.odds import Interrupted, simulate
     from sim.reports.sheets.odds import run_blocks
 
@@ -33,9 +34,8 @@ def run(
         with working_on(cluster, sampling) as sampling:
             runs = simulate(matchups, sampling)
     except Interrupted as stop:
-        if stop.runs:  # to stdout, so that a part never replaces a whole result in a file
-            output.on_stdout().show([run.row() for run in stop.runs], run_blocks(stop.runs))
-            remark("Interrupted: the result is partial.")
+        if stop.runs:
+            output.show_partial([run.row() for run in stop.runs], run_blocks(stop.runs))
         raise
     output.show([run.row() for run in runs], run_blocks(runs))
     if plot:

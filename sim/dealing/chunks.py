@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.dealing.launch import Counts, Deal, deal_function
-from sim.dealing.layout import Layout
+from sim.dealing.launch import Counts, Deal, SetUp
 from sim.game.rules import Rules
 
 Task = Future[tuple[Counts, float]]
@@ -77,8 +76,8 @@ def deal_all(workers: Workers, job: Job) -> Iterator[Counts]:
 
 
 @contextmanager
-def threads(layout: Layout, size: int) -> Iterator[Workers]:
-    deal = deal_function(layout)
+def threads(set_up: SetUp, size: int) -> Iterator[Workers]:
+    deal = set_up()
     deal(np.random.SeedSequence(0), 0)  # compiles here, where Ctrl-C is heard and the clock isn't running
     pool = ThreadPoolExecutor(size)
     try:

@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from sim.dealing.chunks import Job, Workers, deal_chunks
-from sim.dealing.launch import Counts, deal_function
-from sim.dealing.layout import Layout
+from sim.dealing.launch import Counts, SetUp
 from sim.errors import ClusterError, InputError
 from sim.feedback import log
 from sim.version import __version__
@@ -49,7 +48,7 @@ def connect(address: str) -> Iterator["Client"]:
 
 
 @contextmanager
-def workers_of(client: "Client", layout: Layout) -> Iterator[Workers]:
+def workers_of(client: "Client", set_up: SetUp) -> Iterator[Workers]:
     counted_at, threads = 0.0, 0
 
     def size() -> int:
@@ -67,7 +66,7 @@ def workers_of(client: "Client", layout: Layout) -> Iterator[Workers]:
         for worker, version in client.run(pkgutil.resolve_name, "sim:__version__", on_error="return").items():
             _check_version(version, __version__, f"The worker at {worker}")
         # The result of a task, unlike scattered data, is made again if its worker dies.
-        sent = client.submit(tuple, [_Parcel(layout)], pure=False)
+        sent = client.submit(tuple, [_Parcel(set_up)], pure=False)
         pool = client.get_executor(pure=False)
         yield Workers(
             lambda job, chunks: pool.submit(_deal_there, sent, __version__, job, chunks), size, task_seconds
@@ -84,8 +83,8 @@ def workers_of(client: "Client", layout: Layout) -> Iterator[Workers]:
 class _Parcel:
     """Keeps Dask from looking inside a layout for tasks."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+    def __init__(self, set_up: SetUp) -> None:
+        self.set_up = set_up
 
 
 def _threads(client: "Client", seconds: float) -> int:
@@ -110,7 +109,7 @@ def _threads(client: "Client", seconds: float) -> int:
 
 def _deal_there(sent: tuple[_Parcel], version: str, job: Job, chunks: range) -> tuple[Counts, float]:
     _check_version(__version__, version, "A worker that joined late")
-    return deal_chunks(deal_function(sent[0].layout), job, chunks)
+    return deal_chunks(sent[0].set_up(), job, chunks)
 
 
 def _check_version(found: object, wanted: str, worker: str) -> None:

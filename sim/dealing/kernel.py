@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.dealing.drawing import next_lane, random_picks, take
 from sim.dealing.layout import Array
-from sim.dealing.netting import CLASS_BITS
+from sim.dealing.netting import net_of, with_hand
 from sim.dealing.vectors import (
     LANES,
     PAGE,
@@ -120,19 +120,10 @@ def _resume(splits: Splits, states: Array, idle: int) -> None:
             lane, bits = next_lane(word, bits)
             hand, then = pauses[states[lane], 0], pauses[states[lane], 1]
             if hand:
-                registers[lane], states[lane] = registers[lane] << np.uint64(CLASS_BITS) | hand, then
+                registers[lane], states[lane] = with_hand(registers[lane], hand), then
             else:
                 netted[then, net_of(registers[lane], then, shares, plus)] += 1
                 registers[lane], states[lane] = 0, idle
-
-
-@inlined
-def net_of(register: np.uint64, ending: int, shares: Array, plus: Array) -> np.uint32:
-    net = np.uint32(0)
-    while register:
-        net = plus[net, shares[ending, register & np.uint64(2**CLASS_BITS - 1)]]
-        register >>= np.uint64(CLASS_BITS)
-    return net
 
 
 @inlined

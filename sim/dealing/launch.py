@@ -13,6 +13,7 @@ from sim.jit import cpu_has
 
 Counts = NDArray[np.int64]
 Deal = Callable[[np.random.SeedSequence, int], Counts]
+SetUp = Callable[[], Deal]  # which a cluster can be sent
 
 # Past these sizes the next way of looking up is faster. The counts are the same whichever is used.
 MOST_PAGES = 36

@@ -7,6 +7,7 @@ import numpy as np
 
 from sim.game.hands import Hand
 from sim.game.machine import Ending
+from sim.jit import inlined
 from sim.model.table import Indices, Table
 
 CLASS_BITS = 16  # so a 64-bit register holds four hands
@@ -41,6 +42,20 @@ def netting_of(table: Table, most_hands: int) -> Netting:
             for net in nets
         ],
     )
+
+
+@inlined
+def with_hand(register: np.uint64, hand: np.uint32) -> np.uint64:
+    return register << np.uint64(CLASS_BITS) | hand
+
+
+@inlined
+def net_of(register: np.uint64, ending: int, shares: Indices, plus: Indices) -> np.uint32:
+    net = np.uint32(0)
+    while register:
+        net = plus[net, shares[ending, register & np.uint64(2**CLASS_BITS - 1)]]
+        register >>= np.uint64(CLASS_BITS)
+    return net
 
 
 def _rounded(amount: float) -> float:

@@ -84,11 +84,28 @@ class Solution:
 
     def closed_table(self) -> Table:
         """A table with no open choices, in which each is made as it is here."""
+        rows, origins = self._merged()
+        labels = [self.table.labels[state] for state in origins.tolist()]
+        return replace(self.table, labels=labels, next=(np.maximum(rows, 1) - 1).astype(np.int32))
+
+    def closed_for_any_cards(self, table: Table) -> Table:
+        """The same for a table of this shape. Cards that this deck lacks lead to choices by state alone."""
+        rows, origins = self._merged()
+        states, choices = len(table.labels), forks_among(table.kinds)
+        moves, settled = np.zeros(states, np.intp), np.append(np.arange(states), NOWHERE)
+        moves[self.positions.state[self.forks]] = self.policy.argmax(axis=1)
+        settled[choices] = table.next[choices, moves[choices]]
+        by_state = settled[table.next]
+        by_position = np.where(rows > 0, rows.astype(np.intp) - 1 + states, by_state[origins])
+        labels = table.labels + [table.labels[state] for state in origins.tolist()]
+        return replace(table, labels=labels, next=np.vstack([by_state, by_position]).astype(np.int32))
+
+    def _merged(self) -> tuple[Indices, Indices]:
+        """Rows of successors, numbered from 1, and the state that each comes from."""
         state, _, successors, _ = self.positions
         rows, origins = np.zeros_like(successors), np.empty_like(state)
         count = _close(self.kinds, state, successors, self.policy.argmax(axis=1), self.reach(), rows, origins)
-        labels = [self.table.labels[state] for state in origins[:count].tolist()]
-        return replace(self.table, labels=labels, next=(np.maximum(rows[:count], 1) - 1).astype(np.int32))
+        return rows[:count], origins[:count]
 
 
 def solve(table: Table, positions: Positions) -> Solution:

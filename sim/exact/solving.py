@@ -1,6 +1,7 @@
 """From a matchup to its solution, refusing games that can't be played."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from sim.exact.solver import Solution, solve
 from sim.exact.splits import solve_splits
 from sim.game.deck import Deck
 from sim.game.machine import State, deck_surely_lasts
-from sim.model.table import END, Floats, Table
+from sim.model.table import BY_COUNT, COIN, END, Floats, Table
 from sim.model.tabulate import tabulate
 from sim.policy.strategy import Matchup
 
@@ -30,14 +31,27 @@ def solve_matchup(
     open_player: bool = False,
     midgame: Midgame | None = None,
     resplits: Floats | None = None,
+    deck: Deck | None = None,
 ) -> Solution:
+    """`deck` stands in for the rules' own, of which it is a part."""
     table = tabulate(matchup, open_player=open_player, start=midgame.state if midgame else None)
     if table.has_splits and not midgame and not deck_surely_lasts(matchup.rules):
         every_hand = tabulate(matchup, open_player=open_player, every_hand=True)
         if not isinstance(unfold(every_hand, matchup.rules.deck), Positions):
             raise runs_out(matchup)
-    deck = midgame.deck if midgame else matchup.rules.deck
+    deck = midgame.deck if midgame else deck or matchup.rules.deck
     solution = _kept(table, deck) if table.has_splits and resplits is None else _solve(table, deck, resplits)
+    return _unless_refused(solution, matchup)
+
+
+def with_best_dealer(table: Table, matchup: Matchup) -> Table:
+    """A shoe's table, with the dealer's choices made as from a fresh one. The count is nothing to those."""
+    coins = [each._replace(kind=COIN, chance=0.5) if each.kind == BY_COUNT else each for each in table.labels]
+    solution = _solve(replace(table, labels=coins), matchup.rules.deck)
+    return _unless_refused(solution, matchup).closed_for_any_cards(table)
+
+
+def _unless_refused(solution: Solution | int, matchup: Matchup) -> Solution:
     if isinstance(solution, Solution):
         return solution
     if solution == RAN_OUT:

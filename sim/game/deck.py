@@ -24,7 +24,7 @@ class Deck(NamedTuple):
     def without(self, cards: Iterable[int]) -> "Deck":
         """What is left once these cards are drawn."""
         gone = Counter(() if self.replace else cards)
-        return self._replace(counts=tuple(self.holds(value) - gone[value] for value in self.values))
+        return self._replace(counts=tuple(max(0, self.holds(value) - gone[value]) for value in self.values))
 
 
 def deck_of(cards: Iterable[int], copies: int, replace: bool) -> Deck:

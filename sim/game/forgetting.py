@@ -5,9 +5,10 @@ This is knowledge of the rules too: a new rule that reads more of a hand must ha
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
-from sim.game.hands import Hand, Origin, is_natural, is_trick
+from sim.game.hands import Hand, Origin, hand_of, is_natural, is_trick
 from sim.game.machine import Context, Seat, State, dealer_moves, most_hands, moves, player_moves, upcard
 from sim.game.moves import SPLIT, STAND, SURRENDER
 from sim.game.rules import Rules
@@ -34,6 +35,28 @@ _ANY_LOWER_HAND = Hand(move=STAND)  # against a natural, every opening that is n
 def start_unseen(rules: Rules, recall: Recall) -> State:
     """A game in which the dealer's cards are dealt only when someone sees them, and nobody insures."""
     return State(Hand(), Hand(), Context(dealer_first=int(rules.has_upcard and recall.upcard), insured=False))
+
+
+def start_in_shoe(rules: Rules, may_insure: bool) -> State:
+    """A game in which every card that lies face up is dealt before the player's turn, as it is counted."""
+    context = Context(dealer_first=int(rules.has_upcard), insured=None if may_insure else False)
+    return State(Hand(), Hand(), context)
+
+
+def with_hole_card_for_peek(rules: Rules, state: State) -> State:
+    """In a shoe a peek can't undo a turn, whose cards are gone, so a natural must be known in time."""
+    player, dealer, context = state
+    if not rules.dealer_peeks or player.size or dealer.size != context.dealer_first:
+        return state
+    to_come = product(rules.deck.values, repeat=rules.opening_cards - dealer.size)
+    if not any(is_natural(rules, hand_of(rules, dealer.cards + cards)) for cards in to_come):
+        return state
+    return State(player, dealer, context._replace(dealer_first=rules.opening_cards))
+
+
+def face_down(rules: Rules, state: State) -> tuple[int, ...]:
+    """In the player's turn, the cards that are dealt but can't be seen."""
+    return state.dealer.cards[rules.has_upcard :]
 
 
 def as_player_sees(rules: Rules, state: State) -> tuple[Rules, State]:

@@ -14,7 +14,7 @@ from sim import limits
 from sim.errors import InputError, nearest
 from sim.game.deck import Deck, deck_of
 from sim.game.keys import Key, spelled, switch
-from sim.game.values import hyphenated, nearby_cards, neighbours, read_payout, read_totals
+from sim.game.values import hyphenated, nearby_cards, neighbours, read_payout, read_share, read_totals
 
 ACE = 1
 
@@ -288,6 +288,16 @@ class Rules:
             also_called=("charlie", "five_card_charlie", "five_card_trick", "trick"),
         ),
     ] = 0
+    penetration: Annotated[
+        float,
+        Meta(ge=0, lt=1),
+        Key(
+            "a share from 0 to below 1, such as 0.75 or 75%",
+            {0: "every game has a fresh deck", None: "{penetration} of the deck is dealt before a shuffle"},
+            also_called=("pen", "cut_card"),
+            read=read_share,
+        ),
+    ] = 0.0
 
     def __post_init__(self) -> None:
         for key in KEYS:
@@ -300,6 +310,8 @@ class Rules:
             )
         if (size := self.deck.size) > limits.DECK:
             raise InputError(f"The deck has {size:,} cards, past the limit of {limits.DECK:,}; use fewer.")
+        if self.penetration and self.replace:
+            raise InputError("With replace=true no card stays out, so a penetration needs replace=false.")
         if self.options and self.opening_cards != 2:
             key = self.options[0]
             raise InputError(
@@ -309,6 +321,11 @@ class Rules:
     @cached_property
     def deck(self) -> Deck:
         return deck_of(self.cards, self.copies, self.replace)
+
+    @property
+    def cut_card(self) -> int:
+        """No game starts once so many cards are gone."""
+        return max(1, round(self.penetration * self.deck.size))
 
     @cached_property
     def of_play(self) -> Hashable:
@@ -355,7 +372,7 @@ class Rules:
         return f"{self.name} ({changes})" if changes else self.name
 
 
-_DECK_KEYS = "cards", "copies", "replace"
+_DECK_KEYS = "cards", "copies", "replace", "penetration"
 TYPES = {
     key: hint
     for key, hint in get_type_hints(Rules, include_extras=True).items()

@@ -7,8 +7,15 @@ from typing import Any
 
 def read_payout(given: Any) -> Any:
     """`3:2`, `6/5` or `3 to 2` as a number."""
-    odds = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) *(?::|/|to) *(\d{1,9}(?:\.\d+)?)", str(given).strip())
-    return float(odds[1]) / float(odds[2]) if odds and float(odds[2]) else given
+    number = r"(\d{1,9}(?:\.\d*)?|\.\d+)"
+    odds = re.fullmatch(rf"{number}(?: *(?::|/|to) *{number})?", str(given).strip())
+    return float(odds[1]) / float(odds[2] or 1) if odds and float(odds[2] or 1) else given
+
+
+def read_share(given: Any) -> Any:
+    """`75%` or `3/4` as a number."""
+    text = str(given).strip()
+    return read_payout(f"{text[:-1].strip()}/100" if text.endswith("%") else given)
 
 
 def read_totals(given: Any) -> Any:

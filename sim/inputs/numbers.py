@@ -7,7 +7,7 @@ from decimal import Decimal
 from sim import limits
 from sim.errors import InputError
 
-Count = int | float | str
+Amount = int | float | str
 
 _COUNT = re.compile(
     r"(-?\d{1,3}(?:[, ]\d{3})+|-?\d[\d_]*|-?\d*\.\d+(?= *[a-z]))(?:e\+?(\d{1,3})| *([kmbt]))?"
@@ -15,7 +15,7 @@ _COUNT = re.compile(
 _POWERS = {None: 0, "k": 3, "m": 6, "b": 9, "t": 12}
 
 
-def read_count(given: Count, what: str, least: int = 1, most: int = limits.GAMES) -> int:
+def read_count(given: Amount, what: str, least: int = 1, most: int = limits.GAMES) -> int:
     """A whole number, from `1000000`, `1,000,000`, `1_000_000`, `1e6` or `1M`."""
     count = _number(given)
     if count is None or count < least or count != count.to_integral_value():
@@ -25,7 +25,7 @@ def read_count(given: Count, what: str, least: int = 1, most: int = limits.GAMES
     return int(count)
 
 
-def _number(given: Count) -> Decimal | None:
+def _number(given: Amount) -> Decimal | None:
     if isinstance(given, numbers.Real) and not isinstance(given, bool):
         number = Decimal(int(given)) if isinstance(given, numbers.Integral) else Decimal(float(given))
         return None if number.is_nan() else number

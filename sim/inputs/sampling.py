@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from sim import limits
 from sim.errors import InputError
-from sim.inputs.numbers import Count, read_count, read_number
+from sim.inputs.numbers import Amount, read_count, read_number
 
 if TYPE_CHECKING:
     from distributed import Client
 
-DEFAULT_GAMES = 10_000_000
+DEFAULT_GAMES, COUNTED_GAMES = 10**7, 10**9
 
 
 @dataclass(frozen=True)
@@ -25,17 +25,18 @@ class Sampling:
 
 
 def read_sampling(
-    games: Count | None = None,
+    games: Amount | None = None,
     precision: float | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
     client: "Client | None" = None,
+    default_games: int = DEFAULT_GAMES,
 ) -> Sampling:
     """The sampling that was asked for, with defaults filled in and a fresh seed if none was given."""
     if games is not None and precision is not None:
         raise InputError("Both the games and the precision are given; give just one.")
     return Sampling(
-        DEFAULT_GAMES if games is None else read_count(games, "number of games"),
+        default_games if games is None else read_count(games, "number of games"),
         None if precision is None else _read_precision(precision),
         secrets.randbelow(10**9) if seed is None else read_seed(seed),
         usable_cores() if threads is None else read_count(threads, "number of threads", most=limits.THREADS),

@@ -23,6 +23,7 @@ PLAYER_CHOICE, DEALER_CHOICE = 2, 3  # one for each move
 SPLITTING = 4  # in a table for the solver, which follows one split hand: those named below
 SETTING_ASIDE = 5  # in a table for the kernel, which follows them all: just one
 END = 6
+BY_COUNT = 7  # in a table for a shoe: a coin that the count decides
 
 TAILS, HEADS = range(2)
 # One split hand's second card is another value, or the same with no room to split again, or the same and
@@ -45,6 +46,8 @@ class Label(NamedTuple):
     ending: Ending | None = None  # END; with no ending and no fault, it counts for nothing
     peeked: bool = False  # END: at the dealer's natural, before the player's turn
     fault: InputError | None = None  # END: a strategy failed here
+    heads_at: bytes = b""  # BY_COUNT: 1 or 0 for each reading
+    face_down: tuple[int, ...] = ()  # DRAW and BY_COUNT, in a shoe: cards that are dealt but not yet counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,17 +1,20 @@
 """A matchup's table. One walk serves every deck, for as long as the strategies answer alike."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
-from sim.errors import UnplayableError
-from sim.game.forgetting import forget, start_unseen
+from sim.errors import InputError, UnplayableError
+from sim.game.forgetting import forget, start_in_shoe, start_unseen
 from sim.game.machine import Seat, State, share_of
 from sim.game.rules import Rules
+from sim.model.shoe_walk import ShoeWalk
 from sim.model.table import END, Table
 from sim.model.walk import Ask, Walk, Walked
 from sim.policy.asking import Asker
+from sim.policy.counting import AskAll, counter
+from sim.policy.counts import Reading
 from sim.policy.sights import recall_for
-from sim.policy.strategy import Kind, Matchup, can_deal
+from sim.policy.strategy import Kind, Matchup, Strategy, can_deal
 
 TABLES_KEPT, STATES_KEPT = 32, 100_000
 _recent: dict[Hashable, Table] = {}
@@ -25,6 +28,11 @@ def tabulate(
     It follows one hand of a split, or else `every_hand`. With `start`, the game is taken up from there.
     """
     rules, askers = matchup.rules, _askers(matchup, open_player)
+    if rules.penetration:
+        raise InputError(
+            f"{rules.label} deals through a shoe, whose odds can't be solved; deal it with sim run or "
+            "sim count, or set penetration=0 for the odds from a fresh shoe."
+        )
     recall = recall_for(matchup)
     recall = recall._replace(upcard=recall.upcard or "player" not in askers)
     start = forget(rules, recall, start) if start else start_unseen(rules, recall)
@@ -51,6 +59,35 @@ def tabulate_moves(matchup: Matchup, ask: Ask, cards_matter: Callable[[State], b
     return _table(matchup.rules, walk.from_state(start_unseen(matchup.rules, recall), matchup.label), askers)
 
 
+def tabulate_shoe(
+    matchup: Matchup,
+    readings: Sequence[Reading],
+    ask_all: AskAll | None = None,
+    cards_matter: Callable[[State], bool] | None = None,
+) -> Table:
+    """A game as it is dealt from a shoe. `ask_all` and `cards_matter` are perfect play's, if it plays."""
+    rules, count, askers = matchup.rules, matchup.card_count, _askers(matchup, open_player=True)
+    recall = recall_for(matchup)
+    if ask_all is None:
+        askers["player"] = Asker(rules, "player", matchup.player, readings if count else ())
+        ask_all = askers["player"].ask_all
+    else:
+        recall = recall._replace(
+            player_cards=True, cards_matter=None if recall.player_cards else cards_matter
+        )
+    insure_from = count.insure_from if count else None
+    walk = ShoeWalk(
+        rules,
+        recall,
+        {"dealer": askers["dealer"].ask} if "dealer" in askers else {},
+        counter(count, rules, readings, ask_all),
+        [insure_from is not None and reading.level >= insure_from for reading in readings],
+    )
+    return _table(
+        rules, walk.from_state(start_in_shoe(rules, insure_from is not None), matchup.label), askers
+    )
+
+
 def check_dealer(matchup: Matchup) -> None:
     if not can_deal(matchup.rules, matchup.dealer):
         raise UnplayableError(
@@ -61,14 +98,11 @@ def check_dealer(matchup: Matchup) -> None:
 
 def _askers(matchup: Matchup, open_player: bool) -> dict[Seat, Asker]:
     check_dealer(matchup)
-    askers: dict[Seat, Asker] = {
-        "player": Asker(matchup.rules, "player", matchup.player),
-        "dealer": Asker(matchup.rules, "dealer", matchup.dealer),
-    }
+    seated: dict[Seat, Strategy] = {"player": matchup.player, "dealer": matchup.dealer}
     return {
-        seat: asker
-        for seat, asker in askers.items()
-        if asker.strategy.kind is not Kind.OPTIMAL and not (open_player and seat == "player")
+        seat: Asker(matchup.rules, seat, strategy)
+        for seat, strategy in seated.items()
+        if strategy.kind is not Kind.OPTIMAL and not (open_player and seat == "player")
     }
 
 

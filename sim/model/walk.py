@@ -1,6 +1,6 @@
 """Compiling rules and strategies to a table, by driving the state machine through every state of a game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from sim.game import machine
 from sim.game.forgetting import Recall, as_only_hand, forget, forget_hand, one_split_hand
 from sim.game.hands import Hand, take
 from sim.game.machine import Seat, State
-from sim.game.moves import SPLIT, STAND, Move
+from sim.game.moves import SPLIT, STAND, Move, Moves
 from sim.game.rules import Rules
 from sim.model.table import (
     COIN,
@@ -35,7 +35,7 @@ Ask = Callable[[State], Answer]
 class _Mix:
     """Several moves, each with its weight. A chain of coins picks one."""
 
-    options: "tuple[tuple[float, Node], ...]"
+    options: tuple[tuple[float, Hashable], ...]
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ class _Void:
 
 
 _VOID = _Void()
-Node = State | _Mix | _Split | _SecondCard | _Void
-Expansion = tuple[Label, list[Node | None]]
+Node = Hashable  # a state, or one of the steps above
+Expansion = tuple[Label, list[Node]]
 
 
 class Walked(NamedTuple):
@@ -73,11 +73,12 @@ class Walk:
     def __init__(self, rules: Rules, recall: Recall, asks: Mapping[Seat, Ask], every_hand: bool) -> None:
         self.rules, self.recall, self.asks = rules, recall, asks
         self.every_hand = every_hand  # of a split, as a dealer plays them; the solver needs only one
+        self.deck_limits_hands = not rules.replace
         self._drawn: dict[tuple[Seat, Hand, int], list[Hand | None]] = {}
 
     def from_state(self, start: State, name: str) -> Walked:
         """One row for each set of states that have the same future, successors first."""
-        numbers: dict[Node | None, int] = {None: NOWHERE}
+        numbers: dict[Node, int] = {None: NOWHERE}
         rows: dict[tuple[Label, tuple[int, ...]], int] = {}
         pending: list[tuple[Node, Expansion | None]] = [(start, None)]
         values = len(self.rules.deck.values)
@@ -117,7 +118,7 @@ class Walk:
             dealt = zip(self.rules.deck.values, successors, strict=True)
             first = node.state.player.total - self.rules.ace_bonus * node.state.player.soft
             return label, [after if (card == first) == node.pairs else _VOID for card, after in dealt]
-        return Label(END), []
+        return Label(END, fault=node if isinstance(node, InputError) else None), []
 
     def _expand_state(self, state: State) -> Expansion:
         rules = self.rules
@@ -146,14 +147,15 @@ class Walk:
         if seat == "dealer":
             return Label(DRAW), [State(player, hand, context) if hand else _VOID for hand in self._drawn[key]]
         face_down = max(0, self.rules.opening_cards - dealer.size)
-        successors = [State(hand, dealer, context) if hand else _VOID for hand in self._drawn[key]]
-        return Label(DRAW, face_down), [*successors]
+        return Label(DRAW, face_down), [
+            State(hand, dealer, context) if hand else _VOID for hand in self._drawn[key]
+        ]
 
     def _with_card(self, seat: Seat, state: State, card: int) -> Hand | None:
         """The seat's hand with the card, unless it holds every one of them already."""
         hand, deck = state.player if seat == "player" else state.dealer, self.rules.deck
         keeps_cards = self.recall.player_cards if seat == "player" else self.recall.dealer_cards
-        if keeps_cards and not deck.replace and hand.cards.count(card) >= deck.holds(card):
+        if keeps_cards and self.deck_limits_hands and hand.cards.count(card) >= deck.holds(card):
             return None
         return forget_hand(self.rules, self.recall, take(self.rules, hand, card), seat, state.context)
 
@@ -164,11 +166,13 @@ class Walk:
         if seat not in self.asks:
             label = Label(PLAYER_CHOICE, state=state) if seat == "player" else Label(DEALER_CHOICE)
             return label, [self._after(seat, state, move) if move in allowed else None for move in Move]
-        decision = self.asks[seat](state)
-        if isinstance(decision, InputError):
-            return Label(END, fault=decision), []
-        options = [(decision[move], self._after(seat, state, move)) for move in allowed if decision[move]]
-        return self._expand(options[0][1] if len(options) == 1 else _Mix(tuple(options)))
+        return self._expand(self._following(seat, state, allowed, self.asks[seat](state)))
+
+    def _following(self, seat: Seat, state: State, allowed: Moves, answer: Answer) -> Node:
+        if isinstance(answer, InputError):
+            return answer
+        options = [(answer[move], self._after(seat, state, move)) for move in allowed if answer[move]]
+        return options[0][1] if len(options) == 1 else _Mix(tuple(options))
 
     def _after(self, seat: Seat, state: State, move: Move) -> Node:
         if move is SPLIT and not self.every_hand:

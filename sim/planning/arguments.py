@@ -18,6 +18,7 @@ _TAKES = {
     ),
     "set": 'rule keys with their values, as in {"target": [21, 25]} or "ties=dealer"',
     "cards": 'the cards in the hand, as in [4, 5, 7] or "A,6"',
+    "count": "a count's name or a path, or a list of them",
     "client": "a distributed.Client",
     "out": "the path of a folder",
 }
@@ -30,6 +31,9 @@ def check_sources(argument: str, given: object, sources: Sequence[object]) -> No
     for source in sources:
         if argument == "rules":
             _check_rules(source)
+        elif argument == "count":
+            if not _is_path(source):
+                raise _wrong_type(argument, source)
         else:
             _check_strategy(argument, source)
 

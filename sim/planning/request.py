@@ -24,6 +24,7 @@ from sim.inputs.sweeps import (
     variants,
 )
 from sim.planning.arguments import check_sources, checked_settings
+from sim.planning.counting import SomeCounts, with_a_shoe, with_counts
 from sim.planning.rivals import own_dealer, rival_dealers
 from sim.policy.asking import hidden_upcard
 from sim.policy.strategy import Matchup, Strategy
@@ -48,14 +49,16 @@ class Request:
     dealer: SomeStrategies = None
     settings: Settings | None = None
     default_rules: Sequence[str] = BOTH_GAMES
+    count: SomeCounts = None
+    always_counts: bool = False  # with the usual count for the rules, if none is named
 
     def __post_init__(self) -> None:
-        for argument, given in ("strategy", self.strategy), ("rules", self.rules), ("dealer", self.dealer):
-            check_sources(argument, given, _each(given))
+        for argument in "strategy", "rules", "dealer", "count":
+            check_sources(argument, getattr(self, argument), _each(getattr(self, argument)))
 
     def matchups(self) -> list[Matchup]:
-        """One for each set of rules, player and dealer."""
-        return [
+        """One for each set of rules, player, dealer and count."""
+        matchups = [
             Matchup(rules, player, dealer)
             for rules, seated in self._seated(
                 () if self._players else DEFAULT_PLAYERS, len(self._dealers) or 1
@@ -63,6 +66,7 @@ class Request:
             for player in seated
             for dealer in self._dealers or [own_dealer(rules)]
         ]
+        return self._with_counts(matchups)
 
     def single(self) -> Matchup:
         """The one matchup, for a question about one game."""
@@ -75,13 +79,18 @@ class Request:
         """Players against dealers. A seat with no built-in named keeps its defaults, as a yardstick."""
         players = () if any(player.built_in for player in self._players) else COMPARED_PLAYERS
         with_rivals = not any(dealer.built_in for dealer in self._dealers)
-        return [matchup for field in self._fields(players, with_rivals=with_rivals) for matchup in field]
+        fields = self._fields(players, with_rivals=with_rivals)
+        return self._with_counts([matchup for field in fields for matchup in field])
 
     def studies(self) -> list[list[Matchup]]:
         """For each game of a report, its matchups, with the main one first."""
         if self._count_games() > limits.PANELS:
             raise InputError(f"The report is past the limit of {limits.PANELS} games; narrow the sweep.")
-        return self._fields(REPORTED_PLAYERS, with_rivals=True)
+        fields = self._fields(REPORTED_PLAYERS, with_rivals=True)
+        return [
+            [*(with_counts([main], []) if main.rules.penetration else [main]), *rest]
+            for main, *rest in fields
+        ]
 
     def options(self) -> list[str]:
         """The command-line options that ask for the same. What only Python can give stands by its type."""
@@ -94,6 +103,9 @@ class Request:
             for value in values:
                 words += ["--set", f"{key}={spelled(value)}"]
         return words
+
+    def _with_counts(self, matchups: list[Matchup]) -> list[Matchup]:
+        return with_counts(matchups, self._counts) if self._is_counted else matchups
 
     def _fields(self, yardsticks: Sequence[str], *, with_rivals: bool) -> list[list[Matchup]]:
         """For each set of rules, every player against every dealer."""
@@ -117,7 +129,9 @@ class Request:
 
     def _seated(self, yardsticks: Sequence[str], dealers: int) -> list[tuple[Rules, list[Strategy]]]:
         """Each set of rules, with those of the players and these built-in ones that can play it."""
-        check_rows(self._count_games() * (len(self._players) + len(yardsticks)) * dealers)
+        check_rows(
+            self._count_games() * (len(self._players) + len(yardsticks)) * dealers * (len(self._counts) or 1)
+        )
         seated, barred, games = [], [], self._games()
         for rules in games:
             players = _told_apart(self._players + _load(_for_game(yardsticks, rules, games), "player"))
@@ -150,19 +164,31 @@ class Request:
     def _games(self) -> list[Rules]:
         if self._dealers and "dealer" in self._sweep:
             raise InputError("The dealer is given both as a rule to set and as a strategy; give just one.")
-        sources = [
-            each if isinstance(each, Rules) else load_rules(each)
-            for each in _each(self.rules) or self.default_rules
-        ]
+        sources = [each if isinstance(each, Rules) else load_rules(each) for each in self._rules]
         check_effect(sources, self._sweep)
-        return [rules for source in _told_apart(sources) for rules in variants(source, self._sweep)]
+        games = [rules for source in _told_apart(sources) for rules in variants(source, self._sweep)]
+        return (
+            list(map(with_a_shoe, games)) if self._is_counted and "penetration" not in self._sweep else games
+        )
 
     def _count_games(self) -> int:
-        return len(_each(self.rules) or self.default_rules) * count_variants(self._sweep)
+        return len(self._rules) * count_variants(self._sweep)
+
+    @property
+    def _rules(self) -> Sequence[RulesSource]:
+        return _each(self.rules) or (["casino"] if self._is_counted else self.default_rules)
+
+    @property
+    def _is_counted(self) -> bool:
+        return self.always_counts or self.count is not None
 
     @cached_property
     def _sweep(self) -> Sweep:
         return read_sweep(checked_settings(self.settings))
+
+    @cached_property
+    def _counts(self) -> list[str]:
+        return [os.fspath(each) for each in _each(self.count)]
 
     @cached_property
     def _players(self) -> list[Strategy]:

@@ -1,5 +1,6 @@
 """The dealers and games that take part without being asked for by name."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from sim import strategies
@@ -24,7 +25,7 @@ def rival_dealers(rules: Rules, near: int = 0) -> list[Strategy]:
     from sim.analyses.compare import distinct_dealers
 
     able = [each for each in strategies.dealer_policies(rules, near) if can_deal(rules, each)]
-    return distinct_dealers(rules, [own_dealer(rules), *able])
+    return distinct_dealers(replace(rules, penetration=0), [own_dealer(rules), *able])
 
 
 def suspects(matchup: Matchup) -> "Suspects":

@@ -1,11 +1,12 @@
 """Hints before each choice, and a review after each game."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from typing import NamedTuple
 
 from sim.analyses.hand import worth_of
-from sim.errors import InputError, TooLargeError
+from sim.errors import InputError, TooLargeError, UnplayableError
 from sim.game.hands import take
 from sim.game.moves import Move
 from sim.game.settling import insurance_gain
@@ -34,13 +35,15 @@ class Coach:
         self.slips: list[Slip] = []
         self.unvalued = 0
 
-    def on_moves(self, scene: Scene) -> Hint:
+    def on_moves(self, scene: Scene, earlier: Sequence[int] = ()) -> Hint:
         try:
             with redirect_stdout(sys.stderr):  # whatever a user's dealer prints
-                worth = worth_of(self.matchup, scene.state, scene.seen)
+                worth = worth_of(self.matchup, scene.state, [*earlier, *scene.seen])
         except TooLargeError:
             return Hint("No hint yet: this hand can still go too many ways to solve.", None)
         except InputError as error:
+            if earlier and isinstance(error, UnplayableError):
+                return Hint("No hint: the shoe could run dry in this game.", None)
             return Hint(f"No hint. {error}", None)
         moves = in_spoken_order(tuple(worth.values))
         if self.rules.options:  # with stakes that differ, the chance of winning would mislead
@@ -59,8 +62,8 @@ class Coach:
             },
         )
 
-    def on_insurance(self, scene: Scene) -> Hint:
-        unseen = self.rules.deck.without(scene.seen)
+    def on_insurance(self, scene: Scene, earlier: Sequence[int] = ()) -> Hint:
+        unseen = self.rules.deck.without([*earlier, *scene.seen])
         gains = [insurance_gain(self.rules, take(self.rules, scene.dealer, card)) for card in unseen.cards]
         value, chance = sum(gains) / len(gains), sum(gain > 0 for gain in gains) / len(gains)
         slip = Slip("Declining insurance" if value > 0 else "Insurance", abs(value))

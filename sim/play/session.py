@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sim.game.moves import Move, Moves
 from sim.game.rules import Rules
+from sim.play.caller import Caller
 from sim.play.driver import Dealer, play_game
 from sim.play.reasons import why_not
 from sim.play.scenes import Scene
@@ -30,13 +31,17 @@ class Session:
     say: Callable[[list[str]], None]
     coach: "Coach | None"
     window: "Window | None"
+    caller: Caller | None = None
 
     def play(self, games: int, keeps_score: bool) -> None:
         payoffs: Counter[float] = Counter()
         for game in range(games):
             if game:
                 self.say([""])
-            self.shoe.shuffle()
+            if self.shoe.begin_game() and self.rules.penetration:
+                self.say(["The cut card is out, so the dealer shuffles."])
+            if self.caller:
+                self.say(self.caller.before_the_deal())
             for scene in play_game(self.rules, self.shoe, self, self.dealer):
                 if self.window:
                     self.window.show(scene)
@@ -52,8 +57,8 @@ class Session:
                     return
 
     def move(self, scene: Scene, allowed: Moves) -> Move:
-        if hint := self.coach and self.coach.on_moves(scene):
-            self._note(hint.words)
+        hint = self.coach and self.coach.on_moves(scene, self._remembered)
+        self._note(*(self.caller.on_moves(scene) if self.caller else []), *([hint.words] if hint else []))
         question, buttons = self.voice.question(allowed), [str(move) for move in allowed]
         while (move := self.voice.answers.get(self._ask(question, buttons))) is None or move not in allowed:
             if move is not None:
@@ -63,8 +68,8 @@ class Session:
         return move
 
     def insures(self, scene: Scene) -> bool:
-        if hint := self.coach and self.coach.on_insurance(scene):
-            self._note(hint.words)
+        hint = self.coach and self.coach.on_insurance(scene, self._remembered)
+        self._note(*(self.caller.on_insurance(scene) if self.caller else []), *([hint.words] if hint else []))
         if self.window:
             self.window.announce(INSURANCE_QUESTION)
         taken = None
@@ -76,6 +81,11 @@ class Session:
             self.window.show(scene)
         return taken
 
+    @property
+    def _remembered(self) -> list[int]:
+        """A player who doesn't count plays as from a fresh shoe."""
+        return self.shoe.earlier if self.caller else []
+
     def _ask(self, question: str, buttons: Sequence[str]) -> str:
         self.say([question])
         answer = self.window.read_line(buttons) if self.window else sys.stdin.readline()
@@ -85,7 +95,7 @@ class Session:
 
     def _note(self, *lines: str) -> None:
         self.say(list(lines))
-        if self.window:
+        if self.window and lines:
             self.window.note(" ".join(line.strip() for line in lines))
 
 

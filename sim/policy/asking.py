@@ -1,13 +1,16 @@
 """Asking a strategy for its moves, and refusing answers that can't be trusted."""
 
+from collections.abc import Iterator, Sequence
+
 from sim.errors import InputError, UnplayableError
 from sim.game.machine import Seat, State, moves
 from sim.game.moves import Decision, Moves
 from sim.game.rules import Rules
 from sim.policy.answers import AnswerError, read_decision
 from sim.policy.blame import blame
+from sim.policy.counts import Reading
 from sim.policy.purity import draws_random_numbers
-from sim.policy.sights import SIGHTS
+from sim.policy.sights import COUNT_SIGHTS, SIGHTS
 from sim.policy.strategy import Kind, Strategy
 
 Situation = tuple[Moves, tuple[object, ...]]  # the moves that are allowed, and what the strategy sees
@@ -17,18 +20,53 @@ Answer = Decision | InputError
 class Asker:
     """One strategy's answers in one game: a decision for each situation."""
 
-    def __init__(self, rules: Rules, seat: Seat, strategy: Strategy) -> None:
+    def __init__(
+        self, rules: Rules, seat: Seat, strategy: Strategy, readings: Sequence[Reading] = ()
+    ) -> None:
         if strategy.needs_upcard and not rules.has_upcard:
             raise UnplayableError(hidden_upcard(rules, strategy))
         self.rules, self.seat, self.strategy = rules, seat, strategy
         self.names = [name for name in strategy.looks_at if name != "upcard" or rules.has_upcard]
         self.sights = [SIGHTS[seat][name] for name in self.names]
         self.answers: dict[Situation, Answer] = {}
+        counted = [name for name in self.names if name in COUNT_SIGHTS]
+        if counted and not readings:
+            raise InputError(no_count(strategy.name, counted[0]))
+        self.counts = [{name: getattr(each, name) for name in counted} for each in readings if counted]
+        self._by_reading: dict[Situation, list[Answer]] = {}
 
     def ask(self, state: State) -> Answer:
         """A failure is returned, not raised, since it matters only if the hand can be dealt."""
         seen = tuple([sight(self.rules, state) for sight in self.sights])
-        situation = moves(self.rules, state, self.seat), seen
+        return self._remembered((moves(self.rules, state, self.seat), seen))
+
+    def ask_all(self, state: State, allowed: Moves) -> Sequence[Answer]:
+        """For each reading of the count, or once for them all, as if only these moves were allowed."""
+        seen = {name: sight(self.rules, state) for name, sight in zip(self.names, self.sights, strict=True)}
+        if "moves" in seen:
+            seen["moves"] = frozenset(map(str, allowed))
+        situation = allowed, tuple(seen.values())
+        if not self.counts:
+            return [self._remembered(situation)]
+        if situation not in self._by_reading:
+            self._by_reading[situation] = list(self._at_each_reading(allowed, seen))
+        return self._by_reading[situation]
+
+    def _at_each_reading(self, allowed: Moves, seen: dict[str, object]) -> Iterator[Answer]:
+        """There can be thousands of readings, so an answer is read only where it changes."""
+        assert self.strategy.decide
+        last, answer = object(), None
+        for counts in self.counts:
+            seen |= counts
+            try:
+                move = self.strategy.decide(**seen)
+            except (Exception, SystemExit):
+                move = object()  # it is asked again below, and blamed
+            if answer is None or move is not last:
+                last, answer = move, self._remembered((allowed, tuple(seen.values())))
+            yield answer
+
+    def _remembered(self, situation: Situation) -> Answer:
         if situation not in self.answers:
             self.answers[situation] = self._answer(situation)
         return self.answers[situation]
@@ -81,6 +119,13 @@ class Asker:
             f"The strategy {self.strategy.name} {fault}; "
             "make it a pure function that returns the chance of hitting, such as 0.5."
         )
+
+
+def no_count(strategy: str, sight: str) -> str:
+    return (
+        f"{strategy} looks at {sight}, but no count is in use; "
+        "deal it through a shoe with sim count, or with sim run --count hi-lo --set penetration=75%."
+    )
 
 
 def hidden_upcard(rules: Rules, strategy: Strategy) -> str:

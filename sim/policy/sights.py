@@ -22,6 +22,8 @@ def _of_own_hand(own: Callable[[State], Hand]) -> dict[str, Sight]:
     }
 
 
+# No state holds the count. Whoever asks gives a reading, and these are a fresh shoe's.
+COUNT_SIGHTS: dict[str, Sight] = dict.fromkeys(["true_count", "running_count"], lambda rules, state: 0)
 SIGHTS: dict[Seat, dict[str, Sight]] = {
     "player": {
         **_of_own_hand(lambda state: state.player),
@@ -30,6 +32,7 @@ SIGHTS: dict[Seat, dict[str, Sight]] = {
         "pair": lambda rules, state: pair_in(state.player),
         "after_split": lambda rules, state: bool(state.player.origin),
         "double_after_split": lambda rules, state: rules.double_after_split and rules.double != "none",
+        **COUNT_SIGHTS,
     },
     "dealer": {
         **_of_own_hand(lambda state: state.dealer),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sim.game.machine import State, moves
 from sim.game.moves import SPLIT
 from sim.game.rules import Rules
+from sim.policy.counts import CardCount
 
 Decide = Callable[..., object]  # takes what it looks at by name, and returns what `answers` reads
 
@@ -75,6 +76,7 @@ class Matchup(NamedTuple):
     player: Strategy
     dealer: Strategy
     optional: bool = False  # nobody asked for it by name, so it is left out if it can't be played
+    card_count: CardCount | None = None  # the player's
 
     @property
     def label(self) -> str:
@@ -84,6 +86,10 @@ class Matchup(NamedTuple):
     def has_own_dealer(self) -> bool:
         """Whether the dealer is the one that the rules name, and no namesake."""
         return self.dealer.known_as == self.rules.dealer
+
+    @property
+    def player_name(self) -> str:
+        return f"{self.player.name} + {self.card_count.name}" if self.card_count else self.player.name
 
     @property
     def dealer_name(self) -> str:

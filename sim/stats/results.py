@@ -145,7 +145,9 @@ def names_row(matchup: Matchup) -> Row:
         f"rule_{key}": spelled(rules.cards) if key == "cards" else getattr(rules, key)
         for key in rules.overridden
     }
-    return {"rules": rules.name, **overridden, "strategy": matchup.player.name, "dealer": matchup.dealer.name}
+    seats = {"strategy": matchup.player.name, "dealer": matchup.dealer.name}
+    count = {"count": matchup.card_count.name} if matchup.card_count else {}
+    return {"rules": rules.name, **overridden, **seats, **count}
 
 
 def base_row(matchup: Matchup, result: Rates | Exact) -> Row:

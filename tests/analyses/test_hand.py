@@ -45,7 +45,7 @@ def test_an_early_surrender_is_judged_before_the_peek():
     late, early = (
         sim.hand("2,3", "A", "casino", set={"surrender": when}).iloc[0] for when in ("late", "early")
     )
-    assert late.surrender_value == early.surrender_value == pytest.approx(-0.5)
+    assert [late.surrender_value, early.surrender_value] == pytest.approx([-0.5, -0.5])
     assert (late.best, early.best) == ("hit", "surrender")
 
 

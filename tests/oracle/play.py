@@ -35,7 +35,7 @@ class Game:
 
     def deal(self, shoe):
         each = self.rules.opening_cards
-        openings = self.openings(shoe, ["player"] * each + ["dealer"] * each)
+        openings = self.openings(shoe, ["dealer"] * each + ["player"] * each)
         return mix((p, self.offer_insurance(*opening)) for opening, p in openings.items())
 
     def openings(self, shoe, seats):

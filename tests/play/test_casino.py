@@ -59,7 +59,7 @@ LATE, EARLY = "--set surrender=late", "--set surrender=early"
         ("10,6,9,5,10", "h", "The dealer's cards: 9 and 5 (14)", -1),
         (f"10,6,10,5 {LATE}", "surrender", "You have surrendered. Dealer wins! That costs 0.5.", -0.5),
         (f"10,6,10,A {LATE}", "surrender", "The dealer peeks: 10 and A (21, a natural)", -1),
-        (f"10,6,10,A {LATE} --set dealer_peeks=false", "r", "The dealer's cards: 10 and A (21,", -1),
+        (f"10,6,10,A {LATE} --set dealer_peeks=false", "r", "You have surrendered. Dealer wins!", -1),
         (f"10,6,10,A {EARLY}", "r", "The dealer's cards: 10 and A (21, a natural)", -0.5),
         (f"8,8,10,A {EARLY}", "p", "You have 16 and the dealer has 21. Dealer wins!", -1),
         ("6,5,10,A,9 --set dealer_peeks=false", "d", "Your cards: 6, 5, and 9 (20, doubled)", -2),

@@ -80,7 +80,7 @@ class Game:
     def __init__(self, matchup, generator):
         self.matchup, self.rules, self.generator = matchup, matchup.rules, generator
         self.cards, self.moves, self.asked = [], {PLAYER_CHOICE: deque(), DEALER_CHOICE: deque()}, []
-        self.shoe = Shoe(self.rules.deck, [], generator)
+        self.shoe = Shoe(self.rules, [], generator)
         self.scenes = list(play_game(self.rules, self, self, self.dealer_move))
 
     @property

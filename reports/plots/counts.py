@@ -1,0 +1,61 @@
+"""The edge and the share of games at each level of a count."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from sim.analyses.count import Counted
+from sim.reports.labels import shared_title
+from sim.reports.plots import canvas
+from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
+from sim.reports.sentences import percent
+from sim.reports.sheets.count import by_deal, level_name
+from sim.stats.betting import by_level
+from sim.stats.results import Z95
+
+FEWEST_GAMES = 1000  # at a level, for its edge to be worth drawing
+
+
+def edges_by_count(results: Sequence[Counted]) -> list[Plot]:
+    return [_edge_by_count(alike[0]) for alike in by_deal(results)]
+
+
+def _edge_by_count(result: Counted) -> Plot:
+    run = result.run
+    levels, shares, edges, variances = np.array(by_level(run.tally)).T
+    games = shares * run.games
+    margins, shown = Z95 * np.sqrt(variances / games), games >= min(FEWEST_GAMES, games.max())
+
+    def draw(axes: Axes) -> None:
+        below = axes.inset_axes((0, -0.5, 1, 0.4), sharex=axes)
+        axes.plot(levels[shown], edges[shown], color=NEUTRAL, lw=1.5)
+        entries = {}
+        for side, colour, marker, name in (
+            (edges > 0, DEALER, "s", "dealer"),
+            (edges <= 0, PLAYER, "o", "player"),
+        ):
+            if (at := side & shown).any():
+                entries[f"favours the {name}"] = axes.errorbar(
+                    levels[at], edges[at], margins[at], fmt=marker, color=colour, ms=5, lw=1
+                )
+            below.bar(levels[side], shares[side], color=colour)
+        axes.axhline(0, color=INK, lw=0.8)
+        axes.tick_params(labelbottom=False)
+        axes.set_title(canvas.wrapped(shared_title([run], []), 70), loc="left", size=10)
+        axes.legend(entries.values(), entries)
+        for part, name in (axes, "the dealer's edge"), (below, "games"):
+            part.grid(axis="y")
+            part.set_ylabel(name)
+            part.yaxis.set_major_formatter(canvas.percentages())
+        below.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        below.set_xlabel(f"the {level_name(result)} before the deal")
+
+    good = shares[edges < -margins].sum()
+    found = (
+        f"the player has the edge in {percent(good, 1)} of games"
+        if good
+        else "no count is shown to favour the player"
+    )
+    return Plot(f"With {result.count.name}, {found}", draw, height=4.8)

@@ -1,0 +1,138 @@
+"""What counting earns."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from sim.analyses.count import Counted
+from sim.analyses.removal import correlation
+from sim.game.keys import spelled
+from sim.reports.labels import label, names, shared_title, varying
+from sim.reports.sentences import percent, points
+from sim.reports.sheet import Block, Sheet
+from sim.reports.sheets.odds import games_dealt, ran_dry
+from sim.stats.betting import by_level
+from sim.stats.results import grouped
+
+MOST_LEVEL_SHEETS = 3
+FEWEST_SHOES = 1000  # for a verdict, since a few rich shoes make most of the win
+
+
+def blocks(results: Sequence[Counted]) -> Iterator[Block]:
+    by_run = by_deal(results)
+    for count in {id(each.count): each for each in results if each.count.name == "best"}.values():
+        yield from _tags(count)
+    if len(by_run) <= MOST_LEVEL_SHEETS:
+        yield from map(levels_sheet, by_run)
+    yield from (earnings_sheet(results), method(results), verdict(results))
+
+
+def by_deal(results: Sequence[Counted]) -> list[list[Counted]]:
+    """Those that differ only in their bets."""
+    return grouped(results, lambda each: id(each.run))
+
+
+def level_name(result: Counted) -> str:
+    return f"{result.count.by} count"
+
+
+def levels_sheet(results: Sequence[Counted]) -> Sheet:
+    run, ends = results[0].run, results[0].run.tally.levels
+    beyond = {ends[0]: " or less", ends[-1]: " or more"}
+    rows = [
+        [
+            f"{level:+d}".replace("+0", "0") + beyond.get(level, ""),
+            percent(share) if share >= 5e-5 else "<0.01%",
+            percent(edge),
+            *(spelled(each.ramp.bet(level)) for each in results),
+        ]
+        for level, share, edge, _ in by_level(run.tally)
+    ]
+    rows.append(
+        ["all", "", percent(run.rates.dealer_edge), *(f"{each.earnings.average_bet:.2f}" for each in results)]
+    )
+    bets = [f"bet {number}" for number in range(1, len(results) + 1)] if results[1:] else ["bet"]
+    return Sheet(shared_title([run], []), [level_name(results[0]), "share", "dealer edge", *bets], rows)
+
+
+def earnings_sheet(results: Sequence[Counted]) -> Sheet:
+    runs, several = [each.run for each in results], len(results) > 1
+    shown = varying(runs)
+    rows = []
+    for each in results:
+        earned = each.earnings
+        rows.append(
+            [
+                ", ".join([*(_named(each, column) for column in shown), _bets(each)]),
+                _per_100(earned.mean, earned.margin),
+                *([_per_100(*each.lead) if each.lead else ""] if several else []),
+                f"{earned.n0:,.0f}" if earned.n0 and earned.score else "",
+                f"{earned.score:.1f}" if earned.score else "",
+                percent(earned.risk_of_ruin(each.bankroll), 1),
+            ]
+        )
+    columns = ["with", "win per 100", *["over the first"] * several, "N0", "SCORE", "ruin"]
+    return Sheet(f"Units won: {shared_title(runs, shown)}" if several else "Units won", columns, rows)
+
+
+def method(results: Sequence[Counted]) -> str:
+    runs = [each.run for each in results]
+    lines = [
+        f"{games_dealt(runs)} The ± is a 95% interval.",
+        "N0 is the games after which the mean win equals one standard deviation, and SCORE is a million over "
+        f"N0. Ruin is the risk of ever losing {results[0].bankroll:,} units.",
+    ]
+    if any(each.spread for each in results):
+        lines.append("The best bets were chosen on other shoes than these.")
+    return "\n".join([*lines, *ran_dry(runs)])
+
+
+def verdict(results: Sequence[Counted]) -> str:
+    """Whether the game can be beaten, by the row that does best."""
+    best = max(results, key=lambda each: (each.earnings.score or 0, each.earnings.mean))
+    earned, matchup = best.earnings, best.run.matchup
+    way = f"{best.count.name} and bets {_range(best)}"
+    way = f"At best, with {way}" if results[1:] else f"With {way}"
+    if (others := varying([each.run for each in results])) and "strategy" in others:
+        way += f", playing {label(matchup, ['strategy'])}"
+    amount = f"{abs(100 * earned.mean):.2f} units in 100 games"
+    margin = earned.margin if best.run.tally.shoes >= FEWEST_SHOES else math.inf
+    if earned.mean > margin:
+        return (
+            f"{way}, {matchup.game} can be beaten: a counter wins {amount}, "
+            f"but needs about {float(f'{earned.n0:.2g}'):,.0f} games to be ahead five times in six."
+        )
+    if earned.mean < -margin:
+        return f"{way}, {matchup.game} can't be beaten: a counter still loses {amount}."
+    return f"{way}, it is too close to call whether {matchup.game} can be beaten; deal more games."
+
+
+def _tags(result: Counted) -> Iterator[Block]:
+    count, rules = result.count, result.run.matchup.rules
+    assert count.effects
+    rows = [
+        [rules.card_name(card), points(count.effects[card], 4), f"{int(tag):+d}" if tag else "0"]
+        for card, tag in count.tags.items()
+    ]
+    yield Sheet(f"The best tags for {result.run.matchup.game}", ["card", "effect of removal", "tag"], rows)
+    yield (
+        "An effect is what removing one such card adds to the result of perfect play, in points. "
+        f"The tags' correlation with the effects is {correlation(rules, count.tags, count.effects):.2f}."
+    )
+
+
+def _named(result: Counted, column: str) -> str:
+    name = names(result.run.matchup).get(column, "")
+    return name if column == "count" else label(result.run.matchup, [column])
+
+
+def _bets(result: Counted) -> str:
+    return f"best bets to {result.spread}" if result.spread else f"bets {str(result.ramp).replace(',', ', ')}"
+
+
+def _range(result: Counted) -> str:
+    low, high = (spelled(end(bet for _, bet in result.ramp.steps)) for end in (min, max))
+    return f"of {low}" if low == high else f"from {low} to {high}"
+
+
+def _per_100(mean: float, margin: float) -> str:
+    return f"{100 * mean:+z.3f}" + f" ±{100 * margin:.3f}" * math.isfinite(margin)

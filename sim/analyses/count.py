@@ -1,0 +1,108 @@
+"""What does counting cards earn?"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from sim.analyses.odds import Interrupted, deal
+from sim.dealing.shoes.prepare import prepare_shoe
+from sim.feedback import tracked
+from sim.inputs.sampling import Sampling
+from sim.inputs.stakes import Staking
+from sim.policy.counts import CardCount
+from sim.policy.ramps import Ramp
+from sim.policy.strategy import Matchup
+from sim.stats.betting import Earnings, best_ramp, by_level, difference, earnings
+from sim.stats.results import Row, Run
+from sim.stats.shoes import ShoeRun
+
+# The best ramp is chosen on shoes of its own, since it would flatter those that it was fitted to.
+_OTHER_SHOES = 2**130
+_TRIAL_SHARE, _FEWEST_TRIAL_GAMES = 20, 10**7
+
+
+@dataclass(frozen=True)
+class Counted:
+    run: ShoeRun
+    ramp: Ramp
+    spread: int | None  # if the ramp is the best from 1 to that
+    bankroll: float
+    first: "Counted | None" = None  # the row that the others are compared with
+
+    @property
+    def count(self) -> CardCount:
+        assert self.run.matchup.card_count
+        return self.run.matchup.card_count
+
+    @cached_property
+    def earnings(self) -> Earnings:
+        return earnings(self.run.tally, self.ramp)
+
+    @property
+    def lead(self) -> tuple[float, float] | None:
+        """Over the first row, in each game, and its margin."""
+        return difference(self.earnings, self.first.earnings) if self.first else None
+
+    def row(self) -> Row:
+        earned, count = self.earnings, self.count
+        return self.run.row() | {
+            **_per_100("win_per_100", (earned.mean, earned.margin)),
+            "deviation": earned.deviation,
+            "average_bet": earned.average_bet,
+            "bet": str(self.ramp),
+            "bets": dict(self.ramp.steps),
+            "n0": earned.n0,
+            "score": earned.score,
+            "bankroll": self.bankroll,
+            "risk_of_ruin": earned.risk_of_ruin(self.bankroll),
+            **_per_100("difference", self.lead),
+            "tags": {
+                card: int(tag) if tag.denominator == 1 else float(tag) for card, tag in count.tags.items()
+            },
+            "effects": count.effects and dict(count.effects),
+            "by_count": [
+                each._asdict() | {"bet": self.ramp.bet(each.true_count)} for each in by_level(self.run.tally)
+            ],
+        }
+
+
+class InterruptedCount(KeyboardInterrupt):
+    """Ctrl-C, carrying what the whole shoes so far come to."""
+
+    def __init__(self, results: list[Counted]) -> None:
+        super().__init__()
+        self.results = results
+
+
+def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> list[Counted]:
+    """Each matchup with each ramp. One seed deals them all the same shoes."""
+    levels = [level for ramp in staking.ramps for level, _ in ramp.steps]
+    ready = [(matchup, prepare_shoe(matchup, levels)) for matchup in tracked("Solving", matchups)]
+    games = max(_FEWEST_TRIAL_GAMES, sampling.games // _TRIAL_SHARE)
+    trial = replace(sampling, games=games, precision=None, seed=sampling.seed + _OTHER_SHOES)
+    trials = _of_shoes(deal(ready, trial, "Choosing bets")) if staking.spreads else []
+
+    def scored(runs: list[Run]) -> list[Counted]:
+        results = []
+        for row, run in enumerate(_of_shoes(runs)):
+            ramps: list[tuple[Ramp, int | None]] = [(ramp, None) for ramp in staking.ramps]
+            ramps += [(best_ramp(trials[row].tally, spread), spread) for spread in staking.spreads]
+            results += [Counted(run, ramp, spread, staking.bankroll) for ramp, spread in ramps]
+        return results[:1] + [replace(each, first=results[0]) for each in results[1:]]
+
+    try:
+        return scored(deal(ready, sampling))
+    except Interrupted as stop:
+        raise InterruptedCount(scored(stop.runs)) from None
+
+
+def _of_shoes(runs: list[Run]) -> list[ShoeRun]:
+    return [run for run in runs if isinstance(run, ShoeRun)]
+
+
+def _per_100(name: str, figure: tuple[float, float] | None) -> Row:
+    """One shoe gives no interval."""
+    mean, margin = figure or (math.nan, math.nan)
+    figures = {name: mean, f"{name}_low": mean - margin, f"{name}_high": mean + margin}
+    return {key: 100 * each if math.isfinite(each) else None for key, each in figures.items()}

@@ -1,0 +1,59 @@
+"""One matchup's run as it grows, from a fresh deck for each game or through shoes."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from sim.dealing.chunks import Job, chunk_games
+from sim.dealing.launch import deal_function
+from sim.dealing.prepare import Prepared, prepare
+from sim.dealing.shoes.launch import tally_function
+from sim.dealing.shoes.prepare import PreparedShoe, prepare_shoe
+from sim.dealing.workers import growing_counts
+from sim.game.machine import Ending
+from sim.inputs.sampling import Sampling
+from sim.policy.strategy import Matchup
+from sim.stats.results import Interval, Run
+from sim.stats.shoes import BATCHES, ShoeRun, Tally
+
+Ready = Prepared | PreparedShoe
+
+
+def made_ready(matchup: Matchup) -> Ready:
+    return prepare_shoe(matchup) if matchup.rules.penetration or matchup.card_count else prepare(matchup)
+
+
+def growing_run(matchup: Matchup, game: Ready, games: int, sampling: Sampling) -> Iterator[Run]:
+    """The run so far, each time that more games are finished."""
+    if isinstance(game, PreparedShoe):
+        yield from growing_shoe_run(matchup, game, games, sampling)
+        return
+    job, payoffs = Job(games, sampling.seed, chunk_games(matchup.rules)), payoff_range(game)
+    for counts, seconds in growing_counts(partial(deal_function, game.layout), job, sampling):
+        by_ending: Counter[Ending] = Counter()
+        for number in np.flatnonzero(counts).tolist():
+            if ending := game.layout.endings[number]:
+                by_ending[ending] += int(counts[number])
+        yield Run(matchup, by_ending, sampling.seed, seconds, game.exact, payoffs)
+
+
+def growing_shoe_run(
+    matchup: Matchup, game: PreparedShoe, games: int, sampling: Sampling
+) -> Iterator[ShoeRun]:
+    layout, job = game.layout, Job(games, sampling.seed, chunk_games(matchup.rules))
+    payoffs = Interval(layout.payoffs[0], layout.payoffs[-1])
+    for counts, seconds in growing_counts(partial(tally_function, layout), job, sampling):
+        by_batch = counts[:-2].reshape(BATCHES, len(layout.levels), -1)
+        tally = Tally(by_batch, layout.levels, np.array(layout.payoffs), *counts[-2:].tolist())
+        by_payoff = zip(layout.payoffs, by_batch.sum(axis=(0, 1)).tolist(), strict=True)
+        endings = {Ending(None, None, payoff): games for payoff, games in by_payoff if games}
+        yield ShoeRun(
+            matchup, endings, sampling.seed, seconds, None, payoffs, tally=tally, fresh_edge=game.fresh_edge
+        )
+
+
+def payoff_range(game: Prepared) -> Interval:
+    payoffs = [ending.payoff for ending in game.layout.endings if ending]
+    return Interval(min(payoffs), max(payoffs))

@@ -1,0 +1,1 @@
+"""Dealing games one after another through a shoe."""

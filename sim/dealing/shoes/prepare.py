@@ -1,0 +1,70 @@
+"""From a matchup to the table that is dealt through a shoe."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.dealing.shoes.layout import ShoeLayout, lay_out_shoe
+from sim.errors import UnplayableError
+from sim.exact.basic import worked_out
+from sim.exact.perfect import perfect_play
+from sim.exact.solving import raise_any_fault, solve_matchup, with_best_dealer
+from sim.model.readings import Readings, readings_of
+from sim.model.tabulate import tabulate_shoe
+from sim.policy.counting import from_fresh_shoe
+from sim.policy.strategy import Kind, Matchup
+
+TRUE_COUNTS = 10  # either side of 0 that are told apart, for tags of 1
+
+
+@dataclass(frozen=True)
+class PreparedShoe:
+    layout: ShoeLayout
+    fresh_edge: float | None  # exact, unless the game can't be solved from one fresh shoe
+
+
+def prepare_shoe(matchup: Matchup, wanted_levels: Collection[int] = ()) -> PreparedShoe:
+    fresh, readings = worked_out(from_fresh_shoe(matchup)), readings_of(matchup)
+    if matchup.player.kind is Kind.OPTIMAL:
+        may_stray = bool(matchup.card_count and matchup.card_count.plays)
+        ask, cards_matter = perfect_play(fresh, may_stray)
+        table = tabulate_shoe(matchup, readings.each, lambda *seen: [ask(*seen)], cards_matter)
+    else:
+        player = fresh.player if matchup.player.kind is Kind.BASIC else matchup.player
+        table = tabulate_shoe(matchup._replace(player=player), readings.each)
+    raise_any_fault(table, range(len(table.labels)))
+    if table.has_choices:
+        table = with_best_dealer(table, matchup)
+    layout = lay_out_shoe(table, matchup.rules, readings, _levels(matchup, readings, wanted_levels))
+    if not layout.fewest_cards:
+        raise UnplayableError(
+            f"A game of {matchup.label} may take no card, so its shoe might never end; set opening_cards=1."
+        )
+    return PreparedShoe(layout, _fresh_edge(fresh))
+
+
+def _fresh_edge(fresh: Matchup) -> float | None:
+    try:
+        return solve_matchup(fresh).exact().dealer_edge
+    except UnplayableError:
+        return None
+
+
+def _levels(matchup: Matchup, readings: Readings, wanted: Collection[int]) -> range:
+    """Those that get a tally each: all but the rarest, and any that a bet goes by."""
+    rules, count = matchup.rules, matchup.card_count
+    if count is None:
+        return range(1)
+    tags = [float(count.tags[card]) for card in rules.deck.cards]
+    if count.by == "true":
+        reach = math.ceil(TRUE_COUNTS * max(map(abs, tags)))
+        ends = [-reach, reach]
+    else:  # it drifts, and strays most in the middle of the shoe
+        first, stray = count.after(rules, []).level, math.ceil(1.5 * math.hypot(*tags))
+        last = first + round(sum(tags) * rules.penetration)
+        ends = [min(first, last) - stray, max(first, last) + stray]
+    ends += [level + step for level in wanted for step in (-1, 0)]
+    low, high = np.clip([min(ends), max(ends)], readings.levels.min(), readings.levels.max())
+    return range(low, high + 1)

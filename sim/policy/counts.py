@@ -1,0 +1,93 @@
+"""What a card count is: a tag for each card, a way to a true count, and the plays that go by it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from sim.game.moves import Move
+from sim.game.rules import Rules
+
+
+class Index(NamedTuple):
+    """A move is made from this level of the count up, or only below it. On the other side it never is."""
+
+    move: Move
+    level: int
+    below: bool = False
+
+    def holds(self, level: int) -> bool:
+        return (level < self.level) == self.below
+
+
+class Play(NamedTuple):
+    """The hands that some indices are for."""
+
+    kind: Literal["hard", "soft", "pair"]
+    number: int  # the total, or the pair's card
+    upcard: int | None  # None for any
+
+
+class Reading(NamedTuple):
+    """The count at one moment."""
+
+    running_count: int | float
+    true_count: int
+    level: int  # whichever of the two the plays and the bets go by
+
+
+@dataclass(frozen=True, eq=False)
+class CardCount:
+    name: str
+    tags: Mapping[int, Fraction]
+    plays: Mapping[Play, tuple[Index, ...]] = field(default_factory=dict)
+    insure_from: int | None = None
+    start: Fraction = Fraction(0)
+    start_per_deck: Fraction = Fraction(0)
+    by: Literal["true", "running"] = "true"
+    rounding: Literal["floor", "truncate", "nearest"] = "floor"
+    decks: Literal["exact", "half", "whole"] = "exact"  # how finely the unseen ones are judged
+    effects: Mapping[int, float] | None = None  # of removal, if the tags were worked out from those
+
+    @cached_property
+    def scale(self) -> int:
+        """Running counts are kept in points, with so many to 1 that every tag is whole."""
+        return math.lcm(
+            *(each.denominator for each in (*self.tags.values(), self.start, self.start_per_deck))
+        )
+
+    @property
+    def has_indices(self) -> bool:
+        return bool(self.plays) or self.insure_from is not None
+
+    def points(self, card: int) -> int:
+        return int(self.tags[card] * self.scale)
+
+    def first_points(self, rules: Rules) -> int:
+        return int((self.start + self.start_per_deck * rules.copies) * self.scale)
+
+    def true_count(self, rules: Rules, points: Any, unseen: int) -> Any:
+        """The running count for each deck unseen. `points` is a whole number, or an array of them."""
+        decks = Fraction(max(unseen, 1), len(rules.cards))
+        if self.decks != "exact":
+            parts = 2 if self.decks == "half" else 1
+            decks = Fraction(max(1, math.floor(decks * parts + Fraction(1, 2))), parts)
+        over, under = points * decks.denominator, decks.numerator * self.scale
+        if self.rounding == "floor":
+            return over // under
+        size = (2 * abs(over) + under * (self.rounding == "nearest")) // (2 * under)
+        return size * (1 - 2 * (over < 0))
+
+    def level(self, points: Any, true_count: Any) -> Any:
+        return true_count if self.by == "true" else points // self.scale
+
+    def reading(self, points: int, true_count: int) -> Reading:
+        running = points if self.scale == 1 else points / self.scale
+        return Reading(running, true_count, self.level(points, true_count))
+
+    def after(self, rules: Rules, seen: list[int]) -> Reading:
+        """The reading once these cards of a shoe have been seen."""
+        points = self.first_points(rules) + sum(map(self.points, seen))
+        return self.reading(points, self.true_count(rules, points, rules.deck.size - len(seen)))

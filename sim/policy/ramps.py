@@ -1,0 +1,49 @@
+"""A ramp: a bet for each level of a count."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import groupby
+
+from sim import limits
+from sim.errors import InputError
+
+_STEP = re.compile(r"([+-]?\d{1,4})[:=]([+-]?(?:\d+\.?\d*|\.\d+))")
+
+
+@dataclass(frozen=True)
+class Ramp:
+    steps: tuple[tuple[int, float], ...]  # a level and the bet from there up, lowest first
+
+    def bet(self, level: int) -> float:
+        """The first step's holds below it too."""
+        return next((bet for start, bet in reversed(self.steps) if level >= start), self.steps[0][1])
+
+    def __str__(self) -> str:
+        return ",".join(f"{level}:{bet:.12g}" for level, bet in self.steps)
+
+
+def ramp_of(bets: Mapping[int, float]) -> Ramp:
+    """The shortest one with these bets, at levels that follow one another."""
+    first, *others = ([*run] for _, run in groupby(bets.items(), lambda step: step[1]))
+    return Ramp((first[-1] if others else (0, first[0][1]), *(run[0] for run in others)))
+
+
+def read_ramp(given: str | Mapping[int, float]) -> Ramp:
+    """From `0:1,1:2,2:4`, or a mapping."""
+    text = ",".join(f"{level}:{bet}" for level, bet in given.items()) if isinstance(given, Mapping) else given
+    parts = re.findall(r"[^,;\s]+", re.sub(r"\s*([:=])\s*", r"\1", text.replace("\u2212", "-")))
+    matches = [match for part in parts if (match := _STEP.fullmatch(part))]
+    if not parts or len(matches) < len(parts):
+        raise InputError(f"The bet {text!r:.60} is not a ramp; write COUNT:BET pairs, as in 0:1,1:2,2:4,3:8.")
+    bets: dict[int, float] = {}
+    for level, bet in ((int(match[1]), float(match[2])) for match in matches):
+        if not 0 <= bet <= limits.MONEY:
+            fault = "a negative bet" if bet < 0 else f"a bet past the limit of {limits.MONEY:,}"
+            raise InputError(f"The ramp has {fault} at a count of {level}; bet 0 to sit out, or some units.")
+        if level in bets:
+            raise InputError(f"The ramp has two bets at a count of {level}; keep just one.")
+        bets[level] = bet + 0.0
+    if not any(bets.values()):
+        raise InputError("The ramp sits every game out; bet something at some count.")
+    return Ramp(tuple(sorted(bets.items())))

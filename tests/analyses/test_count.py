@@ -1,0 +1,135 @@
+"""Simulated figures are from benchmarks/shoe.c, and effects of removal from Eric Farmer's analyser."""
+
+import csv
+import math
+
+import pytest
+from conftest import DATA, write
+
+import sim
+
+RAMP = "0:1,1:2,2:4,3:8,4:12"
+HI_LO = dict(zip(range(1, 11), [-1, 1, 1, 1, 1, 1, 0, 0, 0, -1], strict=True))
+EFFECTS = [-0.0945, 0.0636, 0.0734, 0.0991, 0.1263, 0.0728, 0.0446, -0.0057, -0.0338, -0.0831]
+
+
+@pytest.fixture(scope="module")
+def rows():
+    return sim.count(bet=[RAMP, "flat", "1:0,2:1"], spread=12, games="300M", seed=1)
+
+
+def test_what_hi_lo_18_earns(rows):
+    row = rows.iloc[0]
+    assert abs(row.win_per_100 - 1.694) < row.win_per_100_high - row.win_per_100_low < 0.1
+    assert abs(row.dealer_edge - 0.00350) < row.edge_high - row.edge_low
+    assert (row.deviation, row.average_bet) == pytest.approx((3.908, 2.084), abs=0.004)
+    mean = row.win_per_100 / 100
+    assert row.score == pytest.approx(1e6 / row.n0) == pytest.approx(1e6 * (mean / row.deviation) ** 2)
+    assert row.risk_of_ruin == pytest.approx(math.exp(-2000 * mean / row.deviation**2))
+
+
+def test_each_true_count(rows):
+    with (DATA / "casino" / "hi-lo-18.csv").open() as file:
+        expected = list(csv.DictReader(file))
+    for ours, theirs in zip(rows.by_count[0], expected, strict=True):
+        error = math.sqrt(ours["variance"] / (ours["share"] * rows.games[0]))
+        assert ours["true_count"] == int(theirs["true_count"])
+        assert ours["share"] == pytest.approx(float(theirs["share"]), rel=0.02)
+        assert ours["dealer_edge"] == pytest.approx(float(theirs["dealer_edge"]), abs=4.5 * error)
+        assert ours["variance"] == pytest.approx(float(theirs["mean_square"]), rel=0.015)
+
+
+def test_flat_bets_lose_and_sitting_out_counts_as_a_game(rows):
+    flat, choosy = rows.iloc[1], rows.iloc[2]
+    assert flat.win_per_100 == pytest.approx(-100 * flat.dealer_edge)
+    assert (flat.risk_of_ruin, math.isnan(flat.score)) == (1, True)
+    assert choosy.average_bet == pytest.approx(
+        sum(at["share"] for at in choosy.by_count if at["true_count"] >= 2)
+    )
+
+
+def test_the_best_ramp_beats_the_usual_one(rows):
+    assert rows.score[3] > rows.score[0]
+    assert {min(rows.bets[3].values()), max(rows.bets[3].values())} == {1, 12}
+
+
+def test_the_usual_chart_with_flat_bets():
+    run = sim.simulate(rules="casino", set="penetration=3/4", games="300M", seed=1).iloc[0]
+    assert abs(run.dealer_edge - 0.00428) < run.edge_high - run.edge_low
+    assert run.fresh_edge == pytest.approx(0.004059224177)
+
+
+def test_the_same_shoes_make_a_difference_surer_than_either_figure():
+    first, second = sim.count(count=["hi-lo", "hi-lo-18"], bet=RAMP, games="30M", seed=1).itertuples()
+    assert second.difference == pytest.approx(second.win_per_100 - first.win_per_100)
+    assert second.difference_high - second.difference < 0.9 * (first.win_per_100_high - first.win_per_100)
+
+
+def test_the_best_tags_for_the_casino_are_hi_los():
+    row = sim.count(count="best", bet=RAMP, games=1).iloc[0]
+    assert row.tags == HI_LO
+    assert [100 * each for each in row.effects.values()] == pytest.approx(EFFECTS, abs=1e-4)
+
+
+def test_other_rules_get_tags_of_their_own():
+    row = sim.count(rules="lab", games="10M", seed=1).iloc[0]
+    assert (row["count"], row.rule_penetration, sum(row.tags.values())) == ("best", 0.75, 0)
+    less_a_nine = sim.solve("optimal", "lab", set=["copies=1", "cards=1..8x4,9x3"]).dealer_edge[0]
+    assert row.effects[9] == pytest.approx(sim.solve("optimal", "lab").dealer_edge[0] - less_a_nine)
+
+
+def test_a_function_of_the_true_count_plays_as_the_same_index_does():
+    write("mine.toml", 'tags = { A = -1, 2-6 = 1, 7-9 = 0, 10 = -1 }\n[plays]\n"16 v 10" = "stand from 1"')
+
+    def mine(total, soft, upcard, true_count):
+        return total < 17 and not (total == 16 and not soft and upcard == 10 and true_count >= 1)
+
+    by_function = sim.simulate(mine, count="hi-lo", games="1M", seed=1)
+    by_file = sim.simulate("stand-at-17", count="mine.toml", games="1M", seed=1)
+    plain = sim.simulate("stand-at-17", count="hi-lo", games="1M", seed=1)
+    assert by_function.wins[0] == by_file.wins[0] != plain.wins[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("--games 20M", "can be beaten"),
+        ("--games 20M --bet flat", "can't be beaten"),
+        ("--games 1k", "too close to call"),
+        ("--games 1", "too close to call"),
+    ],
+)
+def test_the_verdict(line, said, cli):
+    assert said in " ".join(cli(f"count --seed 1 --plot counts.png {line}").out.split())
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("count --bet 0:1,2:-4", "negative bet"),
+        ("count --bet 0:1,0:2", "two bets"),
+        ("count --bet martingale", "not a ramp"),
+        ("count --bet 0:0", "sits every game out"),
+        ("count --spread 0", "spread"),
+        ("count --bankroll -5", "bankroll"),
+        ("count --rules exercise", "replace=false"),
+        ("count --set penetration=0", "fresh shoe"),
+        ("count --rules exercise --set replace=false --set copies=8 --count hi-lo", "no tag for 11"),
+        ("count --set dealer_shows_card=false --count hi-lo-18", "need the upcard"),
+        ("count --count hilo", "'hi-lo'"),
+        ("run --rules casino --strategy counter.py", "no count is in use"),
+        ("run --rules casino --set penetration=.75 --strategy counter.py", "no count is in use"),
+        ("count --strategy fragile.py", "true_count=-"),
+    ],
+)
+def test_bad_input(line, cause, cli):
+    write("counter.py", "def play(total, true_count): return total < 17 - true_count")
+    write("fragile.py", "def play(total, true_count): return total < [17, 16][min(true_count, 1)]")
+    assert cause in cli(line).refusal()
+
+
+def test_the_report_has_a_section_on_counting(cli, tmp_path):
+    assert cli("report --rules lab --set penetration=0.6 --games 100k").status == 0
+    page = (tmp_path / "sim-report" / "report.md").read_text()
+    assert "Counting cards" in page
+    assert "| penetration | 0.6 |" in page
