@@ -56,7 +56,8 @@ def who_is_favoured(results: Sequence[Run | Solved]) -> str:
     seats = f"{matchup.player_name} against {matchup.dealer_name}"
     seats += f", level with {counted(equals - 1, 'other row')}" if equals > 1 else ""
     is_one_dealer = all(each.matchup.dealer == matchup.dealer for each in results)
-    return f"At its best for the player ({seats}), {matchup.game if is_one_dealer else matchup.rules.label} {verdict}."
+    game = matchup.game if is_one_dealer else matchup.rules.label
+    return f"At its best for the player ({seats}), {game} {verdict}."
 
 
 def cause_in_words(why: "Bias", key: str) -> str:

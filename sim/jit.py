@@ -11,6 +11,7 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.core.registry import cpu_target
 
@@ -29,14 +30,28 @@ def compiled(function: Function) -> Function:
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
-        types = tuple([(getattr(each, "dtype", type(each)), getattr(each, "ndim", 0)) for each in arguments])
+        types = _kind_of(arguments)
         with _compiling:
             if types not in variants:
                 with _numba_settings():
-                    variants[types] = _compile(function, tuple(map(numba.typeof, arguments)))
+                    signature = tuple(map(numba.typeof, arguments))
+                    variants[types] = _compile(function, signature).get_overload(signature)
         return variants[types](*arguments)
 
     return cast(Function, call)
+
+
+def _kind_of(value: Any) -> object:
+    """All that its Numba type depends on. Numba itself takes far longer to find that of a named tuple."""
+    if isinstance(value, np.ndarray):
+        return (
+            value.dtype,
+            value.ndim,
+            value.flags.c_contiguous,
+            value.flags.f_contiguous,
+            value.flags.writeable,
+        )
+    return (type(value), *map(_kind_of, value)) if isinstance(value, tuple) else type(value)
 
 
 def inlined(function: Function) -> Function:

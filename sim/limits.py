@@ -10,6 +10,7 @@ FILE_BYTES = 50_000_000
 TOML_CHARACTERS = 1_000_000
 CHART_CELLS = 500_000
 COUNT_CELLS = 16_000_000  # cards in the shoe, times the running counts that can arise
+SHOE_TALLIES = 60_000  # levels of a count, times payoffs
 READINGS = 50_000  # of a count, that a strategy can tell apart
 MONEY = 10**9  # units in a bankroll or a bet
 PANELS = 12  # games in a report, or charts in a plot

@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from sim.dealing.layout import Array
-from sim.dealing.vectors import LANES, full, load, store, view, where
+from sim.dealing.vectors import LANES, count, full, list_lanes, load, store, strips, view, where
 from sim.jit import inlined
 
 
@@ -49,6 +48,28 @@ def take(pick: Any, decks: Array, strip: int, share: int) -> Any:
 
 
 @inlined
-def next_lane(word: int, bits: np.uint64) -> tuple[np.uint64, np.uint64]:
-    """The lowest lane in one word of a stored mask, and the word without it."""
-    return np.uint64(64 * word) + trailing_zeros(bits), bits & (bits - np.uint64(1))
+def any_below(states: Array, bound: int) -> bool:
+    below = 0
+    for strip in range(strips()):
+        below += count(load(states, 0, strip) < bound)
+    return below > 0
+
+
+@inlined
+def lanes_below(states: Array, bound: int, listed: Array) -> int:
+    """List the lanes whose states are below the bound, and give how many they are."""
+    length = 0
+    for strip in range(strips()):
+        length = list_lanes(listed, length, strip, load(states, 0, strip) < bound)
+    return length
+
+
+@inlined
+def eight(array: Array, first: int) -> tuple[Any, ...]:
+    """Eight indices to store at. Many servers hold back each load until earlier stores have addresses."""
+    part = array[first:]
+    return part[0], part[1], part[2], part[3], part[4], part[5], part[6], part[7]
+
+
+def room_for_lanes() -> Array:
+    return np.zeros(LANES + 8, np.uint8)

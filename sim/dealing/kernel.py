@@ -4,13 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.dealing.drawing import next_lane, random_picks, take
+from sim.dealing.drawing import any_below, eight, lanes_below, random_picks, take
 from sim.dealing.layout import Array
 from sim.dealing.netting import net_of, with_hand
 from sim.dealing.vectors import (
     LANES,
     PAGE,
-    STRIPS,
     astype,
     count,
     full,
@@ -18,7 +17,7 @@ from sim.dealing.vectors import (
     load,
     shuffle,
     store,
-    store_mask,
+    strips,
     where,
 )
 from sim.jit import compiled, inlined
@@ -33,7 +32,7 @@ class Splits(NamedTuple):
     pauses: Array
     shares: Array
     plus: Array
-    paused: Array  # room for a bit for each lane
+    paused: Array  # room to list lanes
     registers: Array  # [lane]: the hands that it has set aside
     netted: Array  # [ending, net]: the result
 
@@ -60,9 +59,9 @@ def deal(
     """Start exactly `games` games and finish them all. To drop the last, the long ones, would be a bias."""
     idle = len(steps) - 1
     states[:] = idle
-    while games or _any_below(states, first_ending):
+    while games or any_below(states, first_ending):
         starters = min(games, LANES - 1)
-        for strip in range(STRIPS):
+        for strip in range(strips()):
             # Each mask is made where it is used: without AVX-512, LLVM takes apart any that it has to carry.
             for value in range(len(decks) if share else 0):
                 fence = load(decks, value, strip)
@@ -94,36 +93,24 @@ def deal(
             store(states, 0, strip, state)
 
         for lane in range(0, LANES, TALLIES):
-            for tally in range(TALLIES):
-                visits.flat[np.uint64(states[lane + tally] * TALLIES + tally)] += np.uint32(1)
+            for tally, each in enumerate(eight(states, lane)):
+                visits.flat[np.uint64(each * TALLIES + tally)] += np.uint32(1)
         if splits is not None:
             _resume(splits, states, idle)
-
-
-@inlined
-def _any_below(states: Array, bound: int) -> bool:
-    below = 0
-    for strip in range(STRIPS):
-        below += count(load(states, 0, strip) < bound)
-    return below > 0
 
 
 @inlined
 def _resume(splits: Splits, states: Array, idle: int) -> None:
     """See to the few lanes that are paused, one at a time."""
     pauses, shares, plus, paused, registers, netted = splits
-    for strip in range(STRIPS):
-        store_mask(paused, strip, load(states, 0, strip) < len(pauses))
-    for word in range(len(paused)):
-        bits = paused[word]
-        while bits:
-            lane, bits = next_lane(word, bits)
-            hand, then = pauses[states[lane], 0], pauses[states[lane], 1]
-            if hand:
-                registers[lane], states[lane] = with_hand(registers[lane], hand), then
-            else:
-                netted[then, net_of(registers[lane], then, shares, plus)] += 1
-                registers[lane], states[lane] = 0, idle
+    for number in range(lanes_below(states, len(pauses), paused)):
+        lane = paused[number]
+        hand, then = pauses[states[lane], 0], pauses[states[lane], 1]
+        if hand:
+            registers[lane], states[lane] = with_hand(registers[lane], hand), then
+        else:
+            netted[then, net_of(registers[lane], then, shares, plus)] += 1
+            registers[lane], states[lane] = 0, idle
 
 
 @inlined

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.dealing import kernel
-from sim.dealing.drawing import aligned, generators_from
+from sim.dealing.drawing import aligned, generators_from, room_for_lanes
 from sim.dealing.layout import Array, Layout
 from sim.dealing.vectors import LANES, PAGE
 from sim.jit import cpu_has
@@ -29,7 +29,7 @@ def deal_function(layout: Layout) -> Deal:
     def deal(seed: np.random.SeedSequence, games: int) -> Counts:
         visits = np.zeros((len(steps), kernel.TALLIES), np.uint32)
         netted = np.zeros((len(netting.shares), len(netting.plus)), np.int64)
-        room = np.zeros(LANES // 64, np.uint64), np.zeros(LANES, np.uint64)
+        room = room_for_lanes(), np.zeros(LANES, np.uint64)
         kernel.deal(
             games,
             steps,

@@ -80,6 +80,17 @@ def _strip_address(builder: Any, data: Any, llvm: Any, row: Any, strip: Any) -> 
     return _address(builder, data, llvm, builder.add(builder.mul(row, row.type(STRIPS)), strip))
 
 
+def _opaque(builder: Any, value: Any, touches_memory: bool = False) -> Any:
+    """The same word or address, which LLVM can no longer reason about."""
+    constraints = "=r,0,~{memory}" if touches_memory else "=r,0"
+    return builder.asm(ir.FunctionType(value.type, [value.type]), "", constraints, [value], touches_memory)
+
+
+def _in_memory(builder: Any, value: Any) -> Any:
+    """The address of a copy. Left to itself LLVM would pick registers apart, which is slower."""
+    return _opaque(builder, cgutils.alloca_once_value(builder, value), touches_memory=True)
+
+
 def _define(symbol: Any, instruction: Callable[..., Any] | str) -> None:
     """Give vectors an operator, from the builder's method for it or the sign of a comparison."""
 
@@ -106,6 +117,13 @@ _define(operator.lshift, ir.IRBuilder.shl)
 _define(operator.rshift, ir.IRBuilder.lshr)
 for _symbol, _sign in (operator.lt, "<"), (operator.ge, ">="), (operator.eq, "=="):
     _define(_symbol, _sign)
+
+
+@intrinsic
+def strips(_: Any) -> Any:
+    """`STRIPS`, hidden from LLVM, which would take seconds to compile a copy of each loop for each strip."""
+    number = ir.IntType(64)(STRIPS)
+    return _emits(types.int64(), lambda b: _opaque(b, number) if STRIPS > 1 else number)
 
 
 @intrinsic
@@ -164,14 +182,40 @@ def count(_: Any, mask: Any) -> Any:
 
 
 @intrinsic
-def store_mask(_: Any, words: Any, strip: Any, mask: Any) -> Any:
-    """A bit for each lane, lowest first."""
+def list_lanes(_: Any, listed: Any, length: Any, strip: Any, mask: Any) -> Any:
+    """Add the lanes that are true to a list of bytes, eight at a time with no branch. Gives its length."""
+    word = ir.IntType(64)
+    places = [bytes(bit for bit in range(8) if bits >> bit & 1) for bits in range(256)]
+    constant = ir.ArrayType(word, 256)([int.from_bytes(each, "little") for each in places])
 
-    def emit(builder: Any, data: Any, strip: Any, mask: Any) -> None:
-        bits = builder.bitcast(mask, ir.IntType(STRIP))
-        builder.store(bits, _address(builder, data, bits.type, strip), align=1)
+    def emit(builder: Any, data: Any, length: Any, strip: Any, mask: Any) -> Any:
+        table = cgutils.global_constant(builder.module, "places", constant)
+        bits = builder.bitcast(mask, ir.VectorType(word, STRIP // 64))
+        words = [_opaque(builder, builder.extract_element(bits, word(at))) for at in range(STRIP // 64)]
+        for lane in range(0, STRIP, 8):
+            eight = builder.and_(builder.lshr(words[lane // 64], word(lane % 64)), word(255))
+            first = builder.add(builder.mul(strip, word(STRIP)), word(lane))
+            found = builder.load(builder.gep(table, [word(0), eight]))
+            found = builder.add(found, builder.mul(first, word(0x0101010101010101)))
+            builder.store(found, builder.bitcast(builder.gep(data, [length]), word.as_pointer()), align=1)
+            length = builder.add(length, builder.ctpop(eight))
+        return length
 
-    return _emits(types.void(words, types.intp, mask), emit)
+    return _emits(types.int64(listed, types.int64, types.int64, mask), emit)
+
+
+@intrinsic
+def high_product(_: Any, left: Any, right: Any) -> Any:
+    """The upper halves of unsigned products."""
+    wide = ir.VectorType(ir.IntType(2 * left.dtype.bitwidth), left.count)
+
+    def emit(builder: Any, first: Any, second: Any) -> Any:
+        product = builder.mul(
+            builder.zext(first, wide), builder.zext(builder.load(_in_memory(builder, second)), wide)
+        )
+        return builder.trunc(builder.lshr(product, wide(left.dtype.bitwidth)), left.llvm)
+
+    return _emits(left(left, right), emit)
 
 
 @intrinsic

@@ -27,7 +27,7 @@ def readings_of(matchup: Matchup) -> Readings:
     tags = np.sort([count.points(card) for card in rules.deck.cards])
     least, most = (first + np.append(0, ordered.cumsum()) for ordered in (tags, tags[::-1]))
     span = int(most.max() - least.min()) + 1
-    if span * size > limits.COUNT_CELLS or span >= 2**15:
+    if span * size > limits.COUNT_CELLS or span >= 2**14:
         raise TooLargeError(
             f"{count.name} on {size:,} cards is past the limit of {limits.COUNT_CELLS:,} cards times "
             "running counts; use fewer cards, or smaller tags."

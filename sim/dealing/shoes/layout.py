@@ -1,5 +1,6 @@
 """A shoe's table, deck and count, laid out as the arrays that its kernel deals from."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,102 +11,128 @@ from sim.game.rules import Rules
 from sim.model.readings import Readings
 from sim.model.table import BY_COUNT, COIN, DRAW, END, HEADS, NOWHERE, SETTING_ASIDE, TAILS, Table
 
-# The columns of `Flow.pauses`. The first two are TAILS and HEADS.
-ABOUT = 2  # a fork's row of `heads_at`, a hand's class, or the number of an ending after a split
-# The columns of `Flow.hidden`.
-LATE, EARLY, POINTS = range(3)
+LONGEST_ROUND = 4
+
+# The columns of `Flow.pauses`, after TAILS and HEADS.
+ABOUT = (
+    2  # where a fork's part of `heads_at` starts, a hand's class, or the number of an ending after a split
+)
+UNSEEN = 3  # what the cards that are face down add to a lane's place in `Shoe.readings`
 
 
 class Flow(NamedTuple):
-    """How a game goes on. States come in order: payoffs, pauses, draws, and one for idle lanes.
+    """How a game goes on. States come in order: pauses, payoffs, draws, and one for idle lanes.
 
     A pause takes no card. There are forks that the count decides, coins, hands to set aside, and endings
     at which those are netted.
     """
 
     start: int
-    first_fork: int
+    round: int  # steps, which are no more than the shortest game takes
     first_coin: int
     first_aside: int
     first_netting: int
+    first_payoff: int
     first_draw: int
     pauses: Array  # [state, column]
-    heads_at: Array  # [row, reading]
+    heads_at: Array  # for each kind of fork, 1 or 0 for each reading
     heads_below: Array  # [coin]: the random words that are heads
-    # [state, column]: the cards face down that the table deals late, those that it has, and their points
-    hidden: Array
+    late: Array  # [state]: the cards that lie face down, and that the table has yet to deal
     shares: Array  # as in `Netting`
     plus: Array
-    netted: Array  # [ending, net]: the number of the payoff
+    netted: Array  # [ending, net]: the state for its payoff
 
 
 class Shoe(NamedTuple):
+    """A lane's place in the last two arrays is the cards that it has seen times `span`, plus their points."""
+
     fences: Array  # [card value]: the cards up to that value
     cut_card: int
     point_steps: Array  # [step]: a card value from which points change, and by how much
     first_points: int
-    readings: Array  # [cards seen, points]
-    bets: Array  # likewise: the number of the level, times the number of payoffs
+    span: int
+    readings: Array
+    bets: Array  # the number of the level, times the number of payoffs
 
 
 class ShoeLayout(NamedTuple):
     steps: Array  # [state, card value]
     flow: Flow
     shoe: Shoe
-    fewest_cards: int  # in one game
-    most_cards: int
+    most_cards: int  # in one game
     payoffs: list[float]
     levels: range  # of the count. The two ends hold all that is beyond them
+
+    @property
+    def codes(self) -> int:
+        return len(self.levels) * len(self.payoffs)
 
 
 def lay_out_shoe(table: Table, rules: Rules, readings: Readings, levels: range) -> ShoeLayout:
     labels, values, netting = table.labels, len(rules.deck.values), netting_of(table, rules.split_hands)
+    by_frequency = np.argsort(
+        -_rough_reach(table, rules), kind="stable"
+    )  # so that the usual ones share the cache
     forks, coins, asides, draws, ends = (
-        np.flatnonzero(table.kinds == kind) for kind in (BY_COUNT, COIN, SETTING_ASIDE, DRAW, END)
+        by_frequency[table.kinds[by_frequency] == kind] for kind in (BY_COUNT, COIN, SETTING_ASIDE, DRAW, END)
     )
     nettings = np.array(list(table.shares), np.intp)
-    ends = np.setdiff1d(ends, nettings)
-    payoffs = sorted({*table.payoffs[ends].tolist(), *(ending.payoff for ending in netting.endings)})
-    groups = forks, coins, asides, nettings, draws
-    first_fork, first_coin, first_aside, first_netting, first_draw, idle = np.cumsum(
-        [len(payoffs), *map(len, groups)]
-    ).tolist()
-    order = np.concatenate(groups)
-    number: Array = np.zeros(len(labels), np.uint16 if idle < 2**16 else np.uint32)
-    number[ends], number[order] = np.searchsorted(payoffs, table.payoffs[ends]), np.arange(len(payoffs), idle)
+    ends, nets = np.setdiff1d(ends, nettings), [ending.payoff for ending in netting.endings]
+    payoffs = sorted({*table.payoffs[ends].tolist(), *nets})
+    paused = np.concatenate([forks, coins, asides, nettings])
+    first_coin, first_aside, first_netting, first_payoff, first_draw, idle = accumulate(
+        len(group) for group in (forks, coins, asides, nettings, payoffs, draws)
+    )
+    number: Array = np.zeros(len(labels), np.int16 if idle < 2**15 else np.int32)
+    number[paused], number[draws] = np.arange(first_payoff), np.arange(first_draw, idle)
+    number[ends] = first_payoff + np.searchsorted(payoffs, table.payoffs[ends])
 
     steps = np.full((idle + 1, values), idle, number.dtype)
     steps[first_draw:idle] = number[table.next[draws, :values]]
-    rows = {heads: row for row, heads in enumerate(dict.fromkeys(labels[each].heads_at for each in forks))}
-    pauses = np.zeros((first_draw, 3), np.uint32)
-    pauses[len(payoffs) :, [TAILS, HEADS]] = number[table.next[order[: -len(draws) or None], :2]]
-    pauses[number[forks], ABOUT] = [rows[labels[each].heads_at] for each in forks]
+    shoe = _shoe(rules, readings, levels, len(payoffs))
+    kinds = {heads: kind for kind, heads in enumerate(dict.fromkeys(labels[each].heads_at for each in forks))}
+    points = dict(zip(rules.deck.values, readings.points, strict=True))
+    pauses = np.zeros((idle + 1, 4), np.int32)
+    pauses[:first_payoff, [TAILS, HEADS]] = number[table.next[paused, :2]]
+    pauses[number[forks], ABOUT] = [kinds[labels[each].heads_at] * len(readings.each) for each in forks]
     pauses[number[asides], ABOUT] = [netting.classes[labels[each].hand] for each in asides]
     pauses[number[nettings], ABOUT] = np.arange(len(nettings))
-    points = dict(zip(rules.deck.values, readings.points, strict=True))
-    hidden = np.zeros((idle + 1, 3), np.int16)
-    hidden[number[order]] = [
-        (label.reserved, len(label.face_down), sum(points[card] for card in label.face_down))
-        for label in map(labels.__getitem__, order)
-    ]
-    netted = np.searchsorted(payoffs, [ending.payoff for ending in netting.endings]).astype(np.uint32)
+    for each in *forks, *draws:
+        pauses[number[each], UNSEEN] = sum(shoe.span + points[card] for card in labels[each].face_down)
+    late = np.zeros(idle + 1, np.uint8)
+    late[first_draw:idle] = [labels[each].reserved for each in draws]
+    fewest_cards, most_cards = _cards_in_a_game(table)
     flow = Flow(
         int(number[-1]),
-        first_fork,
+        min(fewest_cards, LONGEST_ROUND),
         first_coin,
         first_aside,
         first_netting,
+        first_payoff,
         first_draw,
         pauses,
-        np.frombuffer(b"".join(rows), np.uint8).reshape(-1, len(readings.each)).copy(),
+        np.frombuffer(b"".join(kinds), np.uint8).copy(),
         np.array([min(round(chance * 2**64), 2**64 - 1) for chance in table.chances[coins]], np.uint64),
-        hidden,
+        late,
         netting.shares,
         netting.plus,
-        netted.reshape(len(nettings), len(netting.plus)),
+        (first_payoff + np.searchsorted(payoffs, nets)).astype(np.int32).reshape(-1, len(netting.plus)),
     )
-    shoe = _shoe(rules, readings, levels, len(payoffs))
-    return ShoeLayout(steps, flow, shoe, *_cards_in_a_game(table), payoffs, levels)
+    return ShoeLayout(steps, flow, shoe, most_cards, payoffs, levels)
+
+
+def _rough_reach(table: Table, rules: Rules) -> Array:
+    """The chance of passing through each state, were cards put back and every fork a fair coin."""
+    reach, cards = (
+        [0.0] * (len(table.labels) - 1) + [1.0, 0.0],
+        [each / rules.deck.size for each in rules.deck.counts],
+    )
+    for state, (kind, row) in reversed(
+        list(enumerate(zip(table.kinds.tolist(), table.next.tolist(), strict=True)))
+    ):
+        for successor, chance in zip(row, cards if kind == DRAW else (0.5, 0.5), strict=False):
+            reach[successor] += reach[state] * chance
+    return np.array(reach[:-1])
 
 
 def _cards_in_a_game(table: Table) -> tuple[int, int]:
@@ -119,12 +146,14 @@ def _cards_in_a_game(table: Table) -> tuple[int, int]:
 
 
 def _shoe(rules: Rules, readings: Readings, levels: range, payoffs: int) -> Shoe:
+    bets = (readings.levels.clip(levels[0], levels[-1]) - levels[0]) * payoffs
     changes = np.diff(readings.points, prepend=0)
     return Shoe(
         np.cumsum(rules.deck.counts).astype(np.int16),
         rules.cut_card,
         np.column_stack([np.flatnonzero(changes), changes[changes != 0]]).astype(np.int16),
         readings.first_points,
-        readings.at,
-        ((readings.levels.clip(levels[0], levels[-1]) - levels[0]) * payoffs).astype(np.uint32),
+        readings.at.shape[1],
+        readings.at.ravel(),
+        np.pad(bets, [(0, LONGEST_ROUND), (0, 0)]).astype(np.uint16).ravel(),
     )

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sim import limits
 from sim.dealing.shoes.layout import ShoeLayout, lay_out_shoe
-from sim.errors import UnplayableError
+from sim.errors import TooLargeError, UnplayableError
 from sim.exact.basic import worked_out
 from sim.exact.perfect import perfect_play
 from sim.exact.solving import raise_any_fault, solve_matchup, with_best_dealer
@@ -38,9 +39,14 @@ def prepare_shoe(matchup: Matchup, wanted_levels: Collection[int] = ()) -> Prepa
     if table.has_choices:
         table = with_best_dealer(table, matchup)
     layout = lay_out_shoe(table, matchup.rules, readings, _levels(matchup, readings, wanted_levels))
-    if not layout.fewest_cards:
+    if not layout.flow.round:
         raise UnplayableError(
             f"A game of {matchup.label} may take no card, so its shoe might never end; set opening_cards=1."
+        )
+    if layout.codes > limits.SHOE_TALLIES:
+        raise TooLargeError(
+            f"{matchup.label} is past the limit of {limits.SHOE_TALLIES:,} counts times payoffs; "
+            "use smaller tags."
         )
     return PreparedShoe(layout, _fresh_edge(fresh))
 
