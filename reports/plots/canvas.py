@@ -86,6 +86,13 @@ def _styled() -> Iterator[None]:
         yield
 
 
+def parted(axes: Axes, down: int, across: int, **options: Any) -> Any:
+    """Several axes in the place of these."""
+    panel = axes.figure
+    axes.remove()
+    return panel.subplots(down, across, **options)
+
+
 def wrapped(text: str, width: int = 24, lines: int = 3) -> str:
     """The text on a few short lines. A long name loses its path first, and then its middle."""
     text = re.sub(r"[^\s(]{30,}", lambda name: re.split(r"[:/\\](?=\w)", name[0])[-1], printable(text))

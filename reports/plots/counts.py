@@ -11,7 +11,7 @@ from sim.reports.labels import shared_title
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
 from sim.reports.sentences import percent
-from sim.reports.sheets.count import by_deal, level_name
+from sim.reports.sheets.count import by_deal, count_name, level_name, share_in_favour
 from sim.stats.betting import by_level
 from sim.stats.results import Z95
 
@@ -28,8 +28,8 @@ def _edge_by_count(result: Counted) -> Plot:
     games = shares * run.games
     margins, shown = Z95 * np.sqrt(variances / games), games >= min(FEWEST_GAMES, games.max())
 
-    def draw(axes: Axes) -> None:
-        below = axes.inset_axes((0, -0.5, 1, 0.4), sharex=axes)
+    def draw(panel: Axes) -> None:
+        axes, below = canvas.parted(panel, 2, 1, sharex=True, height_ratios=[5, 2])
         axes.plot(levels[shown], edges[shown], color=NEUTRAL, lw=1.5)
         entries = {}
         for side, colour, marker, name in (
@@ -42,7 +42,6 @@ def _edge_by_count(result: Counted) -> Plot:
                 )
             below.bar(levels[side], shares[side], color=colour)
         axes.axhline(0, color=INK, lw=0.8)
-        axes.tick_params(labelbottom=False)
         axes.set_title(canvas.wrapped(shared_title([run], []), 70), loc="left", size=10)
         axes.legend(entries.values(), entries)
         for part, name in (axes, "the dealer's edge"), (below, "games"):
@@ -52,10 +51,10 @@ def _edge_by_count(result: Counted) -> Plot:
         below.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         below.set_xlabel(f"the {level_name(result)} before the deal")
 
-    good = shares[edges < -margins].sum()
+    good = share_in_favour(result)
     found = (
         f"the player has the edge in {percent(good, 1)} of games"
         if good
         else "no count is shown to favour the player"
     )
-    return Plot(f"With {result.count.name}, {found}", draw, height=4.8)
+    return Plot(f"With {count_name(result)}, {found}", draw, height=4.8)

@@ -11,7 +11,7 @@ from sim.reports.sentences import percent, points
 from sim.reports.sheet import Block, Sheet
 from sim.reports.sheets.odds import games_dealt, ran_dry
 from sim.stats.betting import by_level
-from sim.stats.results import grouped
+from sim.stats.results import Z95, grouped
 
 MOST_LEVEL_SHEETS = 3
 FEWEST_SHOES = 1000  # for a verdict, since a few rich shoes make most of the win
@@ -19,7 +19,7 @@ FEWEST_SHOES = 1000  # for a verdict, since a few rich shoes make most of the wi
 
 def blocks(results: Sequence[Counted]) -> Iterator[Block]:
     by_run = by_deal(results)
-    for count in {id(each.count): each for each in results if each.count.name == "best"}.values():
+    for count in {id(each.count): each for each in results if each.count.effects}.values():
         yield from _tags(count)
     if len(by_run) <= MOST_LEVEL_SHEETS:
         yield from map(levels_sheet, by_run)
@@ -29,6 +29,21 @@ def blocks(results: Sequence[Counted]) -> Iterator[Block]:
 def by_deal(results: Sequence[Counted]) -> list[list[Counted]]:
     """Those that differ only in their bets."""
     return grouped(results, lambda each: id(each.run))
+
+
+def count_name(result: Counted) -> str:
+    return "the best tags" if result.count.effects else result.count.name
+
+
+def share_in_favour(result: Counted) -> float:
+    """Of the games, those at levels that surely favour the player."""
+    games = result.run.games
+    levels = by_level(result.run.tally)
+    return sum(
+        share
+        for _, share, edge, variance in levels
+        if edge < -3 * math.sqrt((variance or 1) / (share * games))
+    )
 
 
 def level_name(result: Counted) -> str:
@@ -42,13 +57,18 @@ def levels_sheet(results: Sequence[Counted]) -> Sheet:
         [
             f"{level:+d}".replace("+0", "0") + beyond.get(level, ""),
             percent(share) if share >= 5e-5 else "<0.01%",
-            percent(edge),
+            _edge(edge, Z95 * math.sqrt(variance / (share * run.games))),
             *(spelled(each.ramp.bet(level)) for each in results),
         ]
-        for level, share, edge, _ in by_level(run.tally)
+        for level, share, edge, variance in by_level(run.tally)
     ]
     rows.append(
-        ["all", "", percent(run.rates.dealer_edge), *(f"{each.earnings.average_bet:.2f}" for each in results)]
+        [
+            "all",
+            "",
+            _edge(run.rates.dealer_edge, run.edge_interval.margin),
+            *(f"{each.earnings.average_bet:.2f}" for each in results),
+        ]
     )
     bets = [f"bet {number}" for number in range(1, len(results) + 1)] if results[1:] else ["bet"]
     return Sheet(shared_title([run], []), [level_name(results[0]), "share", "dealer edge", *bets], rows)
@@ -90,7 +110,7 @@ def verdict(results: Sequence[Counted]) -> str:
     """Whether the game can be beaten, by the row that does best."""
     best = max(results, key=lambda each: (each.earnings.score or 0, each.earnings.mean))
     earned, matchup = best.earnings, best.run.matchup
-    way = f"{best.count.name} and bets {_range(best)}"
+    way = f"{count_name(best)} and bets {_range(best)}"
     way = f"At best, with {way}" if results[1:] else f"With {way}"
     if (others := varying([each.run for each in results])) and "strategy" in others:
         way += f", playing {label(matchup, ['strategy'])}"
@@ -102,7 +122,9 @@ def verdict(results: Sequence[Counted]) -> str:
             f"but needs about {float(f'{earned.n0:.2g}'):,.0f} games to be ahead five times in six."
         )
     if earned.mean < -margin:
-        return f"{way}, {matchup.game} can't be beaten: a counter still loses {amount}."
+        good = share_in_favour(best)
+        hope = f" The count favours the player in {percent(good, 1)} of games, so try sitting out the rest."
+        return f"{way}, {matchup.game} can't be beaten: a counter still loses {amount}.{hope * (good > 5e-4)}"
     return f"{way}, it is too close to call whether {matchup.game} can be beaten; deal more games."
 
 
@@ -132,6 +154,10 @@ def _bets(result: Counted) -> str:
 def _range(result: Counted) -> str:
     low, high = (spelled(end(bet for _, bet in result.ramp.steps)) for end in (min, max))
     return f"of {low}" if low == high else f"from {low} to {high}"
+
+
+def _edge(edge: float, margin: float) -> str:
+    return f"{percent(edge)} ±{100 * margin:.2f}"
 
 
 def _per_100(mean: float, margin: float) -> str:

@@ -56,8 +56,7 @@ def perfect_play(matchup: Matchup, may_stray: bool = False) -> Perfect:
     def ask(state: State, allowed: Moves) -> Decision:
         if SPLIT in allowed and state.player.origin:
             return surely(SPLIT)
-        cell = cell_of(rules, state)
-        cell = cell if SPLIT in allowed else cell._replace(pair=0)
+        cell = cell_of(rules, state, allowed)
         preferences = [remembered.get(_known(rules, state)), *usual.get(cell, ()), *allowed]
         return surely(next(move for move in preferences if move is not None and move in allowed))
 

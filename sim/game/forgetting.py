@@ -46,7 +46,7 @@ def start_in_shoe(rules: Rules, may_insure: bool) -> State:
 def with_hole_card_for_peek(rules: Rules, state: State) -> State:
     """In a shoe a peek can't undo a turn, whose cards are gone, so a natural must be known in time."""
     player, dealer, context = state
-    if not rules.dealer_peeks or player.size or dealer.size != context.dealer_first:
+    if player.total or not player.stake or not rules.dealer_peeks or dealer.size != context.dealer_first:
         return state
     to_come = product(rules.deck.values, repeat=rules.opening_cards - dealer.size)
     if not any(is_natural(rules, hand_of(rules, dealer.cards + cards)) for cards in to_come):

@@ -1,6 +1,7 @@
 """What a seat can do with a hand."""
 
 from enum import IntEnum
+from functools import cache
 
 
 class Move(IntEnum):
@@ -23,5 +24,11 @@ STAND, HIT, DOUBLE, SPLIT, SURRENDER = Move
 STAND_OR_HIT: Moves = STAND, HIT
 
 
+@cache
+def names_of(moves: Moves) -> frozenset[str]:
+    return frozenset(map(str, moves))
+
+
+@cache
 def surely(move: Move) -> Decision:
     return tuple(float(each is move) for each in Move)

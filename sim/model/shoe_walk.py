@@ -2,26 +2,25 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import lru_cache
 
 from sim.game import machine
 from sim.game.forgetting import Recall, face_down, with_hole_card_for_peek
-from sim.game.machine import Ending, Seat, State
+from sim.game.machine import Ending, Seat, State, Turn
+from sim.game.moves import Moves
 from sim.game.rules import Rules
 from sim.model.table import BY_COUNT, DRAW, END, Label
 from sim.model.walk import Ask, Expansion, Node, Walk
-from sim.policy.asking import Answer
-
-Each = TypeVar("Each")
+from sim.policy.asking import ByCount
 
 
 @dataclass(frozen=True)
 class _Fork:
-    """Where the count leads: for each reading, an index into `successors`."""
+    """Where the count leads: `chosen` is as in `ByCount`."""
 
-    choices: tuple[int, ...]
+    chosen: str
     successors: tuple[Node, ...]
-    label: Label
+    face_down: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -33,18 +32,18 @@ class _Unturned:
 
 
 class ShoeWalk(Walk):
-    """`player` answers for each reading of the count or once for all, and `insures` for each."""
+    """`insures` says for each reading of the count whether the player does."""
 
     def __init__(
         self,
         rules: Rules,
         recall: Recall,
         dealer: Mapping[Seat, Ask],
-        player: Callable[[State], Sequence[Answer]],
+        player: Callable[[State, Moves], ByCount],
         insures: Sequence[bool],
     ) -> None:
         super().__init__(rules, recall, dealer, every_hand=True)
-        self.player, self.insures = player, tuple(insures)
+        self.player, self.insures = player, "".join(map(chr, insures))
         self.deck_limits_hands = False  # a shoe that runs dry brings more of each card
 
     def _expand(self, node: Node) -> Expansion:
@@ -52,11 +51,9 @@ class ShoeWalk(Walk):
             *others, last = node.successors
             if not others:
                 return self._expand(last)
-            rest = others[0] if len(others) == 1 else _Fork(node.choices, tuple(others), node.label)
-            return node.label._replace(heads_at=bytes(each == len(others) for each in node.choices)), [
-                rest,
-                last,
-            ]
+            rest = others[0] if len(others) == 1 else _Fork(node.chosen, tuple(others), node.face_down)
+            label = Label(BY_COUNT, heads_at=_where(node.chosen, len(others)), face_down=node.face_down)
+            return label, [rest, last]
         if isinstance(node, _Unturned):
             if not node.cards:
                 return node.ending, []
@@ -64,16 +61,21 @@ class ShoeWalk(Walk):
         return super()._expand(node)
 
     def _expand_state(self, state: State) -> Expansion:
-        rules, state = self.rules, with_hole_card_for_peek(self.rules, state)
-        turn = machine.turn(rules, state)
+        return super()._expand_state(with_hole_card_for_peek(self.rules, state))
+
+    def _expand_turn(self, state: State, turn: Turn) -> Expansion:
+        rules = self.rules
         if turn is machine.INSURANCE:
-            return self._fork(state, self.insures, lambda taken: machine.after_insurance(state, taken))
+            return self._fork(
+                state, self.insures, [machine.after_insurance(state, each) for each in (False, True)]
+            )
         if turn is machine.PLAYER_MOVE:
             allowed = machine.moves(rules, state, "player")
+            answers, chosen = self.player(state, allowed)
             return self._fork(
-                state, self.player(state), lambda answer: self._following("player", state, allowed, answer)
+                state, chosen, [self._following("player", state, allowed, each) for each in answers]
             )
-        label, successors = super()._expand_state(state)
+        label, successors = super()._expand_turn(state, turn)
         if label.ending:  # only the result is kept, which makes the table smaller
             ending = Label(END, state=label.state, ending=Ending(None, None, label.ending.payoff))
             return self._expand(_Unturned(max(0, rules.opening_cards - state.dealer.size), ending))
@@ -81,10 +83,12 @@ class ShoeWalk(Walk):
             label = label._replace(face_down=face_down(rules, state))
         return label, successors
 
-    def _fork(self, state: State, answers: Sequence[Each], following: Callable[[Each], Node]) -> Expansion:
-        if len(answers) == 1:
-            return self._expand(following(answers[0]))
-        numbers = {answer: number for number, answer in enumerate(dict.fromkeys(answers))}
-        label = Label(BY_COUNT, face_down=face_down(self.rules, state))
-        choices = tuple(map(numbers.__getitem__, answers))
-        return self._expand(_Fork(choices, tuple(map(following, numbers)), label))
+    def _fork(self, state: State, chosen: str, successors: list[Node]) -> Expansion:
+        if not chosen:
+            return self._expand(successors[0])
+        return self._expand(_Fork(chosen, tuple(successors), face_down(self.rules, state)))
+
+
+@lru_cache(maxsize=1024)
+def _where(chosen: str, number: int) -> bytes:
+    return bytes(ord(each) == number for each in chosen)

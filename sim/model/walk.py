@@ -12,7 +12,7 @@ from sim.errors import InputError, TooLargeError
 from sim.game import machine
 from sim.game.forgetting import Recall, as_only_hand, forget, forget_hand, one_split_hand
 from sim.game.hands import Hand, take
-from sim.game.machine import Seat, State
+from sim.game.machine import Seat, State, Turn
 from sim.game.moves import SPLIT, STAND, Move, Moves
 from sim.game.rules import Rules
 from sim.model.table import (
@@ -121,8 +121,10 @@ class Walk:
         return Label(END, fault=node if isinstance(node, InputError) else None), []
 
     def _expand_state(self, state: State) -> Expansion:
+        return self._expand_turn(state, machine.turn(self.rules, state))
+
+    def _expand_turn(self, state: State, turn: Turn) -> Expansion:
         rules = self.rules
-        turn = machine.turn(rules, state)
         if turn is machine.PLAYER_MOVE or turn is machine.DEALER_MOVE:
             return self._decision("player" if turn is machine.PLAYER_MOVE else "dealer", state)
         if state.context.hands > 1 and not self.every_hand:

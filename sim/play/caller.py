@@ -8,6 +8,7 @@ from sim.play.shoe import Shoe
 from sim.play.words import signed
 from sim.policy.counting import indices_for
 from sim.policy.counts import CardCount, Index, Reading
+from sim.policy.strategy import cell_of
 
 _LOST = "Count: none, as the shoe has run dry."
 
@@ -23,9 +24,10 @@ class Caller:
         if self.shoe.ran_dry:
             return [_LOST]
         reading = self._reading(scene.seen)
-        of_pair, of_total = indices_for(self.count, self.rules, scene.state)
+        allowed = moves(self.rules, scene.state, "player")
+        of_pair, of_total = indices_for(self.count, cell_of(self.rules, scene.state), allowed)
         # A pair that should be split is, whatever the index for its total.
-        unless = "unless you split, " if SPLIT in moves(self.rules, scene.state, "player") else ""
+        unless = "unless you split, " if SPLIT in allowed else ""
         calls = [_called(index, reading) for index in of_pair]
         calls += [f"{unless}{_called(index, reading)}" for index in of_total]
         return [self._in_words(reading), *(f"Index play: {call}" for call in calls)]

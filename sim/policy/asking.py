@@ -1,10 +1,11 @@
 """Asking a strategy for its moves, and refusing answers that can't be trusted."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from sim.errors import InputError, UnplayableError
 from sim.game.machine import Seat, State, moves
-from sim.game.moves import Decision, Moves
+from sim.game.moves import Decision, Moves, names_of
 from sim.game.rules import Rules
 from sim.policy.answers import AnswerError, read_decision
 from sim.policy.blame import blame
@@ -15,6 +16,23 @@ from sim.policy.strategy import Kind, Strategy
 
 Situation = tuple[Moves, tuple[object, ...]]  # the moves that are allowed, and what the strategy sees
 Answer = Decision | InputError
+
+
+class ByCount(NamedTuple):
+    """A player's answers at every reading of a count."""
+
+    answers: tuple[Answer, ...]  # each different from the others
+    chosen: str = (
+        ""  # if there are several, the number of each reading's as a character, which is quick to hash
+    )
+
+    def at(self, reading: int) -> Answer:
+        return self.answers[ord(self.chosen[reading]) if self.chosen else 0]
+
+
+def by_count(answers: Sequence[Answer]) -> ByCount:
+    numbers = {answer: chr(number) for number, answer in enumerate(dict.fromkeys(answers))}
+    return ByCount(tuple(numbers), "".join(map(numbers.__getitem__, answers)) if len(numbers) > 1 else "")
 
 
 class Asker:
@@ -33,23 +51,23 @@ class Asker:
         if counted and not readings:
             raise InputError(no_count(strategy.name, counted[0]))
         self.counts = [{name: getattr(each, name) for name in counted} for each in readings if counted]
-        self._by_reading: dict[Situation, list[Answer]] = {}
+        self._by_reading: dict[Situation, ByCount] = {}
 
     def ask(self, state: State) -> Answer:
         """A failure is returned, not raised, since it matters only if the hand can be dealt."""
         seen = tuple([sight(self.rules, state) for sight in self.sights])
         return self._remembered((moves(self.rules, state, self.seat), seen))
 
-    def ask_all(self, state: State, allowed: Moves) -> Sequence[Answer]:
-        """For each reading of the count, or once for them all, as if only these moves were allowed."""
+    def ask_all(self, state: State, allowed: Moves) -> ByCount:
+        """At every reading of the count, as if only these moves were allowed."""
         seen = {name: sight(self.rules, state) for name, sight in zip(self.names, self.sights, strict=True)}
         if "moves" in seen:
-            seen["moves"] = frozenset(map(str, allowed))
+            seen["moves"] = names_of(allowed)
         situation = allowed, tuple(seen.values())
         if not self.counts:
-            return [self._remembered(situation)]
+            return ByCount((self._remembered(situation),))
         if situation not in self._by_reading:
-            self._by_reading[situation] = list(self._at_each_reading(allowed, seen))
+            self._by_reading[situation] = by_count(list(self._at_each_reading(allowed, seen)))
         return self._by_reading[situation]
 
     def _at_each_reading(self, allowed: Moves, seen: dict[str, object]) -> Iterator[Answer]:

@@ -1,20 +1,21 @@
 """A player who keeps a count: the strategy's move at each reading, and the index plays on top of it."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from itertools import combinations
 
 from sim.errors import InputError
-from sim.game.machine import State, moves
+from sim.game.machine import State
 from sim.game.moves import HIT, SPLIT, STAND, STAND_OR_HIT, SURRENDER, Move, Moves
 from sim.game.rules import Rules
-from sim.policy.asking import Answer
+from sim.policy.asking import Answer, ByCount, by_count
 from sim.policy.counts import CardCount, Index, Play, Reading
 from sim.policy.sights import COUNT_SIGHTS
-from sim.policy.strategy import Matchup, cell_of
+from sim.policy.strategy import Cell, Matchup, cell_of
 
-# A strategy's answers when only these moves are allowed: one for each reading, or one for them all.
-AskAll = Callable[[State, Moves], Sequence[Answer]]
+# A strategy's answers when only these moves are allowed.
+AskAll = Callable[[State, Moves], ByCount]
 
 _PRECEDENCE = SURRENDER, SPLIT, Move.DOUBLE, STAND, HIT
 
@@ -34,9 +35,8 @@ def from_fresh_shoe(matchup: Matchup) -> Matchup:
     return matchup._replace(rules=rules, player=player, card_count=None)
 
 
-def indices_for(count: CardCount, rules: Rules, state: State) -> tuple[list[Index], list[Index]]:
+def indices_for(count: CardCount, cell: Cell, allowed: Moves) -> tuple[list[Index], list[Index]]:
     """Those for the hand as a pair and as a total whose moves are allowed, the first to apply first."""
-    cell, allowed = cell_of(rules, state), moves(rules, state, "player")
 
     def of(play: Play) -> list[Index]:
         indices = count.plays.get(play) or count.plays.get(play._replace(upcard=None), ())
@@ -48,37 +48,47 @@ def indices_for(count: CardCount, rules: Rules, state: State) -> tuple[list[Inde
 
 def counter(
     count: CardCount | None, rules: Rules, readings: Sequence[Reading], ask: AskAll
-) -> Callable[[State], Sequence[Answer]]:
-    """What the player answers in a state: for each reading, or once for them all."""
-    if count and count.plays:
-        return partial(_with_indices, count, rules, readings, ask)
-    return lambda state: ask(state, moves(rules, state, "player"))
+) -> Callable[[State, Moves], ByCount]:
+    """What the player answers in a state."""
+    if not (count and count.plays):
+        return ask
+    indices_at, overruled = cache(partial(indices_for, count)), cache(partial(_overruled_all, readings))
+
+    def answer(state: State, allowed: Moves) -> ByCount:
+        of_pair, of_total = indices_at(cell_of(rules, state, allowed), allowed)
+        if not (of_pair or of_total):
+            return ask(state, allowed)
+        # An index that doesn't hold bars its move, and then the strategy is asked what else it would do.
+        barrable = [index.move for index in of_pair + of_total if index.move not in STAND_OR_HIT]
+        subsets = [
+            frozenset(each) for size in range(len(barrable) + 1) for each in combinations(barrable, size)
+        ]
+        usual = tuple(
+            (barred, ask(state, tuple(each for each in allowed if each not in barred))) for barred in subsets
+        )
+        return overruled(tuple(of_pair), tuple(of_total), allowed, usual)
+
+    return answer
 
 
-def _with_indices(
-    count: CardCount, rules: Rules, readings: Sequence[Reading], ask: AskAll, state: State
-) -> Sequence[Answer]:
-    allowed = moves(rules, state, "player")
-    of_pair, of_total = indices_for(count, rules, state)
-    usual = ask(state, allowed)
-    if not (of_pair or of_total):
-        return usual
-    made: dict[Hashable, Answer] = {}
-
-    def overruled(number: int, level: int) -> Answer:
+def _overruled_all(
+    readings: Sequence[Reading],
+    of_pair: tuple[Index, ...],
+    of_total: tuple[Index, ...],
+    allowed: Moves,
+    usual: tuple[tuple[frozenset[Move], ByCount], ...],
+) -> ByCount:
+    without, answers = dict(usual), []
+    for number, (_, _, level) in enumerate(readings):
         barred = frozenset(index.move for index in of_pair + of_total if not index.holds(level))
-        answer = usual[number % len(usual)]
+        answer = without[frozenset()].at(number)
         if isinstance(answer, tuple) and any(answer[move] for move in barred - {*STAND_OR_HIT}):
-            others = ask(state, tuple(move for move in allowed if move in STAND_OR_HIT or move not in barred))
-            answer = others[number % len(others)]
-        if (key := (answer, barred)) not in made:
-            made[key] = _overruled(answer, allowed, barred, _due(of_pair, level), _due(of_total, level))
-        return made[key]
-
-    return [overruled(number, reading.level) for number, reading in enumerate(readings)]
+            answer = without[barred - {*STAND_OR_HIT}].at(number)
+        answers.append(_overruled(answer, allowed, barred, _due(of_pair, level), _due(of_total, level)))
+    return by_count(answers)
 
 
-def _due(indices: list[Index], level: int) -> Move | None:
+def _due(indices: Sequence[Index], level: int) -> Move | None:
     return next((index.move for index in indices if index.holds(level)), None)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from sim.game.forgetting import Recall
 from sim.game.hands import Hand, is_bust, pair_in
 from sim.game.machine import Seat, State, moves
+from sim.game.moves import names_of
 from sim.game.rules import Rules
 from sim.policy.strategy import Matchup
 
@@ -28,7 +29,7 @@ SIGHTS: dict[Seat, dict[str, Sight]] = {
     "player": {
         **_of_own_hand(lambda state: state.player),
         "upcard": lambda rules, state: state.dealer.cards[0],
-        "moves": lambda rules, state: frozenset(map(str, moves(rules, state, "player"))),
+        "moves": lambda rules, state: names_of(moves(rules, state, "player")),
         "pair": lambda rules, state: pair_in(state.player),
         "after_split": lambda rules, state: bool(state.player.origin),
         "double_after_split": lambda rules, state: rules.double_after_split and rules.double != "none",

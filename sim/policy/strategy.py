@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sim.game.machine import State, moves
-from sim.game.moves import SPLIT
+from sim.game.moves import SPLIT, Moves
 from sim.game.rules import Rules
 from sim.policy.counts import CardCount
 
@@ -32,10 +32,12 @@ class Cell(NamedTuple):
         return self.hand if self.upcard is None else f"{self.hand} against {self.upcard}"
 
 
-def cell_of(rules: Rules, state: State) -> Cell:
+def cell_of(rules: Rules, state: State, allowed: Moves | None = None) -> Cell:
     """The square in which a chart answers the player."""
     hand, shown = state.player, state.dealer.cards[0] if rules.has_upcard else None
-    return Cell(hand.total, hand.soft, shown, hand.pair if SPLIT in moves(rules, state, "player") else 0)
+    return Cell(
+        hand.total, hand.soft, shown, hand.pair if SPLIT in (allowed or moves(rules, state, "player")) else 0
+    )
 
 
 class Kind(Enum):

@@ -45,6 +45,7 @@ SMALL = {
     "hit_split_aces": st.booleans(),
     "surrender": st.sampled_from(["none", "late", "early"]),
     "insurance": st.booleans(),
+    "card_trick": st.sampled_from([0, 0, 2, 3, 4]),
 }
 NO_OPTIONS = {"double": "none", "split_hands": 1, "surrender": "none"}
 
@@ -152,7 +153,7 @@ def ending_by_the_table(game):
 
 
 def test_the_drawn_rules_cover_every_key():
-    assert {*SMALL, "dealer"} == set(KEYS)
+    assert {*SMALL, "dealer", "penetration"} == set(KEYS)
 
 
 @settings(max_examples=400)

@@ -14,6 +14,7 @@ from sim.exact.perfect import perfect_play
 from sim.exact.solving import raise_any_fault, solve_matchup, with_best_dealer
 from sim.model.readings import Readings, readings_of
 from sim.model.tabulate import tabulate_shoe
+from sim.policy.asking import ByCount
 from sim.policy.counting import from_fresh_shoe
 from sim.policy.strategy import Kind, Matchup
 
@@ -31,7 +32,7 @@ def prepare_shoe(matchup: Matchup, wanted_levels: Collection[int] = ()) -> Prepa
     if matchup.player.kind is Kind.OPTIMAL:
         may_stray = bool(matchup.card_count and matchup.card_count.plays)
         ask, cards_matter = perfect_play(fresh, may_stray)
-        table = tabulate_shoe(matchup, readings.each, lambda *seen: [ask(*seen)], cards_matter)
+        table = tabulate_shoe(matchup, readings.each, lambda *seen: ByCount((ask(*seen),)), cards_matter)
     else:
         player = fresh.player if matchup.player.kind is Kind.BASIC else matchup.player
         table = tabulate_shoe(matchup._replace(player=player), readings.each)
