@@ -1,12 +1,18 @@
 """What tells one result from another, in tables and charts alike."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from sim.game.keys import spelled
 from sim.policy.strategy import Matchup
 from sim.stats.results import Run, Solved
 
 Results = Sequence[Run | Solved]
+
+
+class About(Protocol):
+    @property
+    def matchup(self) -> Matchup: ...
 
 
 def names(matchup: Matchup) -> dict[str, str]:
@@ -18,7 +24,7 @@ def names(matchup: Matchup) -> dict[str, str]:
     return {"rules": rules.name, **settings, **seats, **count}
 
 
-def varying(results: Results) -> list[str]:
+def varying(results: Sequence[About]) -> list[str]:
     """The headings under which the results differ."""
     rows = [names(result.matchup) for result in results]
     columns = dict.fromkeys(column for row in rows for column in row)
@@ -33,7 +39,7 @@ def label(matchup: Matchup, columns: Sequence[str]) -> str:
     )
 
 
-def shared_title(results: Results, shown: Sequence[str]) -> str:
+def shared_title(results: Sequence[About], shown: Sequence[str]) -> str:
     """What the results have in common, apart from the columns that are shown."""
     matchup = results[0].matchup
     shared = [column for column in names(matchup) if column not in shown]

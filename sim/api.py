@@ -13,6 +13,7 @@ from sim.analyses import count as counting
 from sim.analyses import grade as grades
 from sim.analyses import odds
 from sim.analyses.chart import chart_of
+from sim.analyses.evening import evenings as play_evenings
 from sim.analyses.hand import advise
 from sim.errors import InputError as InputError
 from sim.game.rules import Rules as Rules
@@ -20,11 +21,12 @@ from sim.inputs.cards import Cards
 from sim.inputs.guard import guarding_inputs
 from sim.inputs.numbers import Amount
 from sim.inputs.sampling import COUNTED_GAMES, read_sampling
-from sim.inputs.stakes import SomeRamps, read_staking
+from sim.inputs.stakes import SomeRamps, read_evening, read_evenings, read_staking
 from sim.inputs.sweeps import Settings
 from sim.planning.arguments import check_cards, check_client, check_out
+from sim.planning.betting import SomeBets, with_bets
 from sim.planning.counting import SomeCounts
-from sim.planning.request import Request, SomeRules, SomeStrategies
+from sim.planning.request import ONE_GAME, Request, SomeRules, SomeStrategies
 from sim.planning.rivals import suspects
 from sim.stats.results import Row
 
@@ -103,6 +105,31 @@ def count(
     sampling = read_sampling(games, precision, seed, threads, client, COUNTED_GAMES)
     matchups = Request(strategy, rules, dealer, set, count=count, always_counts=True).matchups()
     return _frame(counting.count(matchups, staking, sampling))
+
+
+def evening(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+    count: SomeCounts = None,
+    bet: SomeBets = None,
+    bankroll: Amount | None = None,
+    hands: Amount | None = None,
+    goal: Amount | None = None,
+    max_bet: Amount | None = None,
+    evenings: Amount | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    client: "Client | None" = None,
+) -> DataFrame:
+    """How an evening ends with each betting system, dealt, and exactly where that can be had."""
+    check_client(client)
+    terms = read_evening(hands, bankroll, goal, max_bet)
+    sampling = read_sampling(read_evenings(evenings, terms), None, seed, threads, client)
+    asked = with_bets(Request(strategy, rules, dealer, set, ONE_GAME, count).matchups(), bet)
+    return _frame(play_evenings(asked, terms, sampling))
 
 
 def bias(

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import Any
 
 from sim.prose import listed
 
@@ -16,6 +17,14 @@ class UnplayableError(InputError):
 
 class TooLargeError(UnplayableError):
     """A game is past one of the limits on size."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, carrying the results as far as they had come."""
+
+    def __init__(self, results: list[Any]) -> None:
+        super().__init__()
+        self.results = results
 
 
 class ClusterError(RuntimeError):

@@ -57,7 +57,7 @@ def _kind_of(value: Any) -> object:
 def inlined(function: Function) -> Function:
     """A helper that compiled functions may call."""
     with _compiling, _numba_settings():
-        return cast(Function, numba.njit(forceinline=True, _nrt=False)(function))
+        return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
 
 
 def cpu_has(feature: str) -> bool:

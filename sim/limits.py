@@ -13,6 +13,8 @@ COUNT_CELLS = 16_000_000  # cards in the shoe, times the running counts that can
 SHOE_TALLIES = 60_000  # levels of a count, times payoffs
 READINGS = 50_000  # of a count, that a strategy can tell apart
 MONEY = 10**9  # units in a bankroll or a bet
+HANDS = 10**7  # in an evening
+BET_SITUATIONS = 1_000_000  # that a betting function is asked about
 PANELS = 12  # games in a report, or charts in a plot
 
 # Both are for ten card values, and shrink in proportion when there are more.

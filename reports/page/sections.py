@@ -8,7 +8,7 @@ import pandas as pd
 from sim.analyses.bias import Bias
 from sim.analyses.compare import Standing, by_player
 from sim.analyses.count import Counted
-from sim.analyses.study import Study
+from sim.analyses.study import Study, chances_ahead
 from sim.reports import plots, sentences
 from sim.reports.sentences import percent, rate_or_blank
 from sim.reports.sheet import Block, Sheet
@@ -28,6 +28,7 @@ def findings(study: Study) -> str:
     win, tie, loss, _ = (percent(rate, 1) for rate in known_rates(study.run) or study.run.rates)
     found = [
         bias.summary(study.bias),
+        bias.noticing(study.bias),
         f"The player wins {win} of games, ties {tie} and loses {loss}.",
     ]
     if study.grid:
@@ -35,13 +36,15 @@ def findings(study: Study) -> str:
     found.append(sentences.toughest_dealer(by_player(study.standings)[0]))
     if study.counting:
         found += ["All of that is from a fresh shoe.", count.verdict([study.counting])]
-    return " ".join(found)
+    return " ".join(filter(None, found))
 
 
 def sections(study: Study) -> Iterator[Section]:
     yield _about_runs("rates", "Win, tie and loss by strategy", plots.outcome_bars, study.players)
     yield _about_runs("thresholds", "When to stand", plots.threshold_curve, study.thresholds)
     yield _about_bias(study.bias)
+    if chances := chances_ahead(study.bias):
+        yield _about_staying_ahead(study.bias, chances)
     yield _about_dealers(study.standings)
     if best := study.grid:
         yield Section(
@@ -65,6 +68,15 @@ def _about_bias(why: Bias) -> Section:
     rows = [game | {"cause": key, "share": share, "edge_without": rest} for key, share, rest in shares]
     blocks: list[Block] = [bias.causes_sheet(why), bias.SHARES, bias.edges_sheet(why)]
     return Section("bias", "Where the bias comes from", plots.waterfall(why), blocks, rows)
+
+
+def _about_staying_ahead(why: Bias, chances: dict[int, float]) -> Section:
+    source = "Exact" if why.exact.odds else "From the results of ten million dealt games"
+    figures = [[f"{hands:,}", percent(chance)] for hands, chance in chances.items()]
+    sheet = Sheet(f"{source}, with flat bets and no end to the bankroll", ["hands", "ahead"], figures, 0)
+    rows = [names_row(why.matchup) | {"hands": hands, "ahead": chance} for hands, chance in chances.items()]
+    plot = plots.chance_ahead(why.matchup.game, chances)
+    return Section("ahead", "The chance of being ahead", plot, [sheet], rows)
 
 
 def _about_dealers(standings: Sequence[Standing]) -> Section:

@@ -3,6 +3,7 @@
 from sim.reports.plots import backend as backend  # before anything imports Matplotlib
 from sim.reports.plots.canvas import Plot, figure_of, render
 from sim.reports.plots.counts import edges_by_count
+from sim.reports.plots.evenings import bankrolls, chance_ahead
 from sim.reports.plots.games import heat_map, tie_readings, waterfall
 from sim.reports.plots.hands import final_totals, move_grid
 from sim.reports.plots.rates import convergence, outcome_bars
@@ -10,6 +11,8 @@ from sim.reports.plots.sweeps import sweep, threshold_curve
 
 __all__ = [
     "Plot",
+    "bankrolls",
+    "chance_ahead",
     "convergence",
     "edges_by_count",
     "figure_of",

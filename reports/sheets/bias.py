@@ -3,24 +3,33 @@
 from collections.abc import Iterator, Sequence
 
 from sim.analyses.bias import Bias
+from sim.prose import counted
 from sim.reports.sentences import cause_in_words, give_and_take, main_cause, percent, points, rate_or_blank
 from sim.reports.sheet import Block, Sheet
 
 SHARES = (
-    "All figures are exact. Shares are Shapley values, in points of edge: they add up to the edge, with the "
-    "player's own choices brought in last. "
+    "Edges and shares are exact. Shares are Shapley values, in points of edge: they add up to the edge, "
+    "with the player's own choices brought in last. "
     '"Without" is the edge that would be left if that cause alone were removed.'
 )
 
 
 def blocks(biases: Sequence[Bias]) -> Iterator[Block]:
     for why in biases:
-        yield from (edges_sheet(why), causes_sheet(why), summary(why))
+        yield from (edges_sheet(why), causes_sheet(why), f"{summary(why)} {noticing(why)}".strip())
     yield SHARES
 
 
 def summary(why: Bias) -> str:
     return f"{main_cause(why)} {give_and_take(why)}" if why.matchup.rules.options else main_cause(why)
+
+
+def noticing(why: Bias) -> str:
+    hands = why.hands_to_notice
+    if hands is None:
+        return ""
+    many = counted(hands, "hand") if why.exact.odds else f"about {float(f'{hands:.2g}'):,.0f} hands"
+    return f"It takes {many} to show that edge four times in five."
 
 
 def edges_sheet(why: Bias) -> Sheet:

@@ -10,11 +10,12 @@ import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from sim.analyses.odds import solve_one
+from sim.analyses.odds import simulate, solve_one
 from sim.errors import InputError, UnplayableError
 from sim.exact.basic import worked_out
 from sim.exact.decisions import Decisions, decisions_of
@@ -22,8 +23,11 @@ from sim.feedback import log, tracked
 from sim.game.moves import HIT
 from sim.game.rules import KEYS, Rules
 from sim.game.variants import changed
+from sim.inputs.sampling import read_sampling
 from sim.policy.strategy import Matchup, stand_at, usual_threshold
-from sim.stats.results import ROUNDING, Exact, Row, base_row
+from sim.stats.results import ROUNDING, Z95, Exact, Odds, Row, base_row, payoff_variance
+
+DEALT_GAMES = 10**7  # for the deviation, where it isn't solved
 
 
 class Cause(NamedTuple):
@@ -47,10 +51,21 @@ class Bias:
     threshold: int  # at which both seats stand in the fair game
     causes: list[Cause]  # the rules and the dealer, most in the dealer's favour first; then the player's
     ceiling: Ceiling | None  # None if perfect play is too large to solve
+    results: Odds  # of one game: exact, or else dealt, where pairs are split
+
+    @property
+    def hands_to_notice(self) -> int | None:
+        """After which a 95% test shows the edge four times in five."""
+        if abs(self.exact.dealer_edge) < ROUNDING:
+            return None
+        errors = Z95 + NormalDist().inv_cdf(0.8)
+        return max(1, math.ceil(errors**2 * payoff_variance(self.results) / self.exact.dealer_edge**2))
 
     def row(self) -> Row:
         return base_row(self.matchup, self.exact) | {
             **(self.ceiling._asdict() if self.ceiling else dict.fromkeys(Ceiling._fields)),
+            "hands_to_notice": self.hands_to_notice,
+            "dealt_games": None if self.exact.odds else DEALT_GAMES,
             "fair_threshold": self.threshold,
             "causes": {cause.key: cause.share for cause in self.causes},
             "edge_without": {cause.key: cause.edge_without for cause in self.causes},
@@ -79,7 +94,8 @@ def bias(matchup: Matchup) -> Bias:
         Cause(key, shares[key], _edge_without(matchup, key, threshold))
         for key in tracked("Solving", [*shares])
     ]
-    return Bias(matchup, exact, threshold, causes, ceiling)
+    results = exact.odds or simulate([matchup], read_sampling(DEALT_GAMES, seed=0))[0].counts
+    return Bias(matchup, exact, threshold, causes, ceiling, results)
 
 
 def unfair_keys(rules: Rules) -> list[str]:

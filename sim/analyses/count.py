@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sim.analyses.odds import Interrupted, deal
+from sim.analyses.odds import deal
 from sim.dealing.shoes.prepare import prepare_shoe
+from sim.errors import Interrupted
 from sim.feedback import tracked
 from sim.inputs.sampling import Sampling
 from sim.inputs.stakes import Staking
@@ -67,21 +68,16 @@ class Counted:
         }
 
 
-class InterruptedCount(KeyboardInterrupt):
-    """Ctrl-C, carrying what the whole shoes so far come to."""
-
-    def __init__(self, results: list[Counted]) -> None:
-        super().__init__()
-        self.results = results
-
-
 def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> list[Counted]:
     """Each matchup with each ramp. One seed deals them all the same shoes."""
     levels = [level for ramp in staking.ramps for level, _ in ramp.steps]
     ready = [(matchup, prepare_shoe(matchup, levels)) for matchup in tracked("Solving", matchups)]
     games = max(_FEWEST_TRIAL_GAMES, sampling.games // _TRIAL_SHARE)
     trial = replace(sampling, games=games, precision=None, seed=sampling.seed + _OTHER_SHOES)
-    trials = _of_shoes(deal(ready, trial, "Choosing bets")) if staking.spreads else []
+    try:
+        trials = _of_shoes(deal(ready, trial, "Choosing bets")) if staking.spreads else []
+    except Interrupted:
+        raise KeyboardInterrupt from None  # the trials are no result
 
     def scored(runs: list[Run]) -> list[Counted]:
         results = []
@@ -94,7 +90,7 @@ def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> 
     try:
         return scored(deal(ready, sampling))
     except Interrupted as stop:
-        raise InterruptedCount(scored(stop.runs)) from None
+        raise Interrupted(scored(stop.results)) from None
 
 
 def _of_shoes(runs: list[Run]) -> list[ShoeRun]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from sim import limits
 from sim.analyses.runs import Ready, growing_run, made_ready, payoff_range
 from sim.dealing.prepare import Prepared
-from sim.errors import InputError, UnplayableError
+from sim.errors import InputError, Interrupted, UnplayableError
 from sim.exact.basic import worked_out
 from sim.exact.solving import solve_matchup
 from sim.feedback import log, progress, tracked
@@ -16,14 +16,6 @@ from sim.policy.strategy import Matchup
 from sim.stats.results import Z95, Run, Solved, payoff_variance
 
 TRIAL_GAMES = 1_000_000
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, carrying the games that were finished by then."""
-
-    def __init__(self, runs: list[Run]) -> None:
-        super().__init__()
-        self.runs = [replace(run, partial=True) for run in runs]
 
 
 def solve_one(matchup: Matchup) -> Solved:
@@ -52,7 +44,7 @@ def deal(
                 progress(task, (finished + run.games) / total)
             finished += games
     except KeyboardInterrupt:
-        raise Interrupted(list(runs.values())) from None
+        raise Interrupted([replace(run, partial=True) for run in runs.values()]) from None
     return list(runs.values())
 
 

@@ -7,7 +7,9 @@ from sim.analyses.bias import Bias, bias
 from sim.analyses.chart import Chart, chart_of
 from sim.analyses.compare import Standing, compare
 from sim.analyses.count import Counted, count
+from sim.analyses.evening import payoff_odds
 from sim.analyses.odds import simulate, solve_one
+from sim.exact.evenings import chance_ahead
 from sim.inputs.sampling import Sampling
 from sim.inputs.stakes import read_staking
 from sim.policy.counting import from_fresh_shoe
@@ -54,6 +56,13 @@ def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
     )
 
 
+def chances_ahead(why: Bias) -> dict[int, float]:
+    """After 1, 3, 10 and so on flat bets, until well after the edge shows."""
+    most, odds = max(1000, min(3 * (why.hands_to_notice or 0), 10**7)), payoff_odds(why.results)
+    chances = {hands: chance_ahead(odds, hands) for hands in _lengths(most + 1, first_power=0)}
+    return {hands: chance for hands, chance in chances.items() if chance is not None}
+
+
 def _standing_at(total: int, why: Bias) -> Matchup:
     return why.matchup._replace(player=stand_at(total), optional=total != why.threshold)
 
@@ -65,9 +74,9 @@ def _thresholds(why: Bias) -> range:
     return range(max(0, last + 1 - THRESHOLDS), last + 1)
 
 
-def _lengths(games: int) -> list[int]:
+def _lengths(games: int, first_power: int = 2) -> list[int]:
     """100, 300, 1,000 and so on, short of `games`."""
-    lengths = [digit * 10**power for power in range(2, len(str(games))) for digit in (1, 3)]
+    lengths = [digit * 10**power for power in range(first_power, len(str(games))) for digit in (1, 3)]
     return [length for length in lengths if length < games]
 
 

@@ -7,7 +7,21 @@ from typing import Annotated
 
 import typer
 
-from sim.cli import bias, chart, check, city, compare, count, grade, listing, play, report, run, solve
+from sim.cli import (
+    bias,
+    chart,
+    check,
+    city,
+    compare,
+    count,
+    evening,
+    grade,
+    listing,
+    play,
+    report,
+    run,
+    solve,
+)
 from sim.cli.streams import emit, notes_on_stderr, remark
 from sim.errors import ClusterError, InputError
 from sim.inputs.guard import guarding_inputs
@@ -25,6 +39,7 @@ EXAMPLES: dict[Callable[..., None], str] = {
     grade.grade: "grade stand-at-16 --rules gymnasium",
     check.check: "check --wins 139602 --ties 0 --losses 160398",
     count.count: "count --set penetration=75%,85% --plot counts.png",
+    evening.evening: "evening --bet flat --bet martingale --plot evening.png",
     play.play: "play --rules exercise --hint",
     listing.list_: "list",
     city.city: "city 245203157",

@@ -49,15 +49,10 @@ def count(
     from sim.analyses import count as counting
     from sim.reports.sheets.count import blocks
 
-    try:
-        with working_on(cluster, sampling) as sampling:
-            matchups = Request(strategy, rules, dealer, settings, count=count, always_counts=True).matchups()
-            output.check_panels(len(matchups))
-            results = counting.count(matchups, staking, sampling)
-    except counting.InterruptedCount as stop:
-        if stop.results:
-            output.show_partial([each.row() for each in stop.results], blocks(stop.results))
-        raise
+    with output.showing_partial(blocks), working_on(cluster, sampling) as sampling:
+        matchups = Request(strategy, rules, dealer, settings, count=count, always_counts=True).matchups()
+        output.check_panels(len(matchups))
+        results = counting.count(matchups, staking, sampling)
     output.show([each.row() for each in results], blocks(results))
     if plot:
         from sim.reports.plots import edges_by_count

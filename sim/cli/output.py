@@ -2,15 +2,16 @@
 
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sim import limits
 from sim.cli.options import FormatName
 from sim.cli.streams import emit, in_colour, remark
-from sim.errors import InputError
+from sim.errors import InputError, Interrupted
 from sim.reports import saving
 
 if TYPE_CHECKING:
@@ -47,10 +48,17 @@ class Output:
         implied = _ending(self.out) if self.out else ""
         return self.asked_format or (implied if implied in ("json", "csv") else "table")
 
-    def show_partial(self, rows: Sequence["Row"], blocks: Iterable["Block"]) -> None:
-        """On stdout, so that a part never replaces a whole result in a file."""
-        Output(FormatName(self.format), out=None).show(rows, blocks)
-        remark("Interrupted: the result is partial.")
+    @contextmanager
+    def showing_partial(self, blocks: Callable[[list[Any]], Iterable["Block"]]) -> Iterator[None]:
+        """After Ctrl-C, the results so far go to stdout, so that they never replace whole ones in a file."""
+        try:
+            yield
+        except Interrupted as stop:
+            if stop.results:
+                rows = [result.row() for result in stop.results]
+                Output(FormatName(self.format), out=None).show(rows, blocks(stop.results))
+                remark("Interrupted: the result is partial.")
+            raise
 
     def check_panels(self, panels: int) -> None:
         if self.plot and panels > limits.PANELS:

@@ -27,16 +27,11 @@ def run(
     output, sampling = Output(form, out, plot), read_sampling(games, precision, seed, threads)
     with working():
         matchups = Request(strategy, rules, dealer, settings, count=count).matchups()
-    from sim.analyses.odds import Interrupted, simulate
+    from sim.analyses.odds import simulate
     from sim.reports.sheets.odds import run_blocks
 
-    try:
-        with working_on(cluster, sampling) as sampling:
-            runs = simulate(matchups, sampling)
-    except Interrupted as stop:
-        if stop.runs:
-            output.show_partial([run.row() for run in stop.runs], run_blocks(stop.runs))
-        raise
+    with output.showing_partial(run_blocks), working_on(cluster, sampling) as sampling:
+        runs = simulate(matchups, sampling)
     output.show([run.row() for run in runs], run_blocks(runs))
     if plot:
         from sim.reports.plots import sweep

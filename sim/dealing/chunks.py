@@ -4,19 +4,24 @@ Each chunk has a fixed size and its own seed, so the counts don't depend on who 
 """
 
 import math
+import operator
+import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from functools import reduce
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.dealing.launch import Counts, Deal, SetUp
+from sim.dealing.launch import Deal, Result, SetUp
 from sim.game.rules import Rules
 
-Task = Future[tuple[Counts, float]]
+Task = Future[tuple[Any, float]]
+
+_thread = threading.local()
 
 
 class Job(NamedTuple):
@@ -39,20 +44,20 @@ def chunk_games(rules: Rules) -> int:
     return 2**22 >> max(0, math.ceil(math.log2(cards_in_a_game / 16)))
 
 
-def deal_chunks(deal: Deal, job: Job, chunks: range) -> tuple[Counts, float]:
+def deal_chunks(deal: Deal[Result], job: Job, chunks: range) -> tuple[Result, float]:
     """The counts from these chunks, and the seconds that each took."""
     began = time.perf_counter()
-    counts = sum(
+    counts = (
         deal(
             np.random.SeedSequence(job.seed, spawn_key=(chunk,)),
             min(job.chunk_games, job.games - chunk * job.chunk_games),
         )
         for chunk in chunks
     )
-    return np.asarray(counts), (time.perf_counter() - began) / len(chunks)
+    return reduce(operator.add, counts), (time.perf_counter() - began) / len(chunks)
 
 
-def deal_all(workers: Workers, job: Job) -> Iterator[Counts]:
+def deal_all(workers: Workers, job: Job) -> Iterator[Any]:
     """The counts of each task as it finishes. Only a few are ever under way, so memory stays constant."""
     waiting = range(-(-job.games // job.chunk_games))
     running: set[Task] = set()
@@ -75,12 +80,20 @@ def deal_all(workers: Workers, job: Job) -> Iterator[Counts]:
             task.cancel()
 
 
+def give_up_if_stopped() -> None:
+    """For a chunk that may be long, so that Ctrl-C needn't wait for it."""
+    if hasattr(_thread, "stopped") and _thread.stopped.is_set():
+        raise CancelledError
+
+
 @contextmanager
-def threads(set_up: SetUp, size: int) -> Iterator[Workers]:
+def threads(set_up: SetUp[Any], size: int) -> Iterator[Workers]:
     deal = set_up()
     deal(np.random.SeedSequence(0), 0)  # compiles here, where Ctrl-C is heard and the clock isn't running
-    pool = ThreadPoolExecutor(size)
+    stopped = threading.Event()
+    pool = ThreadPoolExecutor(size, initializer=setattr, initargs=(_thread, "stopped", stopped))
     try:
         yield Workers(lambda job, chunks: pool.submit(deal_chunks, deal, job, chunks), lambda: size, 0.05)
     finally:
+        stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)

@@ -5,10 +5,10 @@ import pkgutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sim.dealing.chunks import Job, Workers, deal_chunks
-from sim.dealing.launch import Counts, SetUp
+from sim.dealing.launch import SetUp
 from sim.errors import ClusterError, InputError
 from sim.feedback import log
 from sim.version import __version__
@@ -48,7 +48,7 @@ def connect(address: str) -> Iterator["Client"]:
 
 
 @contextmanager
-def workers_of(client: "Client", set_up: SetUp) -> Iterator[Workers]:
+def workers_of(client: "Client", set_up: SetUp[Any]) -> Iterator[Workers]:
     counted_at, threads = 0.0, 0
 
     def size() -> int:
@@ -71,7 +71,7 @@ def workers_of(client: "Client", set_up: SetUp) -> Iterator[Workers]:
         yield Workers(
             lambda job, chunks: pool.submit(_deal_there, sent, __version__, job, chunks), size, task_seconds
         )
-    except (ClusterError, MemoryError):
+    except (ClusterError, InputError, MemoryError):
         raise
     except Exception as error:
         raise ClusterError(
@@ -83,7 +83,7 @@ def workers_of(client: "Client", set_up: SetUp) -> Iterator[Workers]:
 class _Parcel:
     """Keeps Dask from looking inside a layout for tasks."""
 
-    def __init__(self, set_up: SetUp) -> None:
+    def __init__(self, set_up: SetUp[Any]) -> None:
         self.set_up = set_up
 
 
@@ -107,7 +107,7 @@ def _threads(client: "Client", seconds: float) -> int:
     return int(threads)
 
 
-def _deal_there(sent: tuple[_Parcel], version: str, job: Job, chunks: range) -> tuple[Counts, float]:
+def _deal_there(sent: tuple[_Parcel], version: str, job: Job, chunks: range) -> tuple[Any, float]:
     _check_version(__version__, version, "A worker that joined late")
     return deal_chunks(sent[0].set_up(), job, chunks)
 

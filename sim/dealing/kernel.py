@@ -23,6 +23,7 @@ from sim.dealing.vectors import (
 from sim.jit import compiled, inlined
 
 ROUND = 6  # steps between looking for finished games
+BUSY_LANES = LANES - 1  # so that their number fits in a byte
 TALLIES = 8  # counters for each state, so that neighbouring lanes don't wait on each other
 
 
@@ -52,15 +53,19 @@ def deal(
     generators: Array,  # [4, lane]
     decks: Array,  # [card value, lane]: room for each lane's own fences
     lanes: Array,  # 0, 1, 2 and so on
-    states: Array,  # [lane]: room for each lane's state
+    states: Array,  # [lane]: each lane's state
     visits: Array,  # [state, tally]: the result
     splits: Splits | None,
+    log: Array
+    | None,  # [round, lane]: the result instead. Each lane's state, or past those its netted ending
 ) -> None:
-    """Start exactly `games` games and finish them all. To drop the last, the long ones, would be a bias."""
-    idle = len(steps) - 1
-    states[:] = idle
+    """Start exactly `games` games and finish them all. To drop the last, the long ones, would be a bias.
+
+    With a log, fill that, and leave the lanes to go on from there.
+    """
+    idle, rounds, last_round = len(steps) - 1, 0, 0 if log is None else len(log)
     while games or any_below(states, first_ending):
-        starters = min(games, LANES - 1)
+        starters = min(games, BUSY_LANES)
         for strip in range(strips()):
             # Each mask is made where it is used: without AVX-512, LLVM takes apart any that it has to carry.
             for value in range(len(decks) if share else 0):
@@ -92,15 +97,21 @@ def deal(
                     state = _shuffled(step_pages, state, astype(symbol, np.uint8))
             store(states, 0, strip, state)
 
-        for lane in range(0, LANES, TALLIES):
-            for tally, each in enumerate(eight(states, lane)):
-                visits.flat[np.uint64(each * TALLIES + tally)] += np.uint32(1)
+        if log is None:
+            for lane in range(0, LANES, TALLIES):
+                for tally, each in enumerate(eight(states, lane)):
+                    visits.flat[np.uint64(each * TALLIES + tally)] += np.uint32(1)
+        else:
+            for strip in range(strips()):
+                store(log, rounds, strip, astype(load(states, 0, strip), np.uint32))
         if splits is not None:
-            _resume(splits, states, idle)
+            _resume(splits, states, idle, log, rounds)
+        if (rounds := rounds + 1) == last_round:
+            return
 
 
 @inlined
-def _resume(splits: Splits, states: Array, idle: int) -> None:
+def _resume(splits: Splits, states: Array, idle: int, log: Array | None, row: int) -> None:
     """See to the few lanes that are paused, one at a time."""
     pauses, shares, plus, paused, registers, netted = splits
     for number in range(lanes_below(states, len(pauses), paused)):
@@ -109,7 +120,10 @@ def _resume(splits: Splits, states: Array, idle: int) -> None:
         if hand:
             registers[lane], states[lane] = with_hand(registers[lane], hand), then
         else:
-            netted[then, net_of(registers[lane], then, shares, plus)] += 1
+            net = net_of(registers[lane], then, shares, plus)
+            netted[then, net] += 1
+            if log is not None:
+                log[row, lane] = idle + 1 + then * len(plus) + net
             registers[lane], states[lane] = 0, idle
 
 

@@ -1,6 +1,7 @@
 """Setting the kernel up for one table: the fastest way to look it up, and fresh generators for each chunk."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,29 +10,69 @@ from sim.dealing import kernel
 from sim.dealing.drawing import aligned, generators_from, room_for_lanes
 from sim.dealing.layout import Array, Layout
 from sim.dealing.vectors import LANES, PAGE
+from sim.game.machine import Ending
 from sim.jit import cpu_has
 
 Counts = NDArray[np.int64]
-Deal = Callable[[np.random.SeedSequence, int], Counts]
-SetUp = Callable[[], Deal]  # which a cluster can be sent
+Result = TypeVar("Result")
+Deal = Callable[[np.random.SeedSequence, int], Result]  # so many from a seed. Results can be added up
+SetUp = Callable[[], Deal[Result]]  # which a cluster can be sent
 
 # Past these sizes the next way of looking up is faster. The counts are the same whichever is used.
 MOST_PAGES = 36
 MOST_PAIRS = 2**22
+LOGGED_ROUNDS = 256
 
 
-def deal_function(layout: Layout) -> Deal:
+class Dealing(NamedTuple):
+    """Lanes that are ready to be dealt to."""
+
+    deal: Callable[[int, Array | None], None]  # the games, and any log
+    visits: Array
+    netted: Array
+
+
+def deal_function(layout: Layout) -> Deal[Counts]:
     """A function that deals so many games from a seed, and counts each ending."""
+    begin = launcher(layout)
+
+    def deal(seed: np.random.SeedSequence, games: int) -> Counts:
+        dealing = begin(seed)
+        dealing.deal(games, None)
+        return np.append(dealing.visits[layout.first_ending : -1].sum(axis=1, dtype=np.int64), dealing.netted)
+
+    return deal
+
+
+def games_in_order(layout: Layout) -> Callable[[np.random.SeedSequence], Iterator[Array]]:
+    """A function that gives logs without end, each of which overwrites the one before."""
+    begin = launcher(layout)
+
+    def logs(seed: np.random.SeedSequence) -> Iterator[Array]:
+        dealing, log = begin(seed), aligned(np.empty((LOGGED_ROUNDS, LANES), np.uint32))
+        while True:
+            dealing.deal(log.size, log)
+            yield log
+
+    return logs
+
+
+def logged_endings(layout: Layout) -> list[Ending | None]:
+    """What each number in a log stands for."""
+    plain = len(layout.steps) - 1 - layout.first_ending
+    return [*[None] * layout.first_ending, *layout.endings[:plain], None, *layout.endings[plain:]]
+
+
+def launcher(layout: Layout) -> Callable[[np.random.SeedSequence], Dealing]:
     picks, netting = layout.fences.dtype, layout.netting
     step_pages, card_pages = _step_pages(layout), _card_pages(layout.fences)
     steps = _two_at_a_time(layout) if step_pages is None else layout.steps
 
-    def deal(seed: np.random.SeedSequence, games: int) -> Counts:
+    def begin(seed: np.random.SeedSequence) -> Dealing:
         visits = np.zeros((len(steps), kernel.TALLIES), np.uint32)
         netted = np.zeros((len(netting.shares), len(netting.plus)), np.int64)
         room = room_for_lanes(), np.zeros(LANES, np.uint64)
-        kernel.deal(
-            games,
+        arguments = (
             steps,
             step_pages,
             layout.start,
@@ -44,15 +85,15 @@ def deal_function(layout: Layout) -> Deal:
             generators_from(seed, picks),
             aligned(np.empty((len(layout.fences), LANES), picks)),
             np.arange(LANES, dtype=np.uint8),
-            aligned(np.empty(LANES, steps.dtype)),
+            aligned(np.full(LANES, len(steps) - 1, steps.dtype)),
             visits,
             kernel.Splits(layout.pauses, netting.shares, netting.plus, *room, netted)
             if layout.first_coin
             else None,
         )
-        return np.append(visits[layout.first_ending : -1].sum(axis=1, dtype=np.int64), netted)
+        return Dealing(lambda games, log: kernel.deal(games, *arguments, log), visits, netted)
 
-    return deal
+    return begin
 
 
 def _two_at_a_time(layout: Layout) -> Array:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from sim.dealing import chunks, cluster
-from sim.dealing.launch import Counts, SetUp
+from sim.dealing.launch import Result, SetUp
 from sim.inputs.sampling import Sampling
 
 
-def growing_counts(set_up: SetUp, job: chunks.Job, sampling: Sampling) -> Iterator[tuple[Counts, float]]:
+def growing_counts(
+    set_up: SetUp[Result], job: chunks.Job, sampling: Sampling
+) -> Iterator[tuple[Result, float]]:
     """The counts so far and the seconds that they took, each time that more are finished."""
     client = sampling.client
     with (

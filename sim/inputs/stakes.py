@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from sim import limits
 from sim.errors import InputError
@@ -12,6 +12,7 @@ from sim.policy.ramps import Ramp, read_ramp
 SomeRamps: TypeAlias = "str | Mapping[int, float] | Sequence[str | Mapping[int, float]] | None"
 
 COUNTERS_BANKROLL, USUAL_SPREAD = 1000, 12
+EVENINGS_HANDS, EVENINGS_BANKROLL, USUAL_EVENINGS = 100, 100, 10**6
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,40 @@ def read_staking(
         list(dict.fromkeys(spreads or [USUAL_SPREAD] * (not ramps))),
         COUNTERS_BANKROLL if bankroll is None else read_money(bankroll, "bankroll"),
     )
+
+
+class Evening(NamedTuple):
+    """When a player goes home. Amounts are in units."""
+
+    hands: int
+    bankroll: int
+    goal: int | None
+    max_bet: int | None
+
+
+def read_evening(
+    hands: Amount | None = None,
+    bankroll: Amount | None = None,
+    goal: Amount | None = None,
+    max_bet: Amount | None = None,
+) -> Evening:
+    evening = Evening(
+        EVENINGS_HANDS if hands is None else read_count(hands, "number of hands", most=limits.HANDS),
+        EVENINGS_BANKROLL if bankroll is None else read_money(bankroll, "bankroll"),
+        None if goal is None else read_money(goal, "goal"),
+        None if max_bet is None else read_money(max_bet, "largest bet"),
+    )
+    if evening.goal is not None and evening.goal <= evening.bankroll:
+        raise InputError(
+            f"The goal of {evening.goal:,} is not above the bankroll of {evening.bankroll:,}; "
+            "give the whole amount to go home with."
+        )
+    return evening
+
+
+def read_evenings(given: Amount | None, evening: Evening) -> int:
+    most = limits.GAMES // evening.hands
+    return USUAL_EVENINGS if given is None else read_count(given, "number of evenings", most=most)
 
 
 def read_money(given: Amount, what: str) -> int:

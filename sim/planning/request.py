@@ -35,6 +35,7 @@ SomeStrategies: TypeAlias = "strategies.Source | Sequence[strategies.Source] | N
 Named = TypeVar("Named", Rules, Strategy)
 
 BOTH_GAMES = ("lab", "exercise")
+ONE_GAME = BOTH_GAMES[:1]
 DEFAULT_PLAYERS = ("stand-at-17",)
 COMPARED_PLAYERS = (*DEFAULT_PLAYERS, "optimal")
 REPORTED_PLAYERS = (*COMPARED_PLAYERS, "never-bust", "random")
@@ -70,7 +71,7 @@ class Request:
 
     def single(self) -> Matchup:
         """The one matchup, for a question about one game."""
-        first, *others = replace(self, default_rules=BOTH_GAMES[:1]).matchups()
+        first, *others = replace(self, default_rules=ONE_GAME).matchups()
         if others:
             raise InputError("This is about one game at a time; give one of each option, and no sweep.")
         return first

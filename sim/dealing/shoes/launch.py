@@ -19,12 +19,17 @@ BLANKS = 8  # codes for no game, so that neighbouring lanes don't wait on one ta
 CARDS_AT_A_TIME = 2**19  # enough to hide the cost of a call, and few enough for the log to stay in the cache
 
 
-def shoes_from(layout: ShoeLayout, seed: np.random.SeedSequence, games: int) -> Iterator[tuple[Log, Array]]:
+def shoes_from(
+    layout: ShoeLayout, seed: np.random.SeedSequence, games: int = CARDS_AT_A_TIME
+) -> Iterator[tuple[Log, Array]]:
     """Shoes without end, of which about `games` games will be wanted. Each log overwrites the one before.
 
     With it come the cards of its last deal, by depth and lane.
     """
-    shoe, (shuffles, coins) = layout.shoe, seed.spawn(2)
+    shoe, shuffles, coins = (
+        layout.shoe,
+        *(np.random.SeedSequence(seed.entropy, spawn_key=(*seed.spawn_key, each)) for each in range(2)),
+    )
 
     deepest = shoe.cut_card + layout.most_cards + layout.flow.round
 
@@ -60,7 +65,7 @@ def shoes_from(layout: ShoeLayout, seed: np.random.SeedSequence, games: int) -> 
         yield log, shuffler.cards
 
 
-def tally_function(layout: ShoeLayout) -> Deal:
+def tally_function(layout: ShoeLayout) -> Deal[Counts]:
     """A function that deals whole shoes until it has so many games.
 
     It counts them by batch, level and payoff. After those counts come the shoes, and those that ran dry.

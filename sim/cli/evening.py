@@ -1,0 +1,56 @@
+"""`sim evening`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from sim.cli import options as opt
+from sim.cli.output import Output
+from sim.cli.working import working_on
+from sim.inputs.sampling import read_sampling
+from sim.inputs.stakes import read_evening, read_evenings
+from sim.planning.request import ONE_GAME, Request
+
+
+def evening(
+    rules: opt.Rules = None,
+    settings: opt.Settings = None,
+    strategy: opt.Players = None,
+    dealer: opt.Dealers = None,
+    count: opt.Counts = None,
+    bet: Annotated[
+        list[str] | None,
+        Option(
+            metavar="B",
+            help="flat, martingale, paroli, dalembert, mine.py:function, or with --count a ramp such as "
+            "0:1,2:4. Repeatable. Default: flat.",
+        ),
+    ] = None,
+    bankroll: Annotated[str | None, Option(metavar="N", help="In units. Default: 100.")] = None,
+    hands: Annotated[str | None, Option(metavar="N", help="The most in an evening. Default: 100.")] = None,
+    goal: Annotated[str | None, Option(metavar="N", help="Go home with this bankroll or more.")] = None,
+    max_bet: Annotated[str | None, Option(metavar="N", help="The table's limit. Default: none.")] = None,
+    evenings: Annotated[str | None, Option(metavar="N", help="Evenings a row. Default: 1M.")] = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
+    form: opt.Format = None,
+    out: opt.Out = None,
+    plot: opt.Plot = None,
+) -> None:
+    """Say how an evening ends, with a bankroll and a betting system."""
+    output, terms = Output(form, out, plot), read_evening(hands, bankroll, goal, max_bet)
+    sampling = read_sampling(read_evenings(evenings, terms), None, seed, threads)
+    from sim.analyses.evening import evenings as play
+    from sim.planning.betting import with_bets
+    from sim.reports.sheets.evening import blocks
+
+    with output.showing_partial(blocks), working_on(cluster, sampling) as sampling:
+        asked = with_bets(Request(strategy, rules, dealer, settings, ONE_GAME, count).matchups(), bet)
+        output.check_panels(len(asked))
+        results = play(asked, terms, sampling)
+    output.show([each.row() for each in results], blocks(results))
+    if plot:
+        from sim.reports.plots import bankrolls
+
+        output.draw([bankrolls(each) for each in results])

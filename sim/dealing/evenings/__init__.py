@@ -1,0 +1,1 @@
+"""Betting through the games that are dealt, an evening to a lane."""

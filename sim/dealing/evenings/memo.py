@@ -1,0 +1,54 @@
+"""The bets that a system has made, in a hash table that the kernel can read."""
+
+from typing import Any
+
+import numpy as np
+
+from sim.dealing.layout import Array
+from sim.jit import compiled, inlined
+
+# A key is the bankroll, the last bet, and one whole number for the rest. What isn't seen is 0.
+BET = WORDS = 3  # the column after them
+EMPTY = -1.0
+_SCATTER, _HALF, _LOW, _SLOT = map(np.uint64, (0x9E3779B97F4A7C15, 32, 2**32 - 1, WORDS + 1))
+
+
+class Memo:
+    def __init__(self) -> None:
+        self.slots, self.size = _empty(2**10), 0
+
+    def add(self, rows: Array) -> None:
+        """Each is a key and its bet."""
+        self.size += len(rows)
+        if 8 * self.size > len(self.slots):
+            rows = np.vstack([self.slots[self.slots[:, BET] != EMPTY], rows])
+            self.slots = _empty(8 << self.size.bit_length())
+        _add(self.slots.ravel(), rows)
+
+
+def _empty(slots: int) -> Array:
+    return np.full((slots, WORDS + 1), EMPTY)
+
+
+@inlined
+def slot_for(slots: Array, bankroll: float, bet: float, rest: float) -> Any:
+    """Where the key's slot starts, or else the empty one in which it belongs."""
+    blend = bankroll + 0.7548776662 * bet + 0.5698402909 * rest  # irrational, so that few keys share one
+    size = np.uint64(len(slots))
+    slot = (np.float64(blend).view(np.uint64) * _SCATTER >> _HALF) * size >> _HALF
+    while True:
+        slot &= (size - _SLOT) & _LOW
+        at = np.int64(slot)
+        if (slots[at] == bankroll) & (slots[at + 1] == bet) & (slots[at + 2] == rest) or slots[
+            at + BET
+        ] == EMPTY:
+            return at
+        slot += _SLOT
+
+
+@compiled
+def _add(slots: Array, rows: Array) -> None:
+    for row in rows:
+        slot = slot_for(slots, row[0], row[1], row[2])
+        for column in range(len(row)):
+            slots[slot + column] = row[column]

@@ -1,0 +1,67 @@
+"""The rules of an evening's money, for the kernel and the solver alike. They take numbers, or arrays of them.
+
+Bets are in cents, and a bankroll is in chips, with so many to a cent that every payout is whole.
+"""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.jit import inlined
+from sim.policy.bets import CENTS
+
+
+class Terms(NamedTuple):
+    hands: int
+    chips: float  # to a cent
+    bankroll: float
+    goal: float
+    max_bet: float
+
+    @property
+    def unit(self) -> float:
+        return CENTS * self.chips
+
+
+def terms_of(
+    hands: int, bankroll: int, goal: int | None, max_bet: int | None, payoffs: Sequence[float]
+) -> Terms:
+    chips = float(math.lcm(*(Fraction(payoff).limit_denominator(10**4).denominator for payoff in payoffs)))
+    unit = CENTS * chips
+    return Terms(hands, chips, bankroll * unit, (goal or math.inf) * unit, float(max_bet or math.inf) * CENTS)
+
+
+def gains_of(terms: Terms, payoffs: Any) -> Any:
+    """In chips, for a bet of a cent. A sum of payouts is whole but for its rounding."""
+    gains = np.asarray(payoffs) * terms.chips
+    return np.where(abs(gains - np.rint(gains)) < 1e-6, np.rint(gains), gains)
+
+
+@inlined
+def placed(terms: Terms, bankroll: Any, wanted: Any) -> Any:
+    """The opening bet is cut down to what the player has. Doubles and splits are on credit."""
+    return np.minimum(np.minimum(wanted, terms.max_bet), np.floor(bankroll / terms.chips))
+
+
+@inlined
+def streak_after(streak: Any, gain: Any) -> Any:
+    """A tie leaves it as it was."""
+    return streak * (streak * gain >= 0) + np.sign(gain)
+
+
+@inlined
+def is_ruined(terms: Terms, bankroll: Any) -> Any:
+    return bankroll < CENTS * terms.chips
+
+
+@inlined
+def has_reached_goal(terms: Terms, bankroll: Any) -> Any:
+    return bankroll >= terms.goal
+
+
+def in_python(rule: Any) -> Any:
+    """One of the rules above, to call on arrays without compiling it."""
+    return rule.py_func

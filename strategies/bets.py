@@ -1,0 +1,69 @@
+"""The built-in betting systems, written just as a user's are, and finding the one that a user means."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeAlias
+
+from sim.errors import InputError, unknown
+from sim.policy.bets import System, system_from
+from sim.policy.ramps import Ramp, read_ramp
+from sim.strategies.python_files import function_in
+
+BetSource: TypeAlias = "str | os.PathLike[str] | Mapping[int, float] | Callable[..., object]"
+
+
+def flat() -> int:
+    """Bets 1 on every hand."""
+    return 1
+
+
+def martingale(last_bet: float, last_result: float) -> float:
+    """Doubles after a loss, and returns to 1 after a win."""
+    return 2 * last_bet if last_result < 0 else 1 if last_result > 0 else last_bet
+
+
+def paroli(streak: int) -> int:
+    """Doubles after a win, and returns to 1 after a loss or three wins."""
+    return 1 << max(streak, 0) % 3
+
+
+def dalembert(last_bet: float, last_result: float) -> float:
+    """Bets one more after a loss, and one less after a win."""
+    return max(1, last_bet + (last_result < 0) - (last_result > 0))
+
+
+SYSTEMS = {
+    each.__name__: replace(system_from(each, each.__name__), built_in=True)
+    for each in (flat, martingale, paroli, dalembert)
+}
+
+
+def load_bet(source: BetSource) -> System | Ramp:
+    if callable(source):
+        return system_from(source, getattr(source, "__name__", type(source).__name__))
+    if isinstance(source, Mapping):
+        return read_ramp(source)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"The argument bet can't be {source!r:.40}; give a name, a ramp, a path or a function."
+        )
+    text = os.fspath(source).strip()
+    if python := re.fullmatch(r"(.+\.py)(?::(.*))?", text, re.IGNORECASE):
+        return system_from(function_in(Path(python[1]), python[2]), text)
+    if (name := re.sub(r"[\W_]", "", text.lower())) in SYSTEMS:
+        return SYSTEMS[name]
+    if re.match(r"[-+\d\u2212]", text):
+        return read_ramp(text)
+    raise unknown("betting system", text, SYSTEMS)
+
+
+def by_ramp(ramp: Ramp, sight: str) -> System:
+    return System(str(ramp), partial(_on_ramp, ramp), (sight,), built_in=True)
+
+
+def _on_ramp(ramp: Ramp, **seen: int) -> float:
+    return ramp.bet(*seen.values())
