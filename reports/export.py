@@ -22,6 +22,13 @@ def as_csv(rows: Sequence[Row]) -> str:
     return text.getvalue()
 
 
+def as_npy(array: object) -> bytes:
+    import numpy as np
+
+    np.save(data := io.BytesIO(), np.asarray(array), allow_pickle=False)
+    return data.getvalue()
+
+
 def _cell(value: object) -> object:
     if isinstance(value, bool | dict | list):
         return json.dumps(value)

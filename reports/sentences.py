@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from sim.game.rules import KEYS
 from sim.game.variants import in_words
+from sim.policy.strategy import Strategy
 from sim.prose import counted, listed
+from sim.reports.labels import label, varying
 from sim.stats.results import ROUNDING, Run, Solved, known_edge
 
 if TYPE_CHECKING:
@@ -58,6 +60,24 @@ def who_is_favoured(results: Sequence[Run | Solved]) -> str:
     is_one_dealer = all(each.matchup.dealer == matchup.dealer for each in results)
     game = matchup.game if is_one_dealer else matchup.rules.label
     return f"At its best for the player ({seats}), {game} {verdict}."
+
+
+def range_of(results: Sequence[Run | Solved]) -> str:
+    """The other end of a sweep, and its fairest row."""
+    best, worst = min(results, key=known_edge), max(results, key=known_edge)
+    fairest, columns = min(results, key=lambda result: abs(known_edge(result))), varying(results)
+    if known_edge(worst) - known_edge(best) < ROUNDING:
+        return ""
+    other_end = f"At its worst ({label(worst.matchup, columns)}), it {favours(known_edge(worst))}."
+    if fairest is best or fairest is worst:
+        return f"{other_end} The fairest is the {'first' if fairest is best else 'second'} of those."
+    return (
+        f"{other_end} The fairest is {label(fairest.matchup, columns)}, which {favours(known_edge(fairest))}."
+    )
+
+
+def dealer_in_words(dealer: Strategy) -> str:
+    return _DEALERS.get(dealer.known_as, f"the dealer plays {dealer.name}")
 
 
 def cause_in_words(why: "Bias", key: str) -> str:

@@ -1,4 +1,4 @@
-"""Simulate and solve simplified blackjack. docs/library.md describes each function."""
+"""Simulate and solve blackjack. docs/library.md describes each function."""
 
 from typing import TYPE_CHECKING
 
@@ -8,33 +8,47 @@ if TYPE_CHECKING:
     from sim.api import (
         InputError,
         Rules,
+        balance,
         bias,
         chart,
         check,
         compare,
         count,
+        endings,
+        env,
         evening,
+        games,
         grade,
         hand,
+        plot,
+        q_table,
         report,
         simulate,
         solve,
+        values,
     )
 
 __all__ = [
     "InputError",
     "Rules",
+    "balance",
     "bias",
     "chart",
     "check",
     "compare",
     "count",
+    "endings",
+    "env",
     "evening",
+    "games",
     "grade",
     "hand",
+    "plot",
+    "q_table",
     "report",
     "simulate",
     "solve",
+    "values",
 ]
 
 

@@ -28,17 +28,26 @@ def compiled(function: Function) -> Function:
     """The function as machine code that runs without the GIL, compiled or loaded when first called."""
     variants: dict[object, Any] = {}
 
-    @wraps(function)
-    def call(*arguments: Any) -> Any:
+    def variant_for(arguments: tuple[Any, ...]) -> Any:
         types = _kind_of(arguments)
         with _compiling:
             if types not in variants:
                 with _numba_settings():
                     signature = tuple(map(numba.typeof, arguments))
                     variants[types] = _compile(function, signature).get_overload(signature)
-        return variants[types](*arguments)
+        return variants[types]
 
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        return variant_for(arguments)(*arguments)
+
+    vars(call)["variant_for"] = variant_for
     return cast(Function, call)
+
+
+def specialised(function: Function, *arguments: Any) -> Function:
+    """A compiled function that is quicker to call, as it trusts its arguments to be of these kinds."""
+    return cast(Function, vars(function)["variant_for"](arguments))
 
 
 def _kind_of(value: Any) -> object:

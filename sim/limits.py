@@ -2,6 +2,10 @@
 
 TARGET = 1_000
 CARD_VALUES = 64
+REPLACED_CARD_VALUES = 127  # where drawn cards go back
+ENTRIES = 2_000  # in a folder
+ENTRY_SECONDS = 5  # for one of those to load and answer every question of a game
+FILE_SECONDS = 20  # for any other Python file to load, or to give one answer
 DECK = 10_000
 GAMES = 10**15
 ROWS = 10_000
@@ -15,6 +19,8 @@ READINGS = 50_000  # of a count, that a strategy can tell apart
 MONEY = 10**9  # units in a bankroll or a bet
 HANDS = 10**7  # in an evening
 BET_SITUATIONS = 1_000_000  # that a betting function is asked about
+LISTED_GAMES = 10**7  # from sim.games
+ENVIRONMENTS = 100_000
 PANELS = 12  # games in a report, or charts in a plot
 
 # Both are for ten card values, and shrink in proportion when there are more.

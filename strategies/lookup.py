@@ -7,13 +7,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
+from sim import limits
 from sim.errors import InputError, unknown
 from sim.game.machine import Seat
 from sim.game.values import hyphenated
 from sim.policy.blame import blame
 from sim.policy.functions import from_function
+from sim.policy.observations import predicting
 from sim.policy.strategy import Decide, Kind, Strategy, stand_at
 from sim.strategies.built_in import BUILT_IN
 from sim.strategies.python_files import function_in
@@ -24,8 +26,13 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from pandas import DataFrame
 
+
+class Agent(Protocol):
+    def predict(self, observation: Any, /) -> Any: ...
+
+
 Source: TypeAlias = (
-    "str | os.PathLike[str] | Decide | Mapping[Any, Any] | NDArray[Any] | DataFrame | Strategy"
+    "str | os.PathLike[str] | Decide | Mapping[Any, Any] | NDArray[Any] | DataFrame | Strategy | Agent"
 )
 
 ENTRY_POINTS = "sim.strategies"
@@ -46,6 +53,8 @@ def load(source: Source, seat: Seat) -> Strategy:
     """The strategy for a name, a file, a function, or a chart or Q-table held in memory."""
     if isinstance(source, Strategy):
         return source
+    if hasattr(source, "predict"):
+        return from_function(predicting(source), seat, type(source).__name__)
     if callable(source):
         return from_function(source, seat, getattr(source, "__name__", type(source).__name__))
     if not isinstance(source, str | os.PathLike):
@@ -54,7 +63,8 @@ def load(source: Source, seat: Seat) -> Strategy:
         return load_chart(source, seat, type(source).__name__)
     text = os.fspath(source).strip()
     if python := re.fullmatch(r"(.+\.py)(?::(.*))?", text, re.IGNORECASE):
-        return from_function(function_in(Path(python[1]), python[2]), seat, text)
+        function = function_in(Path(python[1]), python[2])
+        return replace(from_function(function, seat, text), seconds=limits.FILE_SECONDS)
     if strategy := _with_name(text, seat):
         return strategy
     # Options follow the file's suffix, as in book.xlsx:Sheet, so the colon of a drive letter starts none.
@@ -72,6 +82,12 @@ def named(text: str, seat: Seat) -> Strategy:
     if strategy := _with_name(text, seat):
         return strategy
     raise _no_such(text, seat)
+
+
+def has_name(text: str) -> bool:
+    """Whether a strategy for either seat is called that."""
+    name = hyphenated(text)
+    return name in {*BUILT_IN["player"], *BUILT_IN["dealer"], *_installed()} or name.startswith("stand-at-")
 
 
 def _with_name(text: str, seat: Seat) -> Strategy | None:

@@ -8,9 +8,12 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
+from sim import limits
 from sim.errors import InputError, unknown
 from sim.inputs.files import read_bytes
 from sim.policy.blame import blame
+from sim.policy.observations import predicting
+from sim.policy.patience import OverrunError, time_limit
 from sim.policy.strategy import Decide
 from sim.prose import listed
 
@@ -26,6 +29,8 @@ def function_in(path: Path, name: str | None) -> Decide:
         and not key.startswith("_")
     }
     function: Decide | None = getattr(module, name, None) if name else None
+    if hasattr(function, "predict"):
+        return predicting(function)
     if callable(function):
         return function
     if not public:
@@ -46,7 +51,13 @@ def _run(path: Path) -> ModuleType:
     module.__file__ = str(path)
     with _beside(path.resolve().parent):
         try:
-            exec(compile(source, str(path), "exec"), vars(module))
+            with time_limit(limits.FILE_SECONDS):
+                exec(compile(source, str(path), "exec"), vars(module))
+        except OverrunError:
+            raise InputError(
+                f"{path} was still loading after {limits.FILE_SECONDS} seconds; look for an endless loop, "
+                'or put slow work under if __name__ == "__main__".'
+            ) from None
         except (Exception, SystemExit) as error:
             raise InputError(f"Loading {path} raised {blame(error)}; fix that line.") from None
     return module

@@ -23,6 +23,10 @@ HIT_AND_STAND = {
     "dealer_peeks": st.booleans(),
     "insurance": st.booleans(),
     "card_trick": st.sampled_from([0, 0, 0, 2, 3, 4]),
+    "card_trick_pays": st.sampled_from([1, 2]),
+    "win_pays": st.sampled_from([1, 1, 1.25]),
+    "player_must_reach": st.sampled_from([0, 0, 3, 4, 6]),
+    "dealer_pushes_on": st.sampled_from([0, 0, 1, 2]),  # past the target
 }
 WITH_OPTIONS = HIT_AND_STAND | {
     "cards": st.lists(st.integers(1, 4), min_size=1, max_size=4),
@@ -36,7 +40,23 @@ WITH_OPTIONS = HIT_AND_STAND | {
     "hit_split_aces": st.booleans(),
     "surrender": st.sampled_from(["none", "late", "early"]),
 }
-KEYS, CASINO_KEYS = map(st.fixed_dictionaries, (HIT_AND_STAND, WITH_OPTIONS))
+
+
+def with_target(keys, target):
+    """The keys that go by the target are moved with it."""
+    pushes_on = keys["dealer_pushes_on"] and keys["dealer_pushes_on"] - keys["target"] + target
+    return keys | {
+        "target": target,
+        "dealer_pushes_on": pushes_on,
+        "player_must_reach": min(keys["player_must_reach"], target),
+    }
+
+
+def games_over(values):
+    return st.fixed_dictionaries(values).map(lambda keys: with_target(keys | {"target": 0}, keys["target"]))
+
+
+KEYS, CASINO_KEYS = map(games_over, (HIT_AND_STAND, WITH_OPTIONS))
 
 # Each strategy as sim is given it, and as the oracle plays it.
 EITHER_SEAT = [

@@ -12,7 +12,7 @@ from sim.analyses.study import Study, chances_ahead
 from sim.reports import plots, sentences
 from sim.reports.sentences import percent, rate_or_blank
 from sim.reports.sheet import Block, Sheet
-from sim.reports.sheets import bias, chart, compare, count, odds
+from sim.reports.sheets import balance, bias, chart, compare, count, odds
 from sim.stats.results import Row, Run, Solved, base_row, known_rates, names_row
 
 
@@ -45,6 +45,14 @@ def sections(study: Study) -> Iterator[Section]:
     yield _about_bias(study.bias)
     if chances := chances_ahead(study.bias):
         yield _about_staying_ahead(study.bias, chances)
+    remedies = study.remedies
+    yield Section(
+        "fair",
+        "What would make it fair",
+        plots.remedies(remedies),
+        list(balance.blocks(remedies)),
+        [each.row() for each in remedies],
+    )
     yield _about_dealers(study.standings)
     if best := study.grid:
         yield Section(

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import matplotlib.style
 from matplotlib.axes import Axes
+from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
@@ -48,6 +49,13 @@ class Plot(NamedTuple):
     width: float = WIDTH
 
 
+class _ShownInNotebooks(Figure):
+    """Jupyter draws a plain figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return picture_of(self, "png"), {"width": round(100 * self.get_figwidth())}
+
+
 def render(plots: Sequence[Plot], file_format: str) -> bytes:
     """The plots as one picture, in PNG, SVG or PDF. It needs no display."""
     return picture_of(figure_of(plots), file_format)
@@ -61,7 +69,7 @@ def figure_of(plots: Sequence[Plot]) -> Figure:
     titles = [wrapped(plot.title.removesuffix("."), int(width * 9.2), lines=6) for plot in plots]
     height = max(plot.height for plot in plots) + 0.1 + 0.22 * lines_in(titles)
     with _styled():
-        figure = Figure(figsize=(across * width, down * height), layout="constrained")
+        figure = _ShownInNotebooks(figsize=(across * width, down * height), layout="constrained")
         panels = figure.subfigures(down, across, squeeze=False).flat
         for plot, title, panel in zip(plots, titles, panels, strict=False):
             panel.suptitle(title, x=0.015, ha="left", fontsize=12, fontweight="bold")
@@ -110,6 +118,10 @@ def label_beside(axes: Axes, x: float, y: float, text: str, size: int = 11) -> N
 
 def lines_in(labels: Sequence[str]) -> int:
     return max((label.count("\n") + 1 for label in labels), default=1)
+
+
+def by_edge() -> Colormap:
+    return LinearSegmentedColormap.from_list("edge", [PLAYER, "white", DEALER])
 
 
 def percentages() -> FuncFormatter:

@@ -6,7 +6,6 @@ from itertools import accumulate
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Patch
 
 from sim.analyses.bias import Bias
@@ -15,7 +14,6 @@ from sim.reports.plots.canvas import (
     DEALER,
     INK,
     PLAYER,
-    WIDTH,
     Plot,
     label_beside,
     legend_below,
@@ -24,6 +22,7 @@ from sim.reports.plots.canvas import (
     rows_named,
     wrapped,
 )
+from sim.reports.plots.grids import edge_grid
 from sim.reports.sentences import cause_in_words, cost_of_ties, main_cause, percent, points, toughest_dealer
 from sim.reports.sheets.compare import dealer_label
 from sim.stats.results import Solved, known_edge
@@ -63,32 +62,9 @@ def heat_map(standings: Sequence[Standing]) -> Plot:
         columns=["dealer", "player", "edge"],
     )
     edges = cells.pivot_table("edge", "dealer", "player", sort=False)
-    dealers = [wrapped(name, 18) for name in edges.index]
-    players = [wrapped(name, 12, lines=5) for name in edges.columns]
-
-    def draw(axes: Axes) -> None:
-        colours = LinearSegmentedColormap.from_list("edge", [PLAYER, "white", DEALER])
-        reach = max(float(cells["edge"].abs().max()), 0.01)
-        image = axes.imshow(edges.to_numpy(), cmap=colours, vmin=-reach, vmax=reach, aspect="auto")
-        for (row, column), edge in np.ndenumerate(edges.to_numpy()):
-            if not np.isnan(edge):
-                ink = "white" if abs(edge) > 0.75 * reach else INK
-                axes.text(column, row, percent(edge, 1), ha="center", va="center", color=ink)
-        rows_named(axes, dealers)
-        axes.set_xticks(range(len(players)), players, size=10)
-        axes.tick_params(length=0)
-        axes.spines["bottom"].set_visible(False)
-        axes.set(xlabel="player", ylabel="dealer")
-        axes.set_title("* official    ^ looks at the player's cards", loc="left", size=10)
-        axes.figure.colorbar(image, ax=axes, label="the dealer's edge", format=percentages())
-
-    matchup = standings[0].run.matchup
     finding = toughest_dealer(by_player(standings)[0])
-    height = 0.8 + 0.2 * lines_in(players) + max(1.4, (0.2 + 0.19 * lines_in(dealers)) * len(dealers))
-    width = max(
-        WIDTH, 1.7 + 0.09 * max(len(line) for name in dealers for line in name.split("\n")) + len(players)
-    )
-    return Plot(f"{matchup.rules.label}: {finding[0].lower()}{finding[1:]}", draw, height, width)
+    title = f"{standings[0].run.matchup.rules.label}: {finding[0].lower()}{finding[1:]}"
+    return edge_grid(title, edges, "* official    ^ looks at the player's cards")
 
 
 def tie_readings(why: Bias, other: Solved) -> Plot:

@@ -12,10 +12,11 @@ from sim.prose import counted
 from sim.reports.labels import Results, label, varying
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
+from sim.reports.plots.rankings import edge_bars
 from sim.reports.sentences import percent, who_is_favoured
 from sim.stats.results import Run, known_edge, known_rates
 
-MOST_BARS = 40
+MOST_BARS = 16
 
 
 def outcome_bars(results: Results) -> Plot:
@@ -25,22 +26,9 @@ def outcome_bars(results: Results) -> Plot:
     labels = [canvas.wrapped(label(result.matchup, columns)) for result in shown]
     omitted = f" (the best {len(shown)} of {len(results):,})" if len(shown) < len(results) else ""
 
-    def draw_edges(axes: Axes) -> None:
-        edges = [known_edge(result) for result in shown]
-        bars = axes.barh(
-            range(len(shown)), edges, 0.6, color=[DEALER if edge > 0 else PLAYER for edge in edges]
-        )
-        axes.bar_label(bars, [percent(edge, 3) for edge in edges], padding=4)
-        canvas.rows_named(axes, labels)
-        axes.axvline(0, color=INK, lw=0.8)
-        axes.margins(x=0.25)
-        axes.xaxis.set_major_formatter(canvas.percentages())
-        axes.set(xlabel="the dealer's edge, exactly", ylabel=canvas.wrapped(", ".join(columns) + omitted, 40))
-
     if not all(map(known_rates, results)):
-        return Plot(
-            who_is_favoured(results), draw_edges, 1.1 + (0.2 + 0.2 * canvas.lines_in(labels)) * len(shown)
-        )
+        edges, meaning = [known_edge(result) for result in shown], f"the dealer's edge, exactly{omitted}"
+        return edge_bars(who_is_favoured(results), labels, edges, meaning=meaning)
 
     def draw(axes: Axes) -> None:
         entries: dict[str, Any] = {}

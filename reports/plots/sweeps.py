@@ -5,14 +5,16 @@ from itertools import cycle, product
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from sim.reports.labels import Results, label, shared_title, varying
+from sim.reports.labels import Results, label, names, shared_title, varying
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import INK, SERIES, Plot
+from sim.reports.plots.grids import edge_grid
 from sim.reports.plots.rates import outcome_bars
-from sim.reports.sentences import percent, who_is_favoured
+from sim.reports.sentences import favours, percent, who_is_favoured
 from sim.stats.results import ROUNDING, Run, Solved, grouped, known_edge, known_rates
 
 # Each line has a colour and a shape, so that neither alone must tell it apart.
@@ -21,7 +23,12 @@ MOST_MARKERS = 40
 
 
 def sweep(results: Results) -> list[Plot]:
-    """Curves along whatever number was swept, or else bars."""
+    """A heat map over two rule keys, or curves along whatever number was swept, or else bars."""
+    games = grouped(results, lambda result: result.matchup.rules.name)
+    if all(
+        len(keys := varying(game)) == 2 and {*keys} <= {*game[0].matchup.rules.overridden} for game in games
+    ):
+        return [_two_keys(game) for game in games]
     places = {column: {_place(result, column) for result in results} for column in varying(results)}
     numeric = [column for column in places if None not in places[column]]
     if not numeric:
@@ -36,6 +43,15 @@ def sweep(results: Results) -> list[Plot]:
     if not equals:
         wins += f", with {label(best.matchup, list(places))}"
     return [edges, _curves(wins, results, along, "win")]
+
+
+def _two_keys(results: Results) -> Plot:
+    cells = [names(result.matchup) | {"edge": known_edge(result)} for result in results]
+    across, down = sorted(varying(results), key=lambda key: len({cell[key] for cell in cells}))
+    edges = pd.DataFrame(cells).pivot_table("edge", down, across, sort=False)
+    fairest = min(results, key=lambda result: abs(known_edge(result)))
+    title = f"{fairest.matchup.game} is the fairest: it {favours(known_edge(fairest))}"
+    return edge_grid(title, edges, shared_title(results, [across, down]))
 
 
 def threshold_curve(runs: Sequence[Run]) -> Plot:
@@ -67,13 +83,13 @@ def _curves(title: str, results: Results, along: str, rate: str) -> Plot:
     others = [column for column in varying(results) if column != along]
     in_order = sorted(results, key=lambda result: _place(result, along) or 0)
     series = grouped(in_order, lambda result: label(result.matchup, others))
-    names = [canvas.wrapped(label(points[0].matchup, others), 60, lines=2) or "exact" for points in series]
+    captions = [canvas.wrapped(label(points[0].matchup, others), 60, lines=2) or "exact" for points in series]
     if len(series) > len(LOOKS):
-        names = [f"{len(series):,} lines, too many to name"] * len(series)
+        captions = [f"{len(series):,} lines, too many to name"] * len(series)
 
     def draw(axes: Axes) -> None:
         entries: dict[str, Any] = {}
-        for name, points, (colour, marker, dashes) in zip(names, series, cycle(LOOKS)):
+        for name, points, (colour, marker, dashes) in zip(captions, series, cycle(LOOKS)):
             places = np.array([_place(result, along) for result in points])
             exact = [_exactly(result, rate) for result in points]
             mark = marker if len(points) <= MOST_MARKERS and (others or isinstance(points[0], Solved)) else ""
@@ -92,8 +108,8 @@ def _curves(title: str, results: Results, along: str, rate: str) -> Plot:
         axes.set_title(canvas.wrapped(shared_title(results, [along, *others]), 60), loc="left", size=10)
         canvas.legend_below(axes, entries, columns)
 
-    columns = 1 if max(map(len, names)) > 34 else 2
-    return Plot(title, draw, height=3.4 + 0.22 * canvas.lines_in(names) * len(set(names)) / columns)
+    columns = 1 if max(map(len, captions)) > 34 else 2
+    return Plot(title, draw, height=3.4 + 0.22 * canvas.lines_in(captions) * len(set(captions)) / columns)
 
 
 def _draw_runs(axes: Axes, runs: Sequence[Run], along: str, rate: str) -> object:

@@ -1,6 +1,7 @@
 """A program's counts against the exact odds."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sim.analyses.check import Check, Variant
@@ -8,6 +9,7 @@ from sim.game.variants import in_words
 from sim.prose import counted, listed
 from sim.reports.sentences import percent
 from sim.reports.sheet import Block, Sheet
+from sim.stats.results import Failure
 
 MOST_LISTED = 15
 
@@ -35,6 +37,39 @@ def blocks(check: Check) -> Iterator[Block]:
     if check.games_needed:
         needed = _about(check.games_needed)
         yield f"The sample is too small to tell these variants apart; {needed} games would do."
+
+
+def class_blocks(results: Sequence[Check | Failure]) -> Iterator[Block]:
+    verdicts = {True: "fits", False: "doesn't fit", None: "can't tell"}
+    rows = [
+        [
+            each.name or "",
+            verdicts[each.consistent],
+            _remark(each),
+            f"{sum(each.outcomes):,}",
+            f"{each.p_value:.2g}",
+        ]
+        if isinstance(each, Check)
+        else [each.names["name"], "not checked", each.error, "", ""]
+        for each in results
+    ]
+    games = {each.matchup.label for each in results if isinstance(each, Check)}
+    title = games.pop() if len(games) == 1 else "Each row against its own game"
+    yield Sheet(title, ["name", "verdict", "remark", "games", "p"], rows, text_columns=3)
+    tally = (f"{verdict}: {number:,}" for verdict, number in Counter(row[1] for row in rows).items())
+    yield f"{counted(len(rows), 'row')}. {'; '.join(tally).capitalize()}."
+
+
+def _remark(check: Check) -> str:
+    if check.consistent is not False:
+        return "" if check.consistent else f"needs {_about(check.games_to_catch_a_bug)} games"
+    if check.fitting_presets:
+        return f"fits {check.fitting_presets[0]}"
+    if check.fits_swapped:
+        return "fits with wins and losses swapped"
+    return (
+        f"fits if {listed(_differences(check, check.fitting[0]))}" if check.fitting else "no nearby game fits"
+    )
 
 
 def _verdict(check: Check) -> str:
@@ -90,9 +125,9 @@ def _likeliest_cause(check: Check) -> str:
 
 
 def _differences(check: Check, variant: Variant) -> Iterator[str]:
-    if variant.player is not check.matchup.player:
+    if variant.player != check.matchup.player:
         yield f"your player plays {variant.player.name}"
-    if variant.dealer is not check.matchup.dealer:
+    if variant.dealer != check.matchup.dealer:
         aside = " (it stops once level with the player)" if variant.dealer.known_as == "match" else ""
         yield f"your dealer plays {variant.dealer.name}{aside}"
     if variant.change:

@@ -30,7 +30,9 @@ def sheet(fields: Sequence[Field]) -> Sheet:
     rows = {dealer_label(standing): [dealer_label(standing)] for field in fields for standing in field}
     for field in fields:
         columns += ["#", f"v {field[0].run.matchup.player_name}", exact_heading([each.run for each in field])]
-        cells = {dealer_label(each): [_rank(each), *edges(each.run, digits, digits + 1)] for each in field}
+        cells = {
+            dealer_label(each): [rank_label(each), *edges(each.run, digits, digits + 1)] for each in field
+        }
         for dealer, row in rows.items():
             row += cells.get(dealer, ["", "", ""])
     return Sheet(f"{fields[0][0].run.matchup.rules.label}: the dealer's edge", columns, list(rows.values()))
@@ -46,14 +48,14 @@ def legend(standings: Sequence[Standing]) -> str:
     return f"{marks}  ? too close to call." if any(each.too_close_to_call for each in standings) else marks
 
 
-def _rank(standing: Standing) -> str:
-    return f"{standing.rank}?" if standing.too_close_to_call else str(standing.rank)
+def rank_label(standing: Standing) -> str:
+    return f"{standing.rank or ''}{'?' * standing.too_close_to_call}"
 
 
 def _own_dealers(field: Field) -> Iterator[str]:
     for standing in field:
         if not (matchup := standing.run.matchup).dealer.built_in:
-            yield f"{matchup.dealer_name} ranks {_rank(standing)} of {len(field)}."
+            yield f"{matchup.dealer_name} ranks {rank_label(standing)} of {len(field)}."
 
 
 def _best_player(game: Sequence[Standing]) -> Iterator[str]:

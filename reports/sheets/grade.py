@@ -1,8 +1,9 @@
 """A strategy against perfect play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from sim.analyses.grade import Grade, Mistake
+from sim.analyses.compare import opponent
+from sim.analyses.grade import DealerMistake, Grade, Mistake
 from sim.prose import counted
 from sim.reports.sentences import percent, rate_or_blank
 from sim.reports.sheet import Block, Sheet
@@ -11,20 +12,49 @@ from sim.reports.sheets.odds import RATES
 MOST_LISTED = 15
 
 
-def blocks(grade: Grade) -> Iterator[Block]:
+AnyMistake = Mistake | DealerMistake
+
+
+def blocks(grades: Sequence[Grade]) -> Iterator[Block]:
+    if len(grades) == 1:
+        yield from _in_full(grades[0])
+        return
+    first, best = grades[0], min(grades, key=lambda each: each.regret)
+    rows = [
+        [
+            each.name,
+            f"{each.mistakes[0].move} on {hand_name(each, each.mistakes[0])}" if each.mistakes else "",
+            percent(each.exact.dealer_edge, 4),
+            percent(each.regret, 4),
+        ]
+        for each in grades
+    ]
+    title = f"{first.matchup.rules.label}, against {opponent(first.matchup, first.seat)}"
+    yield Sheet(title, [first.seat, "costliest mistake", RATES[-1], "regret"], rows, text_columns=2)
+    yield (
+        f"Perfect play leaves an edge of {percent(first.optimal.dealer_edge, 4)}. "
+        f"The nearest to it is {best.name}, with a regret of {percent(best.regret, 4)}."
+    )
+
+
+def _in_full(grade: Grade) -> Iterator[Block]:
     # With doubles and splits, people grade charts, and want the cells that they can mend.
-    by_chart = bool(grade.matchup.rules.options)
-    players = {grade.matchup.player.name: grade.exact, "perfect play": grade.optimal}
-    players |= {"the best chart": grade.basic} if by_chart else {}
+    by_chart = grade.basic if grade.matchup.rules.options else None
+    players = {grade.name: grade.exact, "perfect play": grade.optimal}
+    players |= {"the best chart": by_chart} if by_chart else {}
     rows = [[name, *(rate_or_blank(rate, 4) for rate in exact.figures)] for name, exact in players.items()]
     if not grade.optimal.odds:
         yield Sheet(grade.matchup.label, ["strategy", RATES[-1]], [[row[0], row[-1]] for row in rows])
     else:
-        yield Sheet(grade.matchup.label, ["strategy", *RATES], rows)
-    wrong = [mistake for mistake in grade.mistakes if not (by_chart and mistake.in_basic)]
+        yield Sheet(grade.matchup.label, ["strategy" if grade.seat == "player" else "dealer", *RATES], rows)
+    wrong = [
+        mistake
+        for mistake in grade.mistakes
+        if not (by_chart and isinstance(mistake, Mistake) and mistake.in_basic)
+    ]
     if wrong:
         yield _mistakes_sheet(grade, wrong)
-    if any(mistake.depends_on_cards for mistake in wrong[:MOST_LISTED]):
+    if any(map(_star, wrong[:MOST_LISTED])):
         yield "* Only with some cards: other hands with this total call for another move."
     if grade.undecided is not None:
         share = f"{grade.undecided} of {grade.situations} situations"
@@ -32,7 +62,7 @@ def blocks(grade: Grade) -> Iterator[Block]:
     yield _verdict(grade, wrong)
 
 
-def _verdict(grade: Grade, wrong: list[Mistake]) -> str:
+def _verdict(grade: Grade, wrong: list[AnyMistake]) -> str:
     if not grade.mistakes:
         return "The regret is 0: this is perfect play."
     regret = f"The regret is {percent(grade.regret, 4)} of the stake in each game"
@@ -41,14 +71,23 @@ def _verdict(grade: Grade, wrong: list[Mistake]) -> str:
     beyond = "from hands whose own cards call for another move than their total does, which no chart can mend"
     if not wrong:
         return f"No cell is wrong. {regret}, all {beyond}."
-    cells, cost = counted(len({each.cell for each in wrong}), "wrong cell"), sum(each.cost for each in wrong)
+    cells, cost = (
+        counted(len({hand_name(grade, each) for each in wrong}), "wrong cell"),
+        sum(each.cost for each in wrong),
+    )
     return f"{regret}: {percent(cost, 4)} from {cells}, and the rest {beyond}."
 
 
-def _mistakes_sheet(grade: Grade, mistakes: list[Mistake]) -> Sheet:
+def _mistakes_sheet(grade: Grade, mistakes: list[AnyMistake]) -> Sheet:
     shown, rest = mistakes[:MOST_LISTED], mistakes[MOST_LISTED:]
     rows = [
-        [_hand(grade, each), each.move, each.better, percent(each.frequency, 3), percent(each.cost, 4)]
+        [
+            hand_name(grade, each) + _star(each),
+            each.move,
+            each.better,
+            percent(each.frequency, 3),
+            percent(each.cost, 4),
+        ]
         for each in shown
     ]
     if rest:
@@ -56,9 +95,13 @@ def _mistakes_sheet(grade: Grade, mistakes: list[Mistake]) -> Sheet:
     return Sheet("Mistakes, costliest first", ["hand", "plays", "better", "of games", "cost"], rows, 3)
 
 
-def _hand(grade: Grade, mistake: Mistake) -> str:
+def hand_name(grade: Grade, mistake: AnyMistake) -> str:
+    if isinstance(mistake, DealerMistake):
+        return f"{'soft ' * mistake.soft}{mistake.total} against {mistake.player_total or 'a bust'}"
     rules, cell = grade.matchup.rules, mistake.cell
     hand = cell.hand if rules.has_aces else cell.hand.removeprefix("hard ")
-    if cell.upcard:
-        hand += f" against {rules.card_name(cell.upcard)}"
-    return f"{hand} *" if mistake.depends_on_cards else hand
+    return f"{hand} against {rules.card_name(cell.upcard)}" if cell.upcard else hand
+
+
+def _star(mistake: AnyMistake) -> str:
+    return " *" * (isinstance(mistake, Mistake) and mistake.depends_on_cards)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from sim.prose import counted
 from sim.reports.labels import Results, names, shared_title, varying
-from sim.reports.sentences import percent, rate_or_blank, who_is_favoured
+from sim.reports.sentences import percent, range_of, rate_or_blank, who_is_favoured
 from sim.reports.sheet import Block, Sheet
 from sim.stats.results import Run, Solved, grouped
 from sim.stats.shoes import ShoeRun
@@ -113,4 +113,4 @@ def _by_rules(results: Sequence[Result]) -> list[list[Result]]:
 
 
 def _verdicts(results: Sequence[Result]) -> str:
-    return "\n".join(map(who_is_favoured, _by_rules(results)))
+    return "\n".join(f"{who_is_favoured(game)} {range_of(game)}".strip() for game in _by_rules(results))

@@ -1,10 +1,10 @@
 """Someone's own program got these counts: is that a bug, or noise?"""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -66,6 +66,7 @@ class Check:
     fitting: list[Variant]  # other games that the counts fit, with the fewest changes first
     games_needed: int | None  # to tell apart all that fit, if some differ
     fitting_presets: list[str]
+    name: str | None = None  # of the program, in a class's table
 
     @property
     def consistent(self) -> bool | None:
@@ -88,18 +89,75 @@ class Check:
 
     def row(self) -> Row:
         variants, fits = [variant.row() for variant in self.fitting], self.consistent is not False
-        return base_row(self.matchup, self.expected.rates) | {
-            "games": sum(self.outcomes),
-            **self.outcomes._asdict(),
-            "p_value": self.p_value,
-            "consistent": self.consistent,
-            "games_needed": self.games_needed,
-            "fits_swapped": self.fits_swapped,
-            "fitting_presets": self.fitting_presets,
-            "explanations": [] if fits else variants,
-            "also_fit": variants if fits else [],
-            "dealt_games": self.expected.dealt,
-        }
+        named = {"name": self.name, "error": None} if self.name else {}
+        return (
+            named
+            | base_row(self.matchup, self.expected.rates)
+            | {
+                "games": sum(self.outcomes),
+                **self.outcomes._asdict(),
+                "p_value": self.p_value,
+                "consistent": self.consistent,
+                "games_needed": self.games_needed,
+                "fits_swapped": self.fits_swapped,
+                "fitting_presets": self.fitting_presets,
+                "explanations": [] if fits else variants,
+                "also_fit": variants if fits else [],
+                "dealt_games": self.expected.dealt,
+            }
+        )
+
+
+Nearby = tuple[Strategy, Strategy, dict[str, Any], int, Expected]  # as in a `Variant`, with its odds
+
+
+class Known:
+    """The games that are solved so far, so that a whole class's counts need each just once."""
+
+    def __init__(self) -> None:
+        self.fixed = cache(worked_out)  # a program's chart stays as it is when a rule is mistaken
+        self._solved = cache(lambda matchup: solve_one(matchup).exact)
+        self._dealt = cache(
+            lambda matchup, games: simulate([matchup], read_sampling(games, seed=_OWN_SEED))[0]
+        )
+        self._nearby: dict[Hashable, list[Nearby]] = {}
+
+    def expected(self, matchup: Matchup, games: int) -> Expected:
+        exact = self._solved(matchup)
+        if exact.rates:
+            return Expected(exact.rates, None)
+        return Expected(self._dealt(matchup, games).rates._replace(dealer_edge=exact.dealer_edge), games)
+
+    def if_playable(self, matchup: Matchup, games: int, change: dict[str, Any]) -> Expected | None:
+        try:
+            return self.expected(matchup._replace(rules=replace(matchup.rules, **change)), games)
+        except InputError:
+            return None
+
+    def variants(self, matchup: Matchup, suspects: Suspects, most_changes: int, games: int) -> list[Nearby]:
+        if (key := (matchup, most_changes, games)) not in self._nearby:
+            self._nearby[key] = list(self._try_variants(matchup, suspects, most_changes, games))
+        return self._nearby[key]
+
+    def _try_variants(
+        self, matchup: Matchup, suspects: Suspects, most_changes: int, games: int
+    ) -> Iterator[Nearby]:
+        """Each dealer with each rule changed, and each with each other player."""
+        changes = _likely_slips(matchup)
+        seats = list(product([matchup.player, *suspects.players], [matchup.dealer, *suspects.dealers]))
+        with ThreadPoolExecutor(
+            2
+        ) as pool:  # while one thread walks a table, the other solves without the GIL
+            for player, dealer in tracked("Trying variants", seats):
+                swapped = (player is not matchup.player) + (dealer is not matchup.dealer)
+                tried: list[dict[str, Any]] = [{}] * (swapped <= most_changes)
+                tried += changes if player is matchup.player and swapped < most_changes else []
+                found = list(
+                    pool.map(partial(self.if_playable, Matchup(matchup.rules, player, dealer), games), tried)
+                )
+                for change, odds in zip(tried, found, strict=True):
+                    if odds and not (change and found[0] and _same(odds.rates, found[0].rates)):
+                        yield player, dealer, change, swapped + len(change), odds
 
 
 def read_outcomes(wins: Amount, ties: Amount, losses: Amount) -> Outcomes:
@@ -109,17 +167,18 @@ def read_outcomes(wins: Amount, ties: Amount, losses: Amount) -> Outcomes:
     return outcomes
 
 
-def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects) -> Check:
+def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects, known: Known | None = None) -> Check:
     """The counts tested against the matchup, the presets, and the games that are a change or two away."""
-    matchup = worked_out(matchup)  # a program's chart stays as it is when a rule is mistaken
-    expected = _expected(matchup, outcomes)
+    known = Known() if known is None else known
+    matchup, games = known.fixed(matchup), _games_to_deal(outcomes)
+    expected = known.expected(matchup, games)
     fit, rates = p_value(outcomes, *expected), expected.rates
     # Dealing each variant takes a while, so it is done only to explain counts that don't fit.
     most_changes = 2 if not expected.dealt else int(fit < SIGNIFICANCE)
     fitting = [
         variant
-        for variant in _variants(matchup, outcomes, suspects, most_changes)
-        if variant.p_value >= SIGNIFICANCE and not _same(variant.rates, rates)
+        for variant in _variants(outcomes, known.variants(matchup, suspects, most_changes, games))
+        if not _same(variant.rates, rates)
     ]
     fitting.sort(key=lambda variant: (variant.changes, -round(variant.p_value, 6)))
     likeliest = rates if fit >= SIGNIFICANCE or not fitting else fitting[0].rates
@@ -128,45 +187,36 @@ def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects) -> Check:
     ]
     # A variant can survive by luck a sample that should have been enough.
     games_needed = max(*needed, 2 * sum(outcomes)) if needed else None
-    presets = {other.rules.name: _if_playable(outcomes, other, {}) for other in suspects.presets}
+    presets = {other.rules.name: known.if_playable(other, games, {}) for other in suspects.presets}
     names = [name for name, odds in presets.items() if odds and p_value(outcomes, *odds) >= SIGNIFICANCE]
     return Check(matchup, outcomes, expected, fit, fitting, games_needed, names)
 
 
-def _variants(
-    matchup: Matchup, outcomes: Outcomes, suspects: Suspects, most_changes: int
-) -> Iterator[Variant]:
-    """Each dealer with each rule changed, and each with each other player."""
-    changes = [{key: value} for key in KEYS for value in nearby_values(matchup.rules, key)]
-    seats = list(product([matchup.player, *suspects.players], [matchup.dealer, *suspects.dealers]))
-    with ThreadPoolExecutor(2) as pool:  # while one thread walks a table, the other solves without the GIL
-        for player, dealer in tracked("Trying variants", seats):
-            swapped = (player is not matchup.player) + (dealer is not matchup.dealer)
-            tried: list[dict[str, Any]] = [{}] * (swapped <= most_changes)
-            tried += changes if player is matchup.player and swapped < most_changes else []
-            seated = Matchup(matchup.rules, player, dealer)
-            found = list(pool.map(partial(_if_playable, outcomes, seated), tried))
-            for change, odds in zip(tried, found, strict=True):
-                changes_nothing = change and odds and found[0] and _same(odds.rates, found[0].rates)
-                if odds and not changes_nothing:
-                    fit = p_value(outcomes, *odds)
-                    yield Variant(player, dealer, change, odds.rates, fit, swapped + len(change))
+def _variants(outcomes: Outcomes, nearby: Sequence[Nearby]) -> Iterator[Variant]:
+    """Those that the counts fit."""
+    for player, dealer, change, changes, odds in nearby:
+        if (fit := p_value(outcomes, *odds)) >= SIGNIFICANCE:
+            yield Variant(player, dealer, change, odds.rates, fit, changes)
 
 
-def _expected(matchup: Matchup, outcomes: Outcomes) -> Expected:
-    exact = solve_one(matchup).exact
-    if exact.rates:
-        return Expected(exact.rates, None)
-    games = min(max(FEWEST_DEALT, DEALT_FOR_EACH * sum(outcomes)), MOST_DEALT)
-    (run,) = simulate([matchup], read_sampling(games, seed=_OWN_SEED))
-    return Expected(run.rates._replace(dealer_edge=exact.dealer_edge), games)
+def _likely_slips(matchup: Matchup) -> list[dict[str, Any]]:
+    """A program may lack a rule, but gains none of the extras by mistake."""
+    rules = matchup.rules
+    return [
+        {key: value}
+        for key, about in KEYS.items()
+        if not (
+            about.is_payout or ((about.is_extra or about.is_option) and getattr(rules, key) == about.fair)
+        )
+        for value in nearby_values(rules, key)
+    ]
 
 
-def _if_playable(outcomes: Outcomes, matchup: Matchup, change: dict[str, Any]) -> Expected | None:
-    try:
-        return _expected(matchup._replace(rules=replace(matchup.rules, **change)), outcomes)
-    except InputError:
-        return None
+def _games_to_deal(outcomes: Outcomes) -> int:
+    """A power of ten, so that much the same counts can share one run."""
+    return int(
+        min(max(FEWEST_DEALT, 10 ** math.ceil(math.log10(DEALT_FOR_EACH * sum(outcomes)) - 1e-6)), MOST_DEALT)
+    )
 
 
 def _same(rates: Rates, other: Rates) -> bool:

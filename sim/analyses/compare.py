@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sim.analyses.odds import simulate
 from sim.errors import UnplayableError
+from sim.game.machine import Seat
 from sim.game.rules import Rules
 from sim.inputs.sampling import Sampling
 from sim.model.tabulate import tabulate
@@ -14,10 +15,10 @@ from sim.stats.results import ROUNDING, Row, Run, grouped
 
 @dataclass(frozen=True)
 class Standing:
-    """A dealer's place among those that met one player under one set of rules."""
+    """A dealer's place among those that met one player under one set of rules, or a player entry's."""
 
     run: Run
-    rank: int  # one more than the number of dealers that are surely tougher
+    rank: int | None  # one more than the number that are surely better. None for a yardstick among entries
     too_close_to_call: bool
 
     @property
@@ -33,12 +34,21 @@ class Standing:
         }
 
 
-def compare(matchups: Sequence[Matchup], sampling: Sampling) -> list[Standing]:
-    """For each game and player in turn, the dealers from toughest to weakest."""
-    fields = grouped(
-        simulate(matchups, sampling), lambda run: (run.matchup.rules.label, run.matchup.player_name)
-    )
-    return [standing for field in fields for standing in ranked(field)]
+def compare(matchups: Sequence[Matchup], sampling: Sampling, entered: Seat | None = None) -> list[Standing]:
+    """For each game and opponent in turn, from best to worst: the dealers, or the seat that has entries."""
+    runs = simulate(matchups, sampling)
+    fields = grouped(runs, lambda run: (run.matchup.rules.label, opponent(run.matchup, entered or "dealer")))
+    return [standing for field in fields for standing in ranked(field, entered)]
+
+
+def entered_seat(matchups: Iterable[Matchup]) -> Seat | None:
+    """The one whose entries are to be ranked, if there are any."""
+    seats = [(each.dealer.is_entry, each.player.is_entry) for each in matchups]
+    return "dealer" if any(dealer for dealer, _ in seats) else "player" if any(map(any, seats)) else None
+
+
+def opponent(matchup: Matchup, seat: Seat) -> str:
+    return matchup.player_name if seat == "dealer" else matchup.dealer_name
 
 
 def by_game(standings: Iterable[Standing]) -> list[list[Standing]]:
@@ -49,16 +59,17 @@ def by_player(standings: Iterable[Standing]) -> list[list[Standing]]:
     return grouped(standings, lambda standing: standing.run.matchup.player_name)
 
 
-def ranked(runs: Sequence[Run]) -> list[Standing]:
-    standings = [
-        Standing(
-            run,
-            rank=1 + sum(surely_higher(other, run) for other in runs),
-            too_close_to_call=any(too_close(run, other) for other in runs if other is not run),
-        )
-        for run in runs
-    ]
-    return sorted(standings, key=lambda standing: standing.rank)
+def ranked(runs: Sequence[Run], entered: Seat | None = None) -> list[Standing]:
+    rivals = [run for run in runs if not (entered and getattr(run.matchup, entered).built_in)]
+    beats = (lambda run, other: surely_higher(other, run)) if entered == "player" else surely_higher
+
+    def standing(run: Run) -> Standing:
+        if not any(run is each for each in rivals):
+            return Standing(run, None, too_close_to_call=False)
+        is_close = any(too_close(run, other) for other in rivals if other is not run)
+        return Standing(run, 1 + sum(beats(other, run) for other in rivals), is_close)
+
+    return [standing(run) for run in sorted(runs, key=lambda run: sum(beats(other, run) for other in runs))]
 
 
 def surely_higher(run: Run, other: Run) -> bool:

@@ -4,16 +4,18 @@ A mistake costs how often the strategy itself comes to it, times what it gives u
 there. By the performance difference lemma, these costs add up to the regret exactly.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.exact.basic import best_picks, moves_by, worked_out
+from sim.exact.basic import Picks, best_picks, moves_by, worked_out
 from sim.exact.decisions import Decisions, decisions_of, made
+from sim.game.machine import Seat
 from sim.game.moves import SPLIT, Move
+from sim.policy.sights import recall_for
 from sim.policy.strategy import Cell, Matchup
 from sim.stats.results import ROUNDING, Exact, Row, base_row
 
@@ -35,19 +37,36 @@ class Mistake(NamedTuple):
         return Cell(self.total, self.soft, self.upcard, self.pair)
 
 
+class DealerMistake(NamedTuple):
+    total: int
+    soft: bool
+    player_total: int
+    move: str
+    better: str
+    frequency: float
+    cost: float
+
+
 @dataclass(frozen=True)
 class Grade:
     matchup: Matchup
     exact: Exact
     optimal: Exact
-    basic: Exact
-    mistakes: list[Mistake]  # costliest first
+    basic: Exact | None  # for a player
+    mistakes: Sequence[Mistake | DealerMistake]  # costliest first
     situations: int
     undecided: int | None  # situations in which a Q-table has equal values or none
+    seat: Seat = "player"
+
+    @property
+    def name(self) -> str:
+        return self.matchup.player.name if self.seat == "player" else self.matchup.dealer_name
 
     @property
     def regret(self) -> float:
-        return max(0.0, self.exact.dealer_edge - self.optimal.dealer_edge)
+        return max(
+            0.0, (self.exact.dealer_edge - self.optimal.dealer_edge) * (1 if self.seat == "player" else -1)
+        )
 
     def row(self) -> Row:
         return base_row(self.matchup, self.exact) | {
@@ -56,20 +75,38 @@ class Grade:
             "regret": self.regret,
             "undecided": self.undecided,
             "mistakes": [mistake._asdict() for mistake in self.mistakes],
-            "basic_edge": self.basic.dealer_edge,
+            "basic_edge": self.basic.dealer_edge if self.basic else None,
+            "seat": self.seat,
         }
 
 
-def grade(matchup: Matchup) -> Grade:
-    perfect = decisions_of(worked_out(matchup))
-    own, basic = perfect.with_own_resplits(), best_picks(perfect)
-    picks = basic[[perfect.cells.index(cell) for cell in own.cells]] if own is not perfect else basic
+class Yardstick(NamedTuple):
+    """One solved game, against which any player who looks at the same things can be graded."""
+
+    perfect: Decisions
+    optimal: Exact
+    picks: Picks  # of the best chart
+    basic: Exact
+
+
+def grade(matchup: Matchup, yardsticks: dict[Hashable, Yardstick] | None = None) -> Grade:
+    """`yardsticks` keeps the solved games for the next player."""
+    playing, yardsticks = worked_out(matchup), {} if yardsticks is None else yardsticks
+    if (key := (matchup.rules, matchup.dealer, recall_for(playing)._replace(upcard=True))) not in yardsticks:
+        perfect = decisions_of(playing)
+        picks = best_picks(perfect)
+        basic = perfect.playing(made(moves_by(perfect, picks))).exact()
+        yardsticks[key] = Yardstick(perfect, perfect.best.exact(), picks, basic)
+    solved, optimal, picks, basic = yardsticks[key]
+    perfect = replace(solved, matchup=playing)
+    own = perfect.with_own_resplits()
+    picks = picks[[perfect.cells.index(cell) for cell in own.cells]] if own is not perfect else picks
     mistakes = [*_wrong_moves(own, moves_by(own, picks)), *_pairs_kept(own, perfect)]
     return Grade(
         matchup,
         own.playing(own.chances).exact(),
-        perfect.best.exact(),
-        perfect.playing(made(moves_by(perfect, basic))).exact(),
+        optimal,
+        basic,
         sorted(mistakes, key=lambda mistake: -mistake.cost),
         len(perfect.cells),
         _undecided(matchup, perfect.cells),
@@ -85,12 +122,13 @@ def _wrong_moves(decisions: Decisions, basic_moves: NDArray[np.intp]) -> Iterato
     kinds, kind_of = np.unique(alike, axis=0, return_inverse=True)
     frequencies = np.bincount(kind_of.ravel(), made_here[at, moves] * decisions.weights[at])
     costs = np.bincount(kind_of.ravel(), (made_here * gaps)[at, moves])
+    # For each cell and move: whether it is allowed on some hand there that has a better one.
+    is_bettered = decisions.allowed & (decisions.weights > 0)[:, None] & (made(better) == 0)
+    varies = np.array([decisions.per_cell(each) > 0 for each in is_bettered.T]).T.tolist()
     for (cell, move, best, in_basic), frequency, cost in zip(
         kinds.tolist(), frequencies.tolist(), costs.tolist(), strict=True
     ):
-        may = (decisions.cell_of == cell) & decisions.allowed[:, best] & (decisions.weights > 0)
         total, soft, upcard, pair = decisions.cells[cell]
-        varies = bool((better[may] != best).any())
         yield Mistake(
             total,
             soft,
@@ -99,7 +137,7 @@ def _wrong_moves(decisions: Decisions, basic_moves: NDArray[np.intp]) -> Iterato
             str(Move(best)),
             frequency,
             cost,
-            varies,
+            varies[cell][best],
             pair,
             bool(in_basic),
         )

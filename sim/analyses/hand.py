@@ -45,8 +45,8 @@ class Advice:
         return (
             names_row(self.matchup)
             | {"hand": ",".join(map(str, self.cards)), "upcard": self.upcard}
-            | {f"{move}_value": values[move] for move in (HIT, STAND, *values)}
-            | {"hit_win": wins[HIT], "stand_win": wins[STAND], "best": str(self.worth.best)}
+            | {f"{move}_value": values.get(move) for move in (HIT, STAND, *values)}
+            | {"hit_win": wins.get(HIT), "stand_win": wins.get(STAND), "best": str(self.worth.best)}
         )
 
 
@@ -86,14 +86,14 @@ def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> Worth:
             (played.worth > 0) & peeked,
         )
     )
-    if peeks[STAND] > 1 - ROUNDING:
+    if peeks[first] > 1 - ROUNDING:
         raise InputError(f"The dealer is sure to have a natural in {matchup.rules.label}; give another hand.")
     if rules.split_hands > 1:
         values[SPLIT] = _split_value(decisions_of(matchup._replace(rules=rules), midgame))
-        peeks[SPLIT], peek_values[SPLIT] = peeks[STAND], peek_values[STAND]
+        peeks[SPLIT], peek_values[SPLIT] = peeks[first], peek_values[first]
     gaps = {move: max(values.values()) - values[move] for move in sorted(values)}
-    before_the_peek = SURRENDER in values and peeks[SURRENDER] < peeks[STAND]
-    unpeeked = 1 if before_the_peek else 1 - peeks[STAND]
+    before_the_peek = SURRENDER in values and peeks[SURRENDER] < peeks[first]
+    unpeeked = 1 if before_the_peek else 1 - peeks[first]
     return Worth(
         {move: (values[move] - peek_values[move]) / (1 - peeks[move]) for move in gaps},
         {move: (wins[move] - peek_wins[move]) / (1 - peeks[move]) for move in wins},

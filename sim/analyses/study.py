@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from sim.analyses.balance import Remedy, balance
 from sim.analyses.bias import Bias, bias
 from sim.analyses.chart import Chart, chart_of
 from sim.analyses.compare import Standing, compare
@@ -30,6 +31,7 @@ class Study:
     convergence: list[Run]
     other_ties: Solved | None  # with ties given to the dealer, or pushed; None if that changes nothing
     counting: Counted | None  # where the rules have a penetration
+    remedies: list[Remedy]
 
     @property
     def players(self) -> list[Run]:
@@ -50,9 +52,24 @@ def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
     shorter = [
         simulate([main], replace(sampling, games=games, precision=None))[0] for games in _lengths(run.games)
     ]
+    dealers = list(
+        dict.fromkeys(each.dealer for each in matchups if each.dealer.known_as and main.dealer.known_as)
+    )
+    remedies = balance(
+        main if main.rules.options or not grid else main._replace(player=OPTIMAL), dealers, quickly=True
+    )
     counting = count([asked], read_staking(), sampling)[0] if asked.card_count else None
     return Study(
-        asked, run, why, standings, thresholds, grid, [*shorter, run], _other_ties(main, why), counting
+        asked,
+        run,
+        why,
+        standings,
+        thresholds,
+        grid,
+        [*shorter, run],
+        _other_ties(main, why),
+        counting,
+        remedies,
     )
 
 

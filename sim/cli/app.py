@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from sim.cli import (
+    balance,
     bias,
     chart,
     check,
@@ -34,11 +35,12 @@ EXAMPLES: dict[Callable[..., None], str] = {
     solve.solve: "solve --rules lab --strategy stand-at-12..21",
     compare.compare: "compare --rules exercise --plot dealers.png",
     bias.bias: "bias --rules lab --plot bias.png",
+    balance.balance: "balance --rules lab --out fair.toml",
     report.report: "report --rules lab --out lab-report",
     chart.chart: "chart --rules gymnasium --strategy optimal",
     grade.grade: "grade stand-at-16 --rules gymnasium",
     check.check: "check --wins 139602 --ties 0 --losses 160398",
-    count.count: "count --set penetration=75%,85% --plot counts.png",
+    count.count: "count --count hi-lo --count ko --games 50M",
     evening.evening: "evening --bet flat --bet martingale --plot evening.png",
     play.play: "play --rules exercise --hint",
     listing.list_: "list",

@@ -20,13 +20,11 @@ def bias(
     from sim.analyses.bias import bias
     from sim.reports.sheets.bias import blocks
 
+    request = Request(strategy, rules, dealer, settings)
     output = Output(form, out, plot)
     with working():
-        matchups = Request(strategy, rules, dealer, settings).matchups()
+        matchups = request.matchups()
         output.check_panels(len(matchups))
         biases = [bias(matchup) for matchup in tracked("Explaining", matchups)]
-    output.show([why.row() for why in biases], blocks(biases))
-    if plot:
-        from sim.reports.plots import waterfall
-
-        output.draw([waterfall(why) for why in biases])
+    output.show_results(biases, blocks(biases), request.failures)
+    output.draw(biases)

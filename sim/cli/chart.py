@@ -19,6 +19,9 @@ def chart(
     dealer: opt.Dealers = None,
     hand: Annotated[str | None, Option(metavar="4,5,7", help="Value each move on this hand.")] = None,
     upcard: Annotated[str | None, Option(metavar="CARD", help="The dealer's card, for --hand.")] = None,
+    values: Annotated[
+        bool, Option("--values", help="Value each move in every cell. With --out q.npy, as a Q-table.")
+    ] = False,
     form: opt.Format = None,
     out: opt.Out = None,
     plot: opt.Plot = None,
@@ -26,10 +29,20 @@ def chart(
     """Show a strategy as a chart, or value one hand.
 
     --strategy optimal shows the best play. The CSV loads back as a strategy.
-    With --hand, play goes on by --strategy, which is then optimal by default.
+    With --hand or --values, play goes on by --strategy, which is then optimal by default.
     """
-    request, output = Request(strategy, rules, dealer, settings), Output(form, out, plot)
-    if hand is not None:
+    request, is_array = (
+        Request(strategy, rules, dealer, settings),
+        values and out and out.suffix.lower() == ".npy",
+    )
+    if is_array and form:
+        raise InputError(f"{out} is an array, which has no format; leave out --format.")
+    output = Output(form, out, plot, binary=".npy" if values else "")
+    if values:
+        if hand is not None or upcard is not None:
+            raise InputError("--values is for every hand; leave out --hand and --upcard, or else --values.")
+        _show_values(replace(request, strategy=strategy or "optimal"), output, bool(is_array))
+    elif hand is not None:
         _value_hand(replace(request, strategy=strategy or "optimal"), hand, upcard, output)
     elif upcard is None:
         _show_grid(request, output)
@@ -46,18 +59,28 @@ def _show_grid(request: Request, output: Output) -> None:
     output.show(grid.chart_rows() if output.format == "csv" else grid.rows(), blocks(grid))
     if output.format == "csv" and grid.varies:
         remark(varying_cells(grid))
-    if output.plot:
-        from sim.reports.plots import move_grid
+    output.draw([grid])
 
-        output.draw([move_grid(grid)])
+
+def _show_values(request: Request, output: Output, as_array: bool) -> None:
+    from sim.analyses.values import values_of
+    from sim.reports.export import as_npy
+    from sim.reports.sheets.values import blocks
+
+    with working():
+        values = values_of(request.single())
+    if as_array:
+        output.write(as_npy(values.q_table()))
+    else:
+        output.show(values.rows(), blocks(values))
+    output.draw([values])
 
 
 def _value_hand(request: Request, hand: str, upcard: str | None, output: Output) -> None:
     from sim.analyses.hand import advise
     from sim.reports.sheets.hand import blocks
 
-    if output.plot:
-        raise InputError("One hand has no chart to draw; leave out --plot or --hand.")
     with working():
         advice = advise(request.single(), hand, upcard)
     output.show([advice.row()], blocks(advice))
+    output.draw([advice])

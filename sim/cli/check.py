@@ -1,5 +1,6 @@
 """`sim check`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
@@ -8,33 +9,40 @@ from sim.cli import options as opt
 from sim.cli.output import Output
 from sim.cli.streams import working
 from sim.planning.request import Request
-from sim.planning.rivals import suspects
 
 DOES_NOT_FIT = 1
 
 
 def check(
-    wins: Annotated[str, Option(metavar="N", help="Games that the player won.")],
-    losses: Annotated[str, Option(metavar="N", help="Games that the player lost.")],
-    ties: Annotated[str, Option(metavar="N", help="Games that were tied.")] = "0",
+    wins: Annotated[str | None, Option(metavar="N", help="Games that the player won.")] = None,
+    losses: Annotated[str | None, Option(metavar="N", help="Games that the player lost.")] = None,
+    ties: Annotated[str | None, Option(metavar="N", help="Games that were tied. Default: 0.")] = None,
+    counts: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Instead, a table of name, wins, ties and losses for a class."),
+    ] = None,
     rules: opt.Rules = None,
     settings: opt.Settings = None,
     strategy: opt.Players = None,
     dealer: opt.Dealers = None,
     form: opt.Format = None,
     out: opt.Out = None,
+    plot: opt.Plot = None,
 ) -> None:
     """Tell whether your own program's counts show a bug or noise.
 
     The exit status is 1 when they don't fit the rules.
     """
-    from sim.analyses.check import check, read_outcomes
-    from sim.reports.sheets.check import blocks
+    from sim.analyses.check import Check
+    from sim.planning.marking import checks
+    from sim.reports.sheets.check import blocks, class_blocks
 
-    output, outcomes = Output(form, out), read_outcomes(wins, ties, losses)
+    output = Output(form, out, plot)
     with working():
-        matchup = Request(strategy, rules, dealer, settings).single()
-        checked = check(matchup, outcomes, suspects(matchup))
-    output.show([checked.row()], blocks(checked))
-    if checked.consistent is False:
+        results = checks(wins, ties, losses, counts, Request(strategy, rules, dealer, settings))
+    checked = [each for each in results if isinstance(each, Check)]
+    output.show_results(results, class_blocks(results) if counts else blocks(checked[0]))
+    if checked:
+        output.draw(checked)
+    if len(checked) < len(results) or any(each.consistent is False for each in checked):
         raise Exit(DOES_NOT_FIT)

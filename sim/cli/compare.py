@@ -26,17 +26,21 @@ def compare(
 
     By default, every built-in dealer that differs under the rules meets stand-at-17 and optimal. Your own
     strategies join those; naming a built-in keeps its seat to just the ones that you name.
+
+    A folder or a glob is a tournament, whose entries are ranked among themselves. Each is run as code, and
+    this is no sandbox.
     """
     from sim.analyses import compare as contest
+    from sim.reports.sheets import tournament
     from sim.reports.sheets.compare import blocks
 
+    request = Request(strategy, rules, dealer, settings, count=count)
     output = Output(form, out, plot)
     with working_on(cluster, read_sampling(games, precision, seed, threads)) as sampling:
-        matchups = Request(strategy, rules, dealer, settings, count=count).contest()
+        matchups = request.contest()
         output.check_panels(len({matchup.rules.label for matchup in matchups}))
-        standings = contest.compare(matchups, sampling)
-    output.show([standing.row() for standing in standings], blocks(standings))
-    if plot:
-        from sim.reports.plots import heat_map
-
-        output.draw([heat_map(game) for game in contest.by_game(standings)])
+        standings = contest.compare(matchups, sampling, entered := contest.entered_seat(matchups))
+    output.show_results(
+        standings, tournament.blocks(standings, entered) if entered else blocks(standings), request.failures
+    )
+    output.draw(standings)

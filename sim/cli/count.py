@@ -44,17 +44,15 @@ def count(
 
     By default the count is hi-lo-18 for the casino's game, and best for any other.
     """
+    request = Request(strategy, rules, dealer, settings, count=count, always_counts=True)
     output, staking = Output(form, out, plot), read_staking(bet, spread, bankroll)
     sampling = read_sampling(games, precision, seed, threads, default_games=COUNTED_GAMES)
     from sim.analyses import count as counting
     from sim.reports.sheets.count import blocks
 
     with output.showing_partial(blocks), working_on(cluster, sampling) as sampling:
-        matchups = Request(strategy, rules, dealer, settings, count=count, always_counts=True).matchups()
+        matchups = request.matchups()
         output.check_panels(len(matchups))
         results = counting.count(matchups, staking, sampling)
-    output.show([each.row() for each in results], blocks(results))
-    if plot:
-        from sim.reports.plots import edges_by_count
-
-        output.draw(edges_by_count(results))
+    output.show_results(results, blocks(results), request.failures)
+    output.draw(results)

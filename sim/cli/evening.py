@@ -39,6 +39,7 @@ def evening(
     plot: opt.Plot = None,
 ) -> None:
     """Say how an evening ends, with a bankroll and a betting system."""
+    request = Request(strategy, rules, dealer, settings, ONE_GAME, count)
     output, terms = Output(form, out, plot), read_evening(hands, bankroll, goal, max_bet)
     sampling = read_sampling(read_evenings(evenings, terms), None, seed, threads)
     from sim.analyses.evening import evenings as play
@@ -46,11 +47,8 @@ def evening(
     from sim.reports.sheets.evening import blocks
 
     with output.showing_partial(blocks), working_on(cluster, sampling) as sampling:
-        asked = with_bets(Request(strategy, rules, dealer, settings, ONE_GAME, count).matchups(), bet)
+        asked = with_bets(request.matchups(), bet)
         output.check_panels(len(asked))
         results = play(asked, terms, sampling)
-    output.show([each.row() for each in results], blocks(results))
-    if plot:
-        from sim.reports.plots import bankrolls
-
-        output.draw([bankrolls(each) for each in results])
+    output.show_results(results, blocks(results), request.failures)
+    output.draw(results)

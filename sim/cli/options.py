@@ -60,7 +60,7 @@ Players = Annotated[
     Option(
         "--strategy",
         metavar="S",
-        help="The player: a name, mine.py:function or a chart file. Repeatable. "
+        help="The player: a name, mine.py:function, a chart file, or a folder or glob of files. Repeatable. "
         "Default: stand-at-17, or basic where the rules allow more moves.",
         autocompletion=_strategies,
     ),

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,9 +16,8 @@ from sim.errors import InputError, Interrupted
 from sim.reports import saving
 
 if TYPE_CHECKING:
-    from sim.reports.plots import Plot
     from sim.reports.sheet import Block
-    from sim.stats.results import Row
+    from sim.stats.results import Failure, HasRow, Row
 
 PICTURES = ("png", "svg", "pdf")
 NOT_TEXT = (*PICTURES, "jpg", "jpeg", "xlsx", "xls", "npy", "html")
@@ -30,11 +30,12 @@ class Output:
     asked_format: FormatName | None
     out: Path | None
     plot: Path | None = None
+    binary: str = ""  # a suffix that the command can write besides text
 
     def __post_init__(self) -> None:
         if self.plot and _ending(self.plot) not in PICTURES:
             raise InputError(f"Can't draw to {self.plot}; end its name in .png, .svg or .pdf.")
-        if self.out and _ending(self.out) in NOT_TEXT:
+        if self.out and _ending(self.out) in NOT_TEXT and self.out.suffix.lower() != self.binary:
             raise InputError(
                 f"--out writes text, so it can't make {self.out}; use .csv, or --plot for a picture."
             )
@@ -66,6 +67,14 @@ class Output:
                 f"A picture of {panels} plots is past the limit of {limits.PANELS}; narrow the sweep."
             )
 
+    def show_results(
+        self, results: Sequence["HasRow"], blocks: Iterable["Block"], failures: Sequence["Failure"] = ()
+    ) -> None:
+        from sim.reports.sheets.failures import blocks as failed
+        from sim.stats.results import rows_of
+
+        self.show(rows_of([*results, *failures]), chain(failed(failures), blocks))
+
     def show(self, rows: Sequence["Row"], blocks: Iterable["Block"]) -> None:
         """Write the rows, or for a table the blocks."""
         if self.format == "table":
@@ -74,16 +83,20 @@ class Output:
             from sim.reports.export import as_csv, as_json
 
             text = as_json(rows) if self.format == "json" else as_csv(rows)
+        self.write(text)
+
+    def draw(self, results: Sequence[object]) -> None:
+        """If a plot was asked for."""
+        if self.plot:
+            from sim.reports.plots import plots_of, render
+
+            _save(self.plot, render(plots_of(results), _ending(self.plot)))
+
+    def write(self, content: str | bytes) -> None:
         if self.out:
-            _save(self.out, text.encode(errors="replace"))
+            _save(self.out, content.encode(errors="replace") if isinstance(content, str) else content)
         else:
-            emit(text)
-
-    def draw(self, plots: Sequence["Plot"]) -> None:
-        from sim.reports.plots import render
-
-        assert self.plot
-        _save(self.plot, render(plots, _ending(self.plot)))
+            emit(str(content))
 
     def _table(self, blocks: Iterable["Block"]) -> str:
         from sim.reports.terminal import render

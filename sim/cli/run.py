@@ -24,16 +24,14 @@ def run(
     plot: opt.Plot = None,
 ) -> None:
     """Deal millions of games, with the exact odds beside them."""
+    request = Request(strategy, rules, dealer, settings, count=count)
     output, sampling = Output(form, out, plot), read_sampling(games, precision, seed, threads)
     with working():
-        matchups = Request(strategy, rules, dealer, settings, count=count).matchups()
+        matchups = request.matchups()
     from sim.analyses.odds import simulate
     from sim.reports.sheets.odds import run_blocks
 
     with output.showing_partial(run_blocks), working_on(cluster, sampling) as sampling:
         runs = simulate(matchups, sampling)
-    output.show([run.row() for run in runs], run_blocks(runs))
-    if plot:
-        from sim.reports.plots import sweep
-
-        output.draw(sweep(runs))
+    output.show_results(runs, run_blocks(runs), request.failures)
+    output.draw(runs)

@@ -16,15 +16,13 @@ def solve(
     plot: opt.Plot = None,
 ) -> None:
     """Work out the exact odds."""
+    request = Request(strategy, rules, dealer, settings)
     output = Output(form, out, plot)
     with working():
-        matchups = Request(strategy, rules, dealer, settings).matchups()
+        matchups = request.matchups()
         from sim.analyses import odds
         from sim.reports.sheets.odds import solved_blocks
 
         results = odds.solve(matchups)
-    output.show([result.row() for result in results], solved_blocks(results))
-    if plot:
-        from sim.reports.plots import sweep
-
-        output.draw(sweep(results))
+    output.show_results(results, solved_blocks(results), request.failures)
+    output.draw(results)

@@ -1,6 +1,6 @@
 """What every kernel draws its cards with: a generator and a deck for each lane."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,17 @@ def generators_from(seed: np.random.SeedSequence, picks: "np.dtype[Any] | type")
     """`[4, lane]`: each generator has four words of state, and makes eight bytes of picks at a time."""
     words = np.random.SFC64(seed).random_raw(4 * LANES * np.dtype(picks).itemsize // 8)
     return aligned(words.view(picks))
+
+
+class Words(NamedTuple):
+    """Random words to take one at a time."""
+
+    generators: Array
+    made: Array  # and after them, how many are left
+
+
+def words_from(seed: np.random.SeedSequence) -> Words:
+    return Words(generators_from(seed, np.uint64), np.zeros(LANES + 1, np.uint64))
 
 
 def aligned(array: Array) -> Array:
@@ -34,6 +45,17 @@ def random_picks(generators: Array, strip: int) -> Any:
     store(generators, 2, strip, view(((c << 24) | (c >> 40)) + bits, generators.dtype))
     store(generators, 3, strip, view(counter + 1, generators.dtype))
     return view(bits, generators.dtype)
+
+
+@inlined
+def random_word(words: Words) -> np.uint64:
+    made = words.made
+    if not made[LANES]:
+        for strip in range(strips()):
+            store(made, 0, strip, random_picks(words.generators, strip))
+        made[LANES] = LANES
+    made[LANES] -= np.uint64(1)
+    return np.uint64(made[made[LANES]])
 
 
 @inlined

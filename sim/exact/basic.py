@@ -20,13 +20,13 @@ from sim.stats.results import ROUNDING
 Picks = NDArray[np.intp]  # for each cell, an index into PREFERENCES
 
 _UNSURRENDERED: list[Moves] = [(STAND,), (HIT,), (DOUBLE, STAND), (DOUBLE, HIT), (SPLIT,)]
-# All that a cell can say, simplest first: moves in order of preference. If none is allowed, the hand stands.
+# All that a cell can say, simplest first: moves in order of preference, and after those standing.
 PREFERENCES: list[Moves] = [*_UNSURRENDERED, *((SURRENDER, *moves) for moves in _UNSURRENDERED)]
 _BITS = 1 << np.arange(len(Move))
 # [preference, the allowed moves as bits]
 _MOVE_MADE = np.reshape(
     [
-        next((move for move in moves if bits >> move & 1), STAND)
+        next((move for move in moves if bits >> move & 1), STAND if bits & 1 else HIT)
         for moves, bits in product(PREFERENCES, range(2 ** len(Move)))
     ],
     (len(PREFERENCES), -1),

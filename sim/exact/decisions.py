@@ -74,7 +74,9 @@ class Decisions:
         return np.bincount(self.cell_of, amounts.astype(float), len(self.cells)).astype(float)
 
     def standing_at(self, threshold: int) -> Floats:
-        return made(np.where((self.totals < threshold) & self.allowed[:, HIT], HIT, STAND))
+        return made(
+            np.where((self.totals < threshold) & self.allowed[:, HIT] | ~self.allowed[:, STAND], HIT, STAND)
+        )
 
     @cached_property
     def chances(self) -> Floats:

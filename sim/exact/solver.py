@@ -182,7 +182,9 @@ def _back_up(
                 best, side = 0, -1 if kind == DEALER_CHOICE else 1
                 for move in range(1, policy.shape[1]):
                     gain = value[successors[position, move]] - value[successors[position, best]]
-                    if successors[position, move] and side * gain > ROUNDING:
+                    if successors[position, move] and (
+                        side * gain > ROUNDING or not successors[position, best]
+                    ):
                         best = move
                 for move in range(policy.shape[1]):
                     policy[fork, move] = move == best

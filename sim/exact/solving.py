@@ -14,8 +14,8 @@ from sim.exact.solver import Solution, solve
 from sim.exact.splits import solve_splits
 from sim.game.deck import Deck
 from sim.game.machine import State, deck_surely_lasts
-from sim.model.table import BY_COUNT, COIN, END, Floats, Table
-from sim.model.tabulate import tabulate
+from sim.model.table import BY_COUNT, COIN, END, MOVED, Floats, Table
+from sim.model.tabulate import tabulate, tabulate_open_dealer
 from sim.policy.strategy import Matchup
 
 
@@ -44,9 +44,18 @@ def solve_matchup(
     return _unless_refused(solution, matchup)
 
 
+def solve_open_dealer(matchup: Matchup) -> Solution:
+    return _unless_refused(_solve(tabulate_open_dealer(matchup), matchup.rules.deck), matchup)
+
+
 def with_best_dealer(table: Table, matchup: Matchup) -> Table:
     """A shoe's table, with the dealer's choices made as from a fresh one. The count is nothing to those."""
-    coins = [each._replace(kind=COIN, chance=0.5) if each.kind == BY_COUNT else each for each in table.labels]
+    coins = [
+        each._replace(kind=COIN, chance=0.5 * (each.kind == BY_COUNT))
+        if each.kind in (BY_COUNT, MOVED)
+        else each
+        for each in table.labels
+    ]
     solution = _solve(replace(table, labels=coins), matchup.rules.deck)
     return _unless_refused(solution, matchup).closed_for_any_cards(table)
 

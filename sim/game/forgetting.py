@@ -9,7 +9,17 @@ from itertools import product
 from typing import NamedTuple
 
 from sim.game.hands import Hand, Origin, hand_of, is_natural, is_trick
-from sim.game.machine import Context, Seat, State, dealer_moves, most_hands, moves, player_moves, upcard
+from sim.game.machine import (
+    LOWER_HAND,
+    Context,
+    Seat,
+    State,
+    dealer_moves,
+    most_hands,
+    moves,
+    player_moves,
+    upcard,
+)
 from sim.game.moves import SPLIT, STAND, SURRENDER
 from sim.game.rules import Rules
 
@@ -29,9 +39,6 @@ class Recall(NamedTuple):
     cards_matter: Callable[[State], bool] | None = None
 
 
-_ANY_LOWER_HAND = Hand(move=STAND)  # against a natural, every opening that is no natural loses alike
-
-
 def start_unseen(rules: Rules, recall: Recall) -> State:
     """A game in which the dealer's cards are dealt only when someone sees them, and nobody insures."""
     return State(Hand(), Hand(), Context(dealer_first=int(rules.has_upcard and recall.upcard), insured=False))
@@ -48,10 +55,16 @@ def with_hole_card_for_peek(rules: Rules, state: State) -> State:
     player, dealer, context = state
     if player.total or not player.stake or not rules.dealer_peeks or dealer.size != context.dealer_first:
         return state
-    to_come = product(rules.deck.values, repeat=rules.opening_cards - dealer.size)
-    if not any(is_natural(rules, hand_of(rules, dealer.cards + cards)) for cards in to_come):
+    if not naturals_from(rules, dealer):
         return state
     return State(player, dealer, context._replace(dealer_first=rules.opening_cards))
+
+
+def naturals_from(rules: Rules, dealer: Hand) -> list[tuple[Hand, tuple[int, ...]]]:
+    """Each that the dealer's opening hand may yet be, with the cards that would make it."""
+    to_come = product(rules.deck.values, repeat=rules.opening_cards - dealer.size)
+    hands = ((hand_of(rules, dealer.cards + cards), cards) for cards in to_come)
+    return [(hand, cards) for hand, cards in hands if is_natural(rules, hand)]
 
 
 def face_down(rules: Rules, state: State) -> tuple[int, ...]:
@@ -124,13 +137,15 @@ def _forget_dealer(rules: Rules, recall: Recall, hand: Hand, dealer_first: int) 
     if is_done or not recall.dealer_size:
         size = min(size, rules.opening_cards + 1)
     cards = tuple(sorted(cards)) if recall.dealer_cards and not is_done else ()
-    return Hand(min(total, rules.target + 1), soft and not is_done, size, cards, move=move)
+    if total > rules.target and total != rules.dealer_pushes_on:  # all other busts are alike
+        total = rules.target + 1 + (rules.dealer_pushes_on == rules.target + 1)
+    return Hand(total, soft and not is_done, size, cards, move=move)
 
 
 def _forget_context(rules: Rules, context: Context, player: Hand) -> Context:
     dealer_first, insured, opening, split_card, hands, waiting, _, contested = context
     if opening:
-        opening = Hand(rules.target, size=2, move=STAND) if is_natural(rules, opening) else _ANY_LOWER_HAND
+        opening = Hand(rules.target, size=2, move=STAND) if is_natural(rules, opening) else LOWER_HAND
     if not waiting and player.move is not None:  # no pair can come any more
         hands, split_card = min(hands, 2), split_card if player.cards else 0
     return Context(dealer_first, insured, opening, split_card, hands, waiting, (), contested)

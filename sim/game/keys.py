@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
+from sim.game.values import read_payout
+
 Condition = Callable[[Any], bool]  # on the rules
 LONGEST_DECK_IN_FULL = 20
 
@@ -17,15 +19,22 @@ class Key:
     says: str | Mapping[Any, str]
     fair: Any = None  # the value that favours neither seat, if any value could favour one
     topic: str = ""  # completes "the dealer gains from ..."
-    nearby: Callable[[Any], Iterable[Any]] | None = None  # from a value; by default, the type's other choices
+    nearby: Callable[[Any], Iterable[Any]] | None = None  # from the rules; by default, the type's choices
     needs: Mapping[str, Condition] = field(default_factory=dict)  # of other keys, or it has no effect
     is_option: bool = False  # it matters only to a player who does more than hit and stand
+    is_extra: bool = False  # no program has it by mistake
+    is_payout: bool = False  # it changes no rate, except through the player's choices
     also_called: tuple[str, ...] = ()
     read: Callable[[Any], Any] | None = None  # turns other ways of typing a value into the plain one
 
 
 def switch(on: str, off: str, **more: Any) -> Key:
     return Key("true or false", {True: on, False: off}, **more)
+
+
+def payout(says: str, topic: str, usual: tuple[float, ...], **more: Any) -> Key:
+    expects = "a number above 0, up to 1,000, or odds such as 3:2"
+    return Key(expects, says, 1.0, topic, lambda _: usual, is_payout=True, read=read_payout, **more)
 
 
 def spelled(value: object) -> str:

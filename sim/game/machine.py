@@ -59,6 +59,7 @@ class Ending(NamedTuple):
 
 
 NO_HAND = Hand(stake=0, move=STAND)  # the player's, once the last split hand is set aside
+LOWER_HAND = Hand(move=STAND)  # against a natural, every opening that is no natural loses alike
 _MUST_STAND, _MUST_HIT = (STAND,), (HIT,)
 
 
@@ -99,10 +100,10 @@ def player_moves(rules: Rules, hand: Hand, hands: int) -> Moves:
     if on_target or is_bust(rules, hand) or outright(rules, hand):
         return _MUST_STAND
     if hand.size != 2 or not rules.options:
-        return STAND_OR_HIT
+        return STAND_OR_HIT if hand.total >= rules.player_must_reach else _MUST_HIT
     draws = hand.origin is not Origin.SPLIT_ACE or rules.hit_split_aces
     allowed = {
-        STAND: True,
+        STAND: hand.total >= rules.player_must_reach or not draws,
         HIT: draws,
         DOUBLE: draws
         and hand.total in rules.doubling_totals
@@ -211,7 +212,9 @@ def settled_hands(rules: Rules, state: State) -> tuple[Hand, ...]:
     """The player's hands that count in a finished game."""
     player, _, context = state
     if ends_at_the_peek(rules, state):
-        return (context.opening or player,)
+        opening = context.opening or player  # unless it has been made to draw since, and so was no natural
+        is_kept = opening.size == rules.opening_cards or opening.move is SURRENDER
+        return (opening if is_kept else LOWER_HAND,)
     return context.finished if context.hands > 1 else (player,)
 
 

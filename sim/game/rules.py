@@ -13,13 +13,12 @@ from msgspec import Meta
 from sim import limits
 from sim.errors import InputError, nearest
 from sim.game.deck import Deck, deck_of
-from sim.game.keys import Key, spelled, switch
-from sim.game.values import hyphenated, nearby_cards, neighbours, read_payout, read_share, read_totals
+from sim.game.keys import Key, payout, spelled, switch
+from sim.game.values import hyphenated, nearby_cards, read_share, read_totals, refuse_fractions
 
 ACE = 1
 
 _UP_TO_TARGET = f"to the limit of {limits.TARGET:,}"
-_PAYOUT = "a number above 0, up to 1,000, or odds such as 3:2"
 _Payout = Annotated[float, Meta(gt=0, le=1000)]
 _ACES = {"ace_bonus": lambda rules: rules.ace_bonus > 0, "cards": lambda rules: ACE in rules.cards}
 _NATURALS = {
@@ -36,7 +35,11 @@ class Rules:
     cards: Annotated[
         tuple[Annotated[int, Meta(ge=1, le=10**6)], ...],
         Meta(min_length=1),
-        Key("a list of whole numbers from 1 to 1,000,000", "the cards are {cards}", nearby=nearby_cards),
+        Key(
+            "a list of whole numbers from 1 to 1,000,000",
+            "the cards are {cards}",
+            nearby=lambda rules: nearby_cards(rules.cards),
+        ),
     ]
     copies: Annotated[
         int,
@@ -52,7 +55,11 @@ class Rules:
     target: Annotated[
         int,
         Meta(ge=1, le=limits.TARGET),
-        Key(f"a whole number from 1 {_UP_TO_TARGET}", "a total over {target} is bust", nearby=neighbours),
+        Key(
+            f"a whole number from 1 {_UP_TO_TARGET}",
+            "a total over {target} is bust",
+            nearby=lambda rules: (rules.target - 1, rules.target + 1),
+        ),
     ] = 21
     opening_cards: Annotated[
         int,
@@ -150,15 +157,12 @@ class Rules:
     ] = "none"
     natural_pays: Annotated[
         _Payout,
-        Key(
-            _PAYOUT,
+        payout(
             "a natural pays {natural_pays}",
-            fair=1.0,
-            topic="the payout on naturals",
-            nearby=lambda _: (1.0, 1.2, 1.5, 2.0),
+            "the payout on naturals",
+            (1.0, 1.2, 1.5, 2.0),
             needs=_NATURALS,
             also_called=("blackjack_pays", "blackjack_payout", "bj_pays", "bj_payout"),
-            read=read_payout,
         ),
     ] = 1.0
     dealer: Annotated[
@@ -285,7 +289,45 @@ class Rules:
             fair=0,
             topic="the card trick",
             nearby=lambda _: (0, 5, 6, 7),
+            is_extra=True,
             also_called=("charlie", "five_card_charlie", "five_card_trick", "trick"),
+        ),
+    ] = 0
+    card_trick_pays: Annotated[
+        _Payout,
+        payout(
+            "a card trick pays {card_trick_pays}",
+            "the payout on card tricks",
+            (1.0, 1.5, 2.0),
+            needs={"card_trick": lambda rules: rules.card_trick > 0},
+        ),
+    ] = 1.0
+    win_pays: Annotated[
+        _Payout, payout("an ordinary win pays {win_pays}", "the payout on wins", (0.9, 0.95, 1.0, 1.1, 1.2))
+    ] = 1.0
+    player_must_reach: Annotated[
+        int,
+        Meta(ge=0, le=limits.TARGET),
+        Key(
+            f"a whole number from 0 {_UP_TO_TARGET}",
+            {0: "the player may stand on any total", None: "the player must draw below {player_must_reach}"},
+            fair=0,
+            topic="the player's forced cards",
+            nearby=lambda rules: (0, max(0, rules.target - 6), max(0, rules.target - 4)),
+            is_extra=True,
+        ),
+    ] = 0
+    dealer_pushes_on: Annotated[
+        int,
+        Meta(ge=0, le=2 * 10**6),
+        Key(
+            "0, or a total past the target",
+            {0: "every dealer's bust loses", None: "a dealer who busts with {dealer_pushes_on} pushes"},
+            fair=0,
+            topic="busts that push",
+            nearby=lambda rules: (0, rules.target + 1),
+            is_extra=True,
+            also_called=("push_22", "push22"),
         ),
     ] = 0
     penetration: Annotated[
@@ -304,12 +346,19 @@ class Rules:
             object.__setattr__(self, key, checked(key, getattr(self, key)))
         object.__setattr__(self, "cards", tuple(sorted(self.cards)))
         object.__setattr__(self, "dealer", hyphenated(self.dealer))
-        if (values := len(self.deck.values)) > limits.CARD_VALUES:
-            raise InputError(
-                f"The deck has {values:,} card values, past the limit of {limits.CARD_VALUES}; use fewer."
-            )
+        most = limits.REPLACED_CARD_VALUES if self.replace else limits.CARD_VALUES
+        if (values := len(self.deck.values)) > most:
+            raise InputError(f"The deck has {values:,} card values, past the limit of {most}; use fewer.")
         if (size := self.deck.size) > limits.DECK:
             raise InputError(f"The deck has {size:,} cards, past the limit of {limits.DECK:,}; use fewer.")
+        if self.player_must_reach > self.target:
+            raise InputError(
+                f"No hand can stand past the target; set player_must_reach to {self.target} or less."
+            )
+        if 0 < self.dealer_pushes_on <= self.target:
+            raise InputError(
+                f"Only a bust can push; set dealer_pushes_on to {self.target + 1} or more, or to 0."
+            )
         if self.penetration and self.replace:
             raise InputError("With replace=true no card stays out, so a penetration needs replace=false.")
         if self.options and self.opening_cards != 2:
@@ -389,6 +438,8 @@ def checked(key: str, value: Any) -> Any:
     try:
         return msgspec.convert(about.read(plain) if about.read else plain, TYPES[key], strict=False)
     except msgspec.ValidationError:
+        if key == "cards" and isinstance(plain, list | tuple):
+            refuse_fractions(plain)
         raise InputError(f"The rule {key} must be {about.expects}, not {value!r:.60}.") from None
 
 

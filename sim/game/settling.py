@@ -18,6 +18,7 @@ class Verdict(Enum):
     PLAYER_ON_TARGET = auto()
     DOUBLE_BUST = auto()
     DEALER_BUST = auto()
+    PUSHING_BUST = auto()
     DEALER_ON_TARGET = auto()
     PLAYER_NATURAL = auto()
     DEALER_NATURAL = auto()
@@ -34,6 +35,7 @@ _OUTCOMES = {
     Verdict.PLAYER_ON_TARGET: ("player", "You reached {rules.target}."),
     Verdict.DOUBLE_BUST: ("push", "You have both bust."),
     Verdict.DEALER_BUST: ("player", "The dealer has bust."),
+    Verdict.PUSHING_BUST: ("push", "The dealer has bust with {dealer.total}, which pushes."),
     Verdict.DEALER_ON_TARGET: ("dealer", "The dealer reached {rules.target}."),
     Verdict.PLAYER_NATURAL: ("player", "Your natural beats the dealer's {rules.target}."),
     Verdict.DEALER_NATURAL: ("dealer", "The dealer's natural beats your {rules.target}."),
@@ -59,7 +61,10 @@ def verdict(rules: Rules, player: Hand, dealer: Hand) -> Verdict:
     if reason := outright(rules, player):
         return reason
     if is_bust(rules, dealer):
-        return Verdict.DOUBLE_BUST if is_bust(rules, player) else Verdict.DEALER_BUST
+        if is_bust(rules, player):
+            return Verdict.DOUBLE_BUST
+        pushes = dealer.total == rules.dealer_pushes_on and not is_natural(rules, player)
+        return Verdict.PUSHING_BUST if pushes else Verdict.DEALER_BUST
     if rules.dealer_wins_on_target and dealer.total == rules.target:
         return Verdict.DEALER_ON_TARGET
     if is_bust(rules, player):
@@ -84,10 +89,10 @@ def gain(rules: Rules, player: Hand, dealer: Hand) -> float:
     if reason is Verdict.SURRENDERED:
         return -1.0 if rules.surrender == "late" and is_natural(rules, dealer) else -0.5
     if reason is Verdict.CARD_TRICK:
-        return float(player.stake)
+        return player.stake * rules.card_trick_pays
     winner = rules.ties if reason is Verdict.LEVEL else _OUTCOMES[reason][0]
     if winner == "player":
-        return player.stake * (rules.natural_pays if is_natural(rules, player) else 1.0)
+        return player.stake * (rules.natural_pays if is_natural(rules, player) else rules.win_pays)
     return float(-player.stake) if winner == "dealer" else 0.0
 
 

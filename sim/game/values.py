@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from sim.errors import InputError
+
 
 def read_payout(given: Any) -> Any:
     """`3:2`, `6/5` or `3 to 2` as a number."""
@@ -34,12 +36,15 @@ def hyphenated(name: str) -> str:
     return "-".join(name.lower().replace("_", " ").split())
 
 
-def neighbours(number: int) -> Iterable[int]:
-    return number - 1, number + 1
+def refuse_fractions(cards: Iterable[object]) -> None:
+    for card in map(str, cards):
+        if re.fullmatch(r"\d*(\.\d*[1-9]\d*|\u00bd)|\d+/\d+", card):
+            scale = "double" if re.search(r"(\.50*|\u00bd|/2)$", card) else "scale up"
+            raise InputError(f"A card can't be worth {card:.20}; {scale} every value, and the target.")
 
 
 def nearby_cards(cards: tuple[int, ...]) -> Iterable[tuple[int, ...]]:
-    """With one value fewer or more at either end, or without repeats."""
+    """With one value fewer or more at either end, without repeats, or shifted by one."""
     low, high = cards[0], cards[-1]
     suits = cards.count(low)
     return (
@@ -48,4 +53,5 @@ def nearby_cards(cards: tuple[int, ...]) -> Iterable[tuple[int, ...]]:
         (low - 1,) * suits + cards,
         cards + (high + 1,) * suits,
         tuple(sorted(set(cards))),
+        *(tuple(card + shift for card in cards) for shift in (1, -1)),
     )

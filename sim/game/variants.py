@@ -28,5 +28,5 @@ def switched_off_by(rules: Rules, key: str) -> str | None:
 def nearby_values(rules: Rules, key: str) -> list[Any]:
     """The values that a program might have by mistake, or that a designer might try next."""
     value, nearby, kind = getattr(rules, key), KEYS[key].nearby, get_args(TYPES[key])[0]
-    values = nearby(value) if nearby else (False, True) if kind is bool else get_args(kind)
+    values = nearby(rules) if nearby else (False, True) if kind is bool else get_args(kind)
     return [] if switched_off_by(rules, key) else [each for each in dict.fromkeys(values) if each != value]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from sim.errors import InputError
 from sim.game.rules import Rules
+from sim.game.values import refuse_fractions
 from sim.prose import listed
 
 Cards = Iterable[int | str] | str
@@ -27,6 +28,7 @@ def card_value(name: str) -> int | None:
 def read_cards(given: Cards) -> list[int]:
     """The values of cards such as `8,1,4` or `A K`."""
     names = re.findall(r"[^,;\s]+", given) if isinstance(given, str) else [str(card) for card in given]
+    refuse_fractions(names)
     for name in names:
         if card_value(name) is None:
             raise InputError(f"{name!r:.40} is not a card; list values with commas, such as 4,5,7.")

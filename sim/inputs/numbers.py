@@ -35,6 +35,13 @@ def _number(given: Amount) -> Decimal | None:
     return Decimal(f"{re.sub('[, _]', '', match[1])}e{match[2] or _POWERS[match[3]]}")
 
 
+def read_edge(given: float | str) -> float:
+    edge = read_number(str(given).strip())
+    if edge is None or not -1 < edge < 1:
+        raise InputError(f"The edge must be between -1 and 1, such as 0.01 or 1%, not {given!r:.40}.")
+    return edge
+
+
 def read_number(text: str) -> float | None:
     """A number, perhaps as a percentage or with a decimal comma."""
     try:

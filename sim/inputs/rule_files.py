@@ -8,6 +8,7 @@ from typing import Any
 
 from sim.errors import InputError, unknown
 from sim.game.rules import KEYS, Rules, checked
+from sim.game.variants import changed
 from sim.inputs.toml_files import parse_toml, read_toml
 
 PRESETS = {
@@ -16,14 +17,32 @@ PRESETS = {
 _FILE_KEYS = "base", *KEYS
 
 
-def load_rules(source: str | os.PathLike[str]) -> Rules:
-    """The preset of that name, or else the rules in that file."""
+def load_rules(source: Any) -> Rules:
+    """The preset of that name, or else the rules in that file, or those that an environment plays."""
+    if not isinstance(source, str | os.PathLike):
+        return source if isinstance(source, Rules) else _of_environment(source)
     name, path = os.fspath(source).strip(), Path(source)
-    if name.lower() in PRESETS:
-        return preset(name.lower())
+    if (known := name.lower().replace("blackjack-v1", "gymnasium")) in PRESETS:
+        return preset(known)
     if not (path.suffix or len(path.parts) > 1 or path.is_file()):
         raise unknown("preset or rule file", name, PRESETS)
     return _rules_from(read_toml(path, name, _FILE_KEYS), name)
+
+
+def _of_environment(environment: Any) -> Rules:
+    game = getattr(environment, "unwrapped", environment)
+    game = game.envs[0].unwrapped if getattr(game, "envs", None) else game  # a vector of them
+    if isinstance(rules := getattr(game, "rules", None), Rules):
+        return rules
+    if not (type(game).__name__ == "BlackjackEnv" and type(game).__module__.startswith("gymnasium.")):
+        raise InputError(
+            f"The rules of a {type(game).__name__} aren't known; give Blackjack-v1, a sim.env or a preset."
+        )
+    # Gymnasium ignores `natural` unless `sab` is off.
+    changes = (
+        {} if game.sab else {"natural_priority": "none"} | ({"natural_pays": 1.5} if game.natural else {})
+    )
+    return changed(preset("gymnasium"), **changes)
 
 
 @cache

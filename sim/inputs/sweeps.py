@@ -39,7 +39,11 @@ def variants(rules: Rules, sweep: Sweep) -> list[Rules]:
     if not sweep:
         return [rules]
     return [
-        replace(rules, overridden=tuple(sweep), **dict(zip(sweep, values, strict=True)))
+        replace(
+            rules,
+            overridden=tuple(dict.fromkeys([*rules.overridden, *sweep])),
+            **dict(zip(sweep, values, strict=True)),
+        )
         for values in itertools.product(*sweep.values())
     ]
 

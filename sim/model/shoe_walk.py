@@ -32,14 +32,14 @@ class _Unturned:
 
 
 class ShoeWalk(Walk):
-    """`insures` says for each reading of the count whether the player does."""
+    """`insures` says for each reading whether the player does. With no player, choices are open."""
 
     def __init__(
         self,
         rules: Rules,
         recall: Recall,
         dealer: Mapping[Seat, Ask],
-        player: Callable[[State, Moves], ByCount],
+        player: Callable[[State, Moves], ByCount] | None,
         insures: Sequence[bool],
     ) -> None:
         super().__init__(rules, recall, dealer, every_hand=True)
@@ -69,19 +69,23 @@ class ShoeWalk(Walk):
             return self._fork(
                 state, self.insures, [machine.after_insurance(state, each) for each in (False, True)]
             )
-        if turn is machine.PLAYER_MOVE:
+        if turn is machine.PLAYER_MOVE and self.player:
             allowed = machine.moves(rules, state, "player")
             answers, chosen = self.player(state, allowed)
             return self._fork(
                 state, chosen, [self._following("player", state, allowed, each) for each in answers]
             )
         label, successors = super()._expand_turn(state, turn)
-        if label.ending:  # only the result is kept, which makes the table smaller
-            ending = Label(END, state=label.state, ending=Ending(None, None, label.ending.payoff))
+        if label.ending:
+            ending = Label(END, state=label.state, ending=self._kept_of(label.ending))
             return self._expand(_Unturned(max(0, rules.opening_cards - state.dealer.size), ending))
         if turn is machine.PLAYER_CARD:
             label = label._replace(face_down=face_down(rules, state))
         return label, successors
+
+    def _kept_of(self, ending: Ending) -> Ending:
+        """Only the result, which makes the table smaller."""
+        return Ending(None, None, ending.payoff)
 
     def _fork(self, state: State, chosen: str, successors: list[Node]) -> Expansion:
         if not chosen:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sim.errors import InputError
 from sim.game.hands import Hand
 from sim.game.machine import Ending, Seat, State
+from sim.game.moves import Move
 from sim.policy.asking import Answer, Situation
 
 Floats = NDArray[np.float64]
@@ -24,6 +25,7 @@ SPLITTING = 4  # in a table for the solver, which follows one split hand: those 
 SETTING_ASIDE = 5  # in a table for the kernel, which follows them all: just one
 END = 6
 BY_COUNT = 7  # in a table for a shoe: a coin that the count decides
+MOVED = 8  # in a table for stepping through: just one, after the player has made a move
 
 TAILS, HEADS = range(2)
 # One split hand's second card is another value, or the same with no room to split again, or the same and
@@ -46,6 +48,8 @@ class Label(NamedTuple):
     ending: Ending | None = None  # END; with no ending and no fault, it counts for nothing
     peeked: bool = False  # END: at the dealer's natural, before the player's turn
     fault: InputError | None = None  # END: a strategy failed here
+    seat: Seat | None = None  # DRAW, in a table for stepping through: the player, if it is theirs
+    move: Move | None = None  # MOVED
     heads_at: bytes = b""  # BY_COUNT: 1 or 0 for each reading
     face_down: tuple[int, ...] = ()  # DRAW and BY_COUNT, in a shoe: cards that are dealt but not yet counted
 

@@ -8,6 +8,7 @@ from sim.game.forgetting import forget, start_in_shoe, start_unseen
 from sim.game.machine import Seat, State, share_of
 from sim.game.rules import Rules
 from sim.model.shoe_walk import ShoeWalk
+from sim.model.story_walk import StoryWalk
 from sim.model.table import END, Table
 from sim.model.walk import Ask, Walk, Walked
 from sim.policy.asking import Asker
@@ -59,11 +60,20 @@ def tabulate_moves(matchup: Matchup, ask: Ask, cards_matter: Callable[[State], b
     return _table(matchup.rules, walk.from_state(start_unseen(matchup.rules, recall), matchup.label), askers)
 
 
+def tabulate_open_dealer(matchup: Matchup) -> Table:
+    """With the dealer's choices left open, and all remembered that the matchup's dealer looks at."""
+    rules, recall, asker = matchup.rules, recall_for(matchup), Asker(matchup.rules, "player", matchup.player)
+    walk = Walk(rules, recall, {"player": asker.ask}, every_hand=False)
+    walk.names_dealer_choices = True
+    return _table(rules, walk.from_state(start_unseen(rules, recall), matchup.label), {"player": asker})
+
+
 def tabulate_shoe(
     matchup: Matchup,
     readings: Sequence[Reading],
     ask_all: AskAll | None = None,
     cards_matter: Callable[[State], bool] | None = None,
+    walker: type[ShoeWalk] = ShoeWalk,
 ) -> Table:
     """A game as it is dealt from a shoe. `ask_all` and `cards_matter` are perfect play's, if it plays."""
     rules, count, askers = matchup.rules, matchup.card_count, _askers(matchup, open_player=True)
@@ -76,7 +86,7 @@ def tabulate_shoe(
             player_cards=True, cards_matter=None if recall.player_cards else cards_matter
         )
     insure_from = count.insure_from if count else None
-    walk = ShoeWalk(
+    walk = walker(
         rules,
         recall,
         {"dealer": askers["dealer"].ask} if "dealer" in askers else {},
@@ -86,6 +96,13 @@ def tabulate_shoe(
     return _table(
         rules, walk.from_state(start_in_shoe(rules, insure_from is not None), matchup.label), askers
     )
+
+
+def tabulate_open_story(matchup: Matchup) -> Table:
+    """A game for someone else to step through as its player."""
+    rules, askers = matchup.rules, _askers(matchup, open_player=True)
+    walk = StoryWalk(rules, recall_for(matchup), {seat: each.ask for seat, each in askers.items()}, None, ())
+    return _table(rules, walk.from_state(start_in_shoe(rules, may_insure=False), matchup.label), askers)
 
 
 def check_dealer(matchup: Matchup) -> None:

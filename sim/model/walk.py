@@ -73,6 +73,7 @@ class Walk:
     def __init__(self, rules: Rules, recall: Recall, asks: Mapping[Seat, Ask], every_hand: bool) -> None:
         self.rules, self.recall, self.asks = rules, recall, asks
         self.every_hand = every_hand  # of a split, as a dealer plays them; the solver needs only one
+        self.names_dealer_choices = False  # with their states, which keeps apart those that are alike
         self.deck_limits_hands = not rules.replace
         self._drawn: dict[tuple[Seat, Hand, int], list[Hand | None]] = {}
 
@@ -166,7 +167,10 @@ class Walk:
         if state.context.hands > 1 and not self.every_hand:  # SPLITTING accounts for splitting again
             allowed = tuple(move for move in allowed if move is not SPLIT)
         if seat not in self.asks:
-            label = Label(PLAYER_CHOICE, state=state) if seat == "player" else Label(DEALER_CHOICE)
+            is_named = seat == "player" or self.names_dealer_choices
+            label = Label(
+                PLAYER_CHOICE if seat == "player" else DEALER_CHOICE, state=state if is_named else None
+            )
             return label, [self._after(seat, state, move) if move in allowed else None for move in Move]
         return self._expand(self._following(seat, state, allowed, self.asks[seat](state)))
 

@@ -11,7 +11,7 @@ from sim.inputs.sweeps import Settings
 from sim.policy.strategy import Strategy
 
 _TAKES = {
-    "rules": "a preset's name, a path or a sim.Rules, or a list of them",
+    "rules": "a preset's name, a path, a sim.Rules or an environment, or a list of them",
     **dict.fromkeys(
         ["strategy", "dealer"],
         "a name, a path, a function, a dict, an array or a DataFrame, or a list of them",
@@ -74,12 +74,7 @@ def _check_rules(source: object) -> None:
         raise _wrong_type(
             "rules", source, "make it a sim.Rules(**keys), or give it as set= to change a preset"
         )
-    if hasattr(source, "action_space"):
-        raise InputError(
-            "The argument rules can't be an environment; "
-            'for Gymnasium\'s Blackjack give rules="gymnasium", and any differences as set=.'
-        )
-    if not (isinstance(source, Rules) or _is_path(source)):
+    if not (isinstance(source, Rules) or _is_path(source) or hasattr(source, "action_space")):
         raise _wrong_type("rules", source)
 
 
@@ -87,7 +82,13 @@ def _check_strategy(argument: str, source: object) -> None:
     if isinstance(source, Rules):
         raise _wrong_type(argument, source, "give it as rules=")
     is_chart = isinstance(source, Mapping | list | tuple) or getattr(source, "ndim", 0) > 0
-    if not (isinstance(source, Strategy) or callable(source) or is_chart or _is_path(source)):
+    if not (
+        isinstance(source, Strategy)
+        or callable(source)
+        or hasattr(source, "predict")
+        or is_chart
+        or _is_path(source)
+    ):
         raise _wrong_type(argument, source)
 
 

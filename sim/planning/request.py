@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from sim import limits, strategies
 from sim.errors import InputError, UnplayableError
@@ -25,17 +25,24 @@ from sim.inputs.sweeps import (
 )
 from sim.planning.arguments import check_sources, checked_settings
 from sim.planning.counting import SomeCounts, with_a_shoe, with_counts
+from sim.planning.entries import entries_in, load_entries
 from sim.planning.rivals import own_dealer, rival_dealers
-from sim.policy.asking import hidden_upcard
+from sim.policy.asking import hidden_upcard, never_stands
 from sim.policy.strategy import Matchup, Strategy
+from sim.stats.results import Failure
 
-RulesSource: TypeAlias = "Rules | str | os.PathLike[str]"
+if TYPE_CHECKING:
+    from gymnasium import Env
+    from gymnasium.vector import VectorEnv
+
+RulesSource: TypeAlias = "Rules | str | os.PathLike[str] | Env[Any, Any] | VectorEnv[Any, Any, Any]"
 SomeRules: TypeAlias = "RulesSource | Sequence[RulesSource] | None"
 SomeStrategies: TypeAlias = "strategies.Source | Sequence[strategies.Source] | None"
 Named = TypeVar("Named", Rules, Strategy)
 
 BOTH_GAMES = ("lab", "exercise")
 ONE_GAME = BOTH_GAMES[:1]
+MOST_NOTES = 12
 DEFAULT_PLAYERS = ("stand-at-17",)
 COMPARED_PLAYERS = (*DEFAULT_PLAYERS, "optimal")
 REPORTED_PLAYERS = (*COMPARED_PLAYERS, "never-bust", "random")
@@ -52,6 +59,7 @@ class Request:
     default_rules: Sequence[str] = BOTH_GAMES
     count: SomeCounts = None
     always_counts: bool = False  # with the usual count for the rules, if none is named
+    tries_charts: bool = True  # that are entries, before they play
 
     def __post_init__(self) -> None:
         for argument in "strategy", "rules", "dealer", "count":
@@ -71,8 +79,9 @@ class Request:
 
     def single(self) -> Matchup:
         """The one matchup, for a question about one game."""
-        first, *others = replace(self, default_rules=ONE_GAME).matchups()
-        if others:
+        request = replace(self, default_rules=ONE_GAME)
+        first, *others = request.matchups()
+        if others or request.failures:
             raise InputError("This is about one game at a time; give one of each option, and no sweep.")
         return first
 
@@ -80,7 +89,10 @@ class Request:
         """Players against dealers. A seat with no built-in named keeps its defaults, as a yardstick."""
         players = () if any(player.built_in for player in self._players) else COMPARED_PLAYERS
         with_rivals = not any(dealer.built_in for dealer in self._dealers)
-        fields = self._fields(players, with_rivals=with_rivals)
+        # Players who are entries meet only the dealers who are named, or else the rules' own.
+        fields = self._fields(
+            players, with_rivals=with_rivals and not any(each.is_entry for each in self._players)
+        )
         return self._with_counts([matchup for field in fields for matchup in field])
 
     def studies(self) -> list[list[Matchup]]:
@@ -88,6 +100,8 @@ class Request:
         if self._count_games() > limits.PANELS:
             raise InputError(f"The report is past the limit of {limits.PANELS} games; narrow the sweep.")
         fields = self._fields(REPORTED_PLAYERS, with_rivals=True)
+        for failure in self.failures:
+            log.warning("Left out: %s", failure.error)
         return [
             [*(with_counts([main], []) if main.rules.penetration else [main]), *rest]
             for main, *rest in fields
@@ -112,8 +126,10 @@ class Request:
         """For each set of rules, every player against every dealer."""
         rivals = len(strategies.dealer_policies(preset(BOTH_GAMES[0]))) if with_rivals else 0
         fields = []
-        for rules, seated in self._seated(yardsticks, dealers=len(self._dealers) + rivals):
-            dealers = _told_apart(self._dealers + (rival_dealers(rules) if with_rivals else []))
+        for rules, seated in self._seated(yardsticks, dealers=len(self._dealers) + rivals or 1):
+            dealers = _told_apart(self._dealers + (rival_dealers(rules) if with_rivals else [])) or [
+                own_dealer(rules)
+            ]
             wanted_players, wanted_dealers = self._players or seated[:1], self._dealers or dealers[:1]
             field = [
                 Matchup(
@@ -133,9 +149,12 @@ class Request:
         check_rows(
             self._count_games() * (len(self._players) + len(yardsticks)) * dealers * (len(self._counts) or 1)
         )
-        seated, barred, games = [], [], self._games()
+        seated, barred, games = [], [], self._games
         for rules in games:
-            players = _told_apart(self._players + _load(_for_game(yardsticks, rules, games), "player"))
+            players = _told_apart(
+                self._players
+                + [strategies.named(name, "player") for name in _for_game(yardsticks, rules, games)]
+            )
             barred_here = [player for player in players if player.needs_upcard and not rules.has_upcard]
             barred += [(rules, player) for player in barred_here]
             if able := [player for player in players if player not in barred_here]:
@@ -147,8 +166,16 @@ class Request:
         ]
         for rules, able in seated:
             dealing = self._dealers or [own_dealer(rules)]
+            notes += [
+                f"In {rules.label}, {dealer.name} can never stand, since the target is {rules.target}."
+                for dealer in dealing
+                if never_stands(rules, dealer)
+            ]
             notes += [note for each in able + dealing for note in self._notes_on(each, rules)]
-        for note in dict.fromkeys(notes):
+        notes = list(dict.fromkeys(notes))
+        for note in notes[:MOST_NOTES] + [f"And {len(notes) - MOST_NOTES:,} more notes."] * (
+            len(notes) > MOST_NOTES
+        ):
             log.warning(note)
         return seated
 
@@ -162,10 +189,12 @@ class Request:
             notes.append(f"{strategy.name} {misfit}.")
         return notes
 
+    @cached_property
     def _games(self) -> list[Rules]:
-        if self._dealers and "dealer" in self._sweep:
+        check_rows(self._count_games())
+        if self.dealer is not None and "dealer" in self._sweep:
             raise InputError("The dealer is given both as a rule to set and as a strategy; give just one.")
-        sources = [each if isinstance(each, Rules) else load_rules(each) for each in self._rules]
+        sources = [load_rules(each) for each in self._rules]
         check_effect(sources, self._sweep)
         games = [rules for source in _told_apart(sources) for rules in variants(source, self._sweep)]
         return (
@@ -191,13 +220,41 @@ class Request:
     def _counts(self) -> list[str]:
         return [os.fspath(each) for each in _each(self.count)]
 
+    @property
+    def failures(self) -> list[Failure]:
+        """The entries that can't be played."""
+        return [each for each in (*self._loaded_players, *self._loaded_dealers) if isinstance(each, Failure)]
+
     @cached_property
     def _players(self) -> list[Strategy]:
-        return _load(self.strategy, "player")
+        return _playable(self._loaded_players)
 
     @cached_property
     def _dealers(self) -> list[Strategy]:
-        return _load(self.dealer, "dealer")
+        return _playable(self._loaded_dealers)
+
+    @cached_property
+    def _loaded_players(self) -> list[Strategy | Failure]:
+        return self._load(self.strategy, "player")
+
+    @cached_property
+    def _loaded_dealers(self) -> list[Strategy | Failure]:
+        return self._load(self.dealer, "dealer")
+
+    def _load(self, given: SomeStrategies, seat: Seat) -> list[Strategy | Failure]:
+        sources: list[Any] = []
+        for source in _each(given):
+            sources += spread(source) if isinstance(source, str) else [source]
+            check_rows(len(sources))
+        loaded: list[Strategy | Failure] = []
+        for source in {each if isinstance(each, str) else id(each): each for each in sources}.values():
+            entries = entries_in(source)
+            loaded += (
+                load_entries(entries, seat, self._games, self.tries_charts)
+                if entries
+                else [strategies.load(source, seat)]
+            )
+        return loaded
 
 
 def _for_game(yardsticks: Sequence[str], rules: Rules, games: Sequence[Rules]) -> Sequence[str]:
@@ -215,13 +272,11 @@ def _each(given: Any) -> list[Any]:
     return list(given) if several else [given]
 
 
-def _load(given: SomeStrategies, seat: Seat) -> list[Strategy]:
-    sources: list[Any] = []
-    for source in _each(given):
-        sources += spread(source) if isinstance(source, str) else [source]
-        check_rows(len(sources))
-    once_each = {source if isinstance(source, str) else id(source): source for source in sources}
-    return _told_apart([strategies.load(source, seat) for source in once_each.values()])
+def _playable(loaded: list[Strategy | Failure]) -> list[Strategy]:
+    playable = [each for each in loaded if isinstance(each, Strategy)]
+    if loaded and not playable and isinstance(first := loaded[0], Failure):
+        raise InputError(f"No entry can be played, and the first fails so: {first.error}")
+    return _told_apart(playable)
 
 
 def _told_apart(things: list[Named]) -> list[Named]:

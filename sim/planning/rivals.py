@@ -28,6 +28,11 @@ def rival_dealers(rules: Rules, near: int = 0) -> list[Strategy]:
     return distinct_dealers(replace(rules, penetration=0), [own_dealer(rules), *able])
 
 
+def other_dealers(matchup: Matchup) -> list[Strategy]:
+    """Those that a designer might try. A user's own dealer is the point of the game, and stays."""
+    return rival_dealers(matchup.rules, near=2) if matchup.dealer.known_as else []
+
+
 def suspects(matchup: Matchup) -> "Suspects":
     """What someone's program might really play."""
     from sim.analyses.check import Suspects

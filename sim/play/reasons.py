@@ -37,6 +37,8 @@ def _wrong_hand(rules: Rules, state: State, move: Move) -> str:
     """For when no one rule is to blame."""
     if move is SPLIT:
         return in_words(rules, "split_hands") if pair_in(state.player) else "that takes just two equal cards"
+    if move is STAND:
+        return in_words(rules, "player_must_reach")
     if move is DOUBLE and state.player.size > 2:
         return "that takes a hand of two cards"
     return "that must be your first move" if move is SURRENDER else "the rules forbid it on this hand"

@@ -1,6 +1,6 @@
 """Hands, moves and results in words, for the terminal, the window and the coach alike."""
 
-from sim.game.hands import Hand, is_bust, is_natural
+from sim.game.hands import Hand, is_bust, is_natural, is_trick
 from sim.game.keys import spelled
 from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move, Moves
 from sim.game.rules import Rules
@@ -58,4 +58,5 @@ def _amount(rules: Rules, hand: Hand, gain: float) -> str:
         return ""
     if gain < 0:
         return f" That costs {spelled(-gain)}."
-    return f" {'A natural' if is_natural(rules, hand) else 'That'} pays {spelled(gain)}."
+    is_for_natural = is_natural(rules, hand) and not is_trick(rules, hand)
+    return f" {'A natural' if is_for_natural else 'That'} pays {spelled(gain)}."

@@ -51,6 +51,8 @@ def _first_allowed(preferences: Any, allowed: Moves) -> Move:
     for move in wanted:
         if move in allowed:
             return move
+        if move is Move.STAND:  # where the rules make the player draw
+            return Move.HIT
     fallback = Move.HIT if Move.HIT in allowed else Move.STAND
     raise AnswerError(
         f"the rules allow only {listed(allowed, 'or')} there, "

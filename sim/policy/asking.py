@@ -1,15 +1,18 @@
 """Asking a strategy for its moves, and refusing answers that can't be trusted."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from sim.errors import InputError, UnplayableError
-from sim.game.machine import Seat, State, moves
-from sim.game.moves import Decision, Moves, names_of
+from sim.game.hands import Hand
+from sim.game.machine import Context, Seat, State, moves
+from sim.game.moves import HIT, Decision, Moves, names_of, surely
 from sim.game.rules import Rules
 from sim.policy.answers import AnswerError, read_decision
 from sim.policy.blame import blame
 from sim.policy.counts import Reading
+from sim.policy.patience import OverrunError, time_limit
 from sim.policy.purity import draws_random_numbers
 from sim.policy.sights import COUNT_SIGHTS, SIGHTS
 from sim.policy.strategy import Kind, Strategy
@@ -77,8 +80,9 @@ class Asker:
         for counts in self.counts:
             seen |= counts
             try:
-                move = self.strategy.decide(**seen)
-            except (Exception, SystemExit):
+                with time_limit(self.strategy.seconds):
+                    move = self.strategy.decide(**seen)
+            except (Exception, SystemExit, OverrunError):
                 move = object()  # it is asked again below, and blamed
             if answer is None or move is not last:
                 last, answer = move, self._remembered((allowed, tuple(seen.values())))
@@ -98,7 +102,7 @@ class Asker:
     def check_purity(self) -> None:
         """Ask again in other orders: a random or stateful strategy would be frozen into an arbitrary one."""
         situations = [situation for situation, answer in self.answers.items() if isinstance(answer, tuple)]
-        if self.strategy.built_in or not situations:
+        if self.strategy.built_in or self.strategy.is_vetted or not situations:
             return
         assert self.strategy.decide
         if draws_random_numbers(self.strategy.decide, situations, self._ask_again):
@@ -112,7 +116,13 @@ class Asker:
         assert self.strategy.decide
         allowed, seen = situation
         try:
-            move = self.strategy.decide(**dict(zip(self.names, seen, strict=True)))
+            with time_limit(self.strategy.seconds):
+                move = self.strategy.decide(**dict(zip(self.names, seen, strict=True)))
+        except OverrunError:
+            raise InputError(
+                f"The strategy {self.strategy.name} gave no answer in {self.strategy.seconds} seconds"
+                f"{self._on(situation)}; look for an endless loop."
+            ) from None
         except InputError as error:
             return error
         except (Exception, SystemExit) as error:
@@ -137,6 +147,19 @@ class Asker:
             f"The strategy {self.strategy.name} {fault}; "
             "make it a pure function that returns the chance of hitting, such as 0.5."
         )
+
+
+def never_stands(rules: Rules, dealer: Strategy) -> bool:
+    """Whether a built-in dealer draws to every total that isn't bust."""
+    if not (
+        dealer.built_in and dealer.decide and {*dealer.looks_at} <= {"total", "soft"} and dealer.looks_at
+    ):
+        return False
+    hand = Hand(rules.target, size=rules.opening_cards + 1)
+    answer = Asker(replace(rules, dealer_wins_on_target=False), "dealer", dealer).ask(
+        State(Hand(), hand, Context(0))
+    )
+    return answer == surely(HIT)
 
 
 def no_count(strategy: str, sight: str) -> str:

@@ -7,6 +7,7 @@ from inspect import Parameter
 from sim.errors import InputError
 from sim.game.machine import Seat
 from sim.game.rules import Rules
+from sim.policy.observations import as_action
 from sim.policy.parameters import OWN_HAND, is_placeholder, is_required, sights_for
 from sim.policy.signatures import VARIADIC, open_parameters
 from sim.policy.strategy import Decide, Kind, Strategy
@@ -30,7 +31,7 @@ def from_function(decide: Decide, seat: Seat, name: str) -> Strategy:
             raise _overwritten(name, parameter, f"the {seat}'s {sight}")
     fixed = {sight: each for sight, each in defaults.items() if sight in _FIXED and each.default is not None}
     by_position = [each for each in parameters if each.kind is each.POSITIONAL_ONLY]
-    if by_position or any(sight != each.name for sight, each in given.items()):
+    if by_position or "observation" in given or any(sight != each.name for sight, each in given.items()):
         decide = _Adapter(decide, {sight: each.name for sight, each in given.items()}, by_position)
     return Strategy(
         name,
@@ -56,7 +57,8 @@ class _Adapter:
     def __call__(self, **seen: object) -> object:
         keywords = {self.names[sight]: value for sight, value in seen.items()}
         arguments = [keywords.pop(each.name, each.default) for each in self.by_position]
-        return self.function(*arguments, **keywords)
+        answer = self.function(*arguments, **keywords)
+        return as_action(answer) if "observation" in seen else answer
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from sim.policy.vocabulary import sight_named
 from sim.prose import listed
 
 # A function that names none of these can't tell when its own hand should stop.
-OWN_HAND = frozenset({"total", "cards", "hits"})
+OWN_HAND = frozenset({"total", "cards", "hits", "observation"})
 
 # Clear as the heading of a chart, but not as a parameter. Each has the sights that it could mean.
 _AMBIGUOUS = {
@@ -32,6 +32,7 @@ _HINTS = {
     r"|dealers?|up|d(card|up)|(face|open|exposed)(up)?(card)?|upcardrank",
     "soft": r"(is)?hard|softtotal|(use?able|soft)aces?|aces",
     "total": r"points|pts|tot",
+    "observation": r"state",
     "cards": r"cards?count|size|length|len",
     "hits": r"hits?(count|taken)|draws|cards(drawn|taken)",
     "moves": r"(can|may)(double|doubledown|split|surrender)|(double|split|surrender)allowed"
@@ -43,7 +44,7 @@ _HINTS = {
     "highest_card": r"(max|high|top|largest)card",
 }
 _OFTEN_TYPED = "player_sum", "dealer_card", "dealer_upcard", "dealer_showing", "usable_ace"
-_WHOLE_STATE = frozenset({"state", "obs", "observation"})
+_WHOLE_STATE = frozenset({"state"})
 _HIGHEST_UPCARD = 11
 
 

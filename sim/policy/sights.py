@@ -7,6 +7,7 @@ from sim.game.hands import Hand, is_bust, pair_in
 from sim.game.machine import Seat, State, moves
 from sim.game.moves import names_of
 from sim.game.rules import Rules
+from sim.policy.observations import observe
 from sim.policy.strategy import Matchup
 
 Sight = Callable[[Rules, State], object]
@@ -33,6 +34,7 @@ SIGHTS: dict[Seat, dict[str, Sight]] = {
         "pair": lambda rules, state: pair_in(state.player),
         "after_split": lambda rules, state: bool(state.player.origin),
         "double_after_split": lambda rules, state: rules.double_after_split and rules.double != "none",
+        "observation": observe,
         **COUNT_SIGHTS,
     },
     "dealer": {
@@ -46,7 +48,7 @@ SIGHTS: dict[Seat, dict[str, Sight]] = {
 def recall_for(matchup: Matchup) -> Recall:
     player, dealer = matchup.player.looks_at, matchup.dealer.looks_at
     return Recall(
-        upcard="upcard" in player,
+        upcard=not {"upcard", "observation"}.isdisjoint(player),
         player_cards="cards" in player or "player_cards" in dealer,
         player_size="hits" in player,
         pair="pair" in player,

@@ -16,6 +16,7 @@ _SIGHTS = {
     "total": r"(player|hand|my|your)?(sum|total|hand|score|value)|player",
     "upcard": r"(dealers?)?((face)?up|show(n|ing)?|visible)?card|dealer((face)?up|showing|shows)?|showing",
     "soft": r"(is|has)?(soft|(use?able)?ace)|usable",
+    "observation": r"obs|observation",
 }
 
 

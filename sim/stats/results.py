@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import NormalDist
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from sim.game.keys import spelled
 from sim.game.machine import Ending
@@ -124,6 +124,29 @@ class Run:
         return row | {"seconds": self.seconds, "partial": self.partial, "deviation": deviation}
 
 
+class Failure(NamedTuple):
+    """One of several inputs, which gets no result."""
+
+    names: Row
+    error: str
+
+    def row(self) -> Row:
+        return self.names | {"error": self.error}
+
+
+class HasRow(Protocol):
+    def row(self) -> Row: ...
+
+
+def rows_of(results: Iterable[HasRow]) -> list[Row]:
+    """If any is a failure or an entry's, all have the same columns, `error` among them."""
+    rows = [result.row() for result in results]
+    if not any("error" in row for row in rows):
+        return rows
+    columns = dict.fromkeys(column for row in sorted(rows, key=len, reverse=True) for column in row)
+    return [columns | {"error": None} | row for row in rows]
+
+
 def known_edge(result: Run | Solved) -> float:
     """The exact edge if there is one, and else the dealt one."""
     return (
@@ -147,7 +170,8 @@ def names_row(matchup: Matchup) -> Row:
     }
     seats = {"strategy": matchup.player.name, "dealer": matchup.dealer.name}
     count = {"count": matchup.card_count.name} if matchup.card_count else {}
-    return {"rules": rules.name, **overridden, **seats, **count}
+    error = {"error": None} if matchup.player.is_entry or matchup.dealer.is_entry else {}
+    return {"rules": rules.name, **overridden, **seats, **count, **error}
 
 
 def base_row(matchup: Matchup, result: Rates | Exact) -> Row:

@@ -6,7 +6,7 @@ import json
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,18 @@ def entries_of(source: Any, sheets: list[str]) -> Entries:
         if "pickle" in reason:
             raise ChartError("is no plain array, and unpickling could run code", AS_JSON) from None
         raise ChartError(f"can't be read ({reason:.120})", "mend that, or save it again") from None
+
+
+def lines_in(path: Path) -> list[tuple[str, list[object]]]:
+    """The place and the cells of each line of any table, in text or a workbook."""
+    try:
+        is_book = path.suffix.lower() in (".xlsx", ".xlsm")
+        lines = _workbook(io.BytesIO(read_bytes(path)), [], str) if is_book else _delimited(read_text(path))
+        return [(place, list(cells)) for place, cells in lines if not is_book or place.startswith("row ")]
+    except ChartError as error:
+        raise InputError(error.sentence(str(path))) from None
+    except (csv.Error, zipfile.BadZipFile, KeyError) as error:
+        raise InputError(f"{path} can't be read ({error!s:.120}); save it again as CSV.") from None
 
 
 def _file(path: Path, sheets: list[str]) -> Entries:
@@ -69,7 +81,7 @@ def _delimited(text: str) -> Lines:
     return ((f"line {reader.line_num}", cells) for cells in reader)
 
 
-def _workbook(data: io.BytesIO, picked: list[str]) -> Lines:
+def _workbook(data: io.BytesIO, picked: list[str], as_text: Callable[[object], str] = plain) -> Lines:
     from openpyxl import load_workbook
 
     if sum(part.file_size for part in zipfile.ZipFile(data).infolist()) > limits.FILE_BYTES:
@@ -83,11 +95,11 @@ def _workbook(data: io.BytesIO, picked: list[str]) -> Lines:
         for name in names:
             sheet = OF_SHEET + name if len(names) > 1 else ""
             lines.append((name, [name]))  # which may say that the hands on it are soft
-            lines += [(f"row {number}{sheet}", cells) for number, cells in _rows(book[name])]
+            lines += [(f"row {number}{sheet}", cells) for number, cells in _rows(book[name], as_text)]
     return lines
 
 
-def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+def _rows(sheet: Any, as_text: Callable[[object], str]) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold something, with a merged cell's text in each cell that it covers."""
     from openpyxl.worksheet.cell_range import CellRange
 
@@ -96,7 +108,9 @@ def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
     for row, values in enumerate(sheet.values, 1):
         width = max(width, len(values))
         check_size(row * width)
-        cells |= {(row, column): plain(value) for column, value in enumerate(values, 1) if value is not None}
+        cells |= {
+            (row, column): as_text(value) for column, value in enumerate(values, 1) if value is not None
+        }
     used = {column for _, column in cells}
     # openpyxl tells which cells are merged only of a sheet that it loads whole, however vast.
     with sheet._get_source() as xml:

@@ -104,10 +104,13 @@ def _array(held: Any) -> Entries:
         raise ChartError("is neither keyed by state nor an array of numbers", AS_JSON) from None
     if array.ndim < 2 or array.shape[2:] not in [(), (2,), (2, 2), (2, 3), (2, 4), (2, 5)] or not array.size:
         raise ChartError(f"has the shape {array.shape}", HOW_TO_INDEX)
-    if array[:, 0].any() and not array[:, -1].any():
+    is_filled = np.nan_to_num(array).reshape(*array.shape[:2], -1).any(axis=(0, 2))  # for each upcard
+    hides_upcard = is_filled[0] and not is_filled[1:].any()
+    if is_filled[0] and not (is_filled[-1] or hides_upcard):
         raise ChartError("has values for an upcard of 0, and none for its last", HOW_TO_INDEX)
-    lowest_upcard = 2 if array.shape[1] == 12 and not array[:, 1].any() else 1  # the ace may be at 11
+    lowest_upcard = 2 if array.shape[1] == 12 and not is_filled[1] else 1  # the ace may be at 11
     for index in np.ndindex(array.shape[:3]):
         total, upcard, soft, *_ = [*map(str, index), ""]
-        if index[1] >= lowest_upcard:
+        if index[1] == 0 if hides_upcard else index[1] >= lowest_upcard:
+            upcard = "" if hides_upcard else upcard
             yield Entry(f"index {index}", _content(array[index]), total, upcard, soft, origin="array")

@@ -3,7 +3,7 @@ from unittest import mock
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from small_games import BLIND_DEALERS, CASINO_KEYS, CASINO_PLAYERS, DEALERS, KEYS, PLAYERS
+from small_games import BLIND_DEALERS, CASINO_KEYS, CASINO_PLAYERS, DEALERS, KEYS, PLAYERS, with_target
 
 import sim
 from sim.analyses.odds import solve_one
@@ -22,7 +22,10 @@ def test_forgetting_never_changes_the_odds(game):
     keys, player, dealer = game
     # A game that forgets nothing grows fast, above all with the hands of a split.
     hands = min(keys.get("split_hands", 1), 2)
-    keys |= {"copies": 70, "split_hands": hands, "target": min(keys["target"], 5 if hands > 1 else 6)}
+    keys = with_target(keys, min(keys["target"], 5 if hands > 1 else 6)) | {
+        "copies": 70,
+        "split_hands": hands,
+    }
     matchup = Request(player[0], sim.Rules(**keys), dealer[0]).single()
     forgetful = solve_one(matchup).exact
     with (

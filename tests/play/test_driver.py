@@ -6,6 +6,7 @@ from collections import deque
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from small_games import games_over
 
 import sim
 from sim.analyses.hand import worth_of
@@ -46,6 +47,10 @@ SMALL = {
     "surrender": st.sampled_from(["none", "late", "early"]),
     "insurance": st.booleans(),
     "card_trick": st.sampled_from([0, 0, 2, 3, 4]),
+    "card_trick_pays": st.sampled_from([1, 2]),
+    "win_pays": st.sampled_from([1, 1, 1.25]),
+    "player_must_reach": st.sampled_from([0, 0, 3, 4, 6]),
+    "dealer_pushes_on": st.sampled_from([0, 0, 1, 2]),  # past the target
 }
 NO_OPTIONS = {"double": "none", "split_hands": 1, "surrender": "none"}
 
@@ -63,7 +68,7 @@ WATCHING_DEALERS = ["optimal", "chase"]
 
 @st.composite
 def matchups(draw, players):
-    keys = draw(st.fixed_dictionaries(SMALL))
+    keys = draw(games_over(SMALL))
     rules = sim.Rules(**keys | (NO_OPTIONS if keys["opening_cards"] < 2 else {}))
     dealer = draw(st.sampled_from(DEALERS + WATCHING_DEALERS * (rules.split_hands == 1)))
     matchup = Request(draw(st.sampled_from(players)), rules, dealer).single()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.dealing.drawing import any_below, lanes_below, random_picks, take
+from sim.dealing.drawing import Words, any_below, lanes_below, random_picks, random_word, take
 from sim.dealing.layout import Array
 from sim.dealing.netting import net_of, with_hand
 from sim.dealing.shoes.layout import ABOUT, UNSEEN, Flow, Shoe
@@ -48,8 +48,7 @@ class Lanes(NamedTuple):
     ended: Array  # the payoff of the game that it has finished in this round, or else -1
     places: Array  # its place in `Shoe.bets` then, from the round's first row
     blanks: Array  # the code that it logs in a round in which it finishes no game
-    coins: Array  # [4, lane]: generators for them
-    flips: Array  # random words, and last how many of them are left
+    words: Words  # for the coins
     listed: Array  # room to list lanes
 
 
@@ -181,7 +180,9 @@ def _resume(flow: Flow, shoe: Shoe, lanes: Lanes, states: Array, depth: int) -> 
             if state < flow.first_coin:
                 then = _past_fork(flow, shoe, lanes, lane, state, depth)
             elif state < flow.first_aside:
-                then = flow.pauses[state, np.uint8(_flip(lanes) < flow.heads_below[state - flow.first_coin])]
+                then = flow.pauses[
+                    state, np.uint8(random_word(lanes.words) < flow.heads_below[state - flow.first_coin])
+                ]
             elif state < flow.first_netting:
                 then, lanes.registers[lane] = flow.pauses[state, 0], with_hand(lanes.registers[lane], about)
             else:
@@ -197,17 +198,6 @@ def _past_fork(flow: Flow, shoe: Shoe, lanes: Lanes, lane: int, fork: np.uint32,
     return flow.pauses[
         fork, flow.heads_at[np.uint32(flow.pauses[fork, ABOUT] + shoe.readings[np.uint64(place)])]
     ]
-
-
-@inlined
-def _flip(lanes: Lanes) -> np.uint64:
-    flips = lanes.flips
-    if not flips[-1]:
-        for strip in range(strips()):
-            store(flips, 0, strip, random_picks(lanes.coins, strip))
-        flips[-1] = LANES
-    flips[-1] -= np.uint64(1)
-    return np.uint64(flips[flips[-1]])
 
 
 @inlined

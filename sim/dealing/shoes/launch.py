@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.dealing.drawing import aligned, eight, generators_from, room_for_lanes
+from sim.dealing.drawing import aligned, eight, generators_from, room_for_lanes, words_from
 from sim.dealing.launch import Counts, Deal
 from sim.dealing.layout import Array
 from sim.dealing.shoes import kernel
@@ -52,8 +52,7 @@ def shoes_from(
         places=room(np.int16),
         blanks=aligned(layout.codes + np.arange(LANES, dtype=np.uint16) % BLANKS),
         registers=room(np.uint64),
-        coins=generators_from(coins, np.uint64),
-        flips=np.zeros(LANES + 1, np.uint64),
+        words=words_from(coins),
         listed=room_for_lanes(),
     )
     deals, states = max(1, min(CARDS_AT_A_TIME, games) // (LANES * shoe.cut_card)), room(layout.steps.dtype)

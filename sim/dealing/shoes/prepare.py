@@ -13,6 +13,8 @@ from sim.exact.basic import worked_out
 from sim.exact.perfect import perfect_play
 from sim.exact.solving import raise_any_fault, solve_matchup, with_best_dealer
 from sim.model.readings import Readings, readings_of
+from sim.model.shoe_walk import ShoeWalk
+from sim.model.table import Table
 from sim.model.tabulate import tabulate_shoe
 from sim.policy.asking import ByCount
 from sim.policy.counting import from_fresh_shoe
@@ -27,18 +29,25 @@ class PreparedShoe:
     fresh_edge: float | None  # exact, unless the game can't be solved from one fresh shoe
 
 
-def prepare_shoe(matchup: Matchup, wanted_levels: Collection[int] = ()) -> PreparedShoe:
-    fresh, readings = worked_out(from_fresh_shoe(matchup)), readings_of(matchup)
+def shoe_table(matchup: Matchup, readings: Readings, walker: type[ShoeWalk] = ShoeWalk) -> Table:
+    """With no choice left open: `basic` and `optimal` play as they would from a fresh shoe."""
+    fresh = worked_out(from_fresh_shoe(matchup))
     if matchup.player.kind is Kind.OPTIMAL:
         may_stray = bool(matchup.card_count and matchup.card_count.plays)
         ask, cards_matter = perfect_play(fresh, may_stray)
-        table = tabulate_shoe(matchup, readings.each, lambda *seen: ByCount((ask(*seen),)), cards_matter)
+        table = tabulate_shoe(
+            matchup, readings.each, lambda *seen: ByCount((ask(*seen),)), cards_matter, walker
+        )
     else:
         player = fresh.player if matchup.player.kind is Kind.BASIC else matchup.player
-        table = tabulate_shoe(matchup._replace(player=player), readings.each)
+        table = tabulate_shoe(matchup._replace(player=player), readings.each, walker=walker)
+    return with_best_dealer(table, matchup) if table.has_choices else table
+
+
+def prepare_shoe(matchup: Matchup, wanted_levels: Collection[int] = ()) -> PreparedShoe:
+    readings = readings_of(matchup)
+    table = shoe_table(matchup, readings)
     raise_any_fault(table, range(len(table.labels)))
-    if table.has_choices:
-        table = with_best_dealer(table, matchup)
     layout = lay_out_shoe(table, matchup.rules, readings, _levels(matchup, readings, wanted_levels))
     if not layout.flow.round:
         raise UnplayableError(
@@ -49,7 +58,7 @@ def prepare_shoe(matchup: Matchup, wanted_levels: Collection[int] = ()) -> Prepa
             f"{matchup.label} is past the limit of {limits.SHOE_TALLIES:,} counts times payoffs; "
             "use smaller tags."
         )
-    return PreparedShoe(layout, _fresh_edge(fresh))
+    return PreparedShoe(layout, _fresh_edge(worked_out(from_fresh_shoe(matchup))))
 
 
 def _fresh_edge(fresh: Matchup) -> float | None:

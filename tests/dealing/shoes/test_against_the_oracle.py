@@ -9,7 +9,17 @@ import oracle
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from small_games import BLIND_DEALERS, CASINO_KEYS, CASINO_PLAYERS, DEALERS, KEYS, PLAYERS, first, for_both
+from small_games import (
+    BLIND_DEALERS,
+    CASINO_KEYS,
+    CASINO_PLAYERS,
+    DEALERS,
+    KEYS,
+    PLAYERS,
+    first,
+    for_both,
+    with_target,
+)
 
 import sim
 from sim.analyses.odds import deal, simulate
@@ -36,11 +46,8 @@ def by_running_count(total, running_count, moves):
 
 
 def by_both(true_count, running_count, moves):
-    return (
-        {"stand": 0.25, first(moves, "hit"): 0.75}
-        if true_count > running_count and "hit" in moves
-        else {"stand": 1}
-    )
+    mixes = true_count > running_count and {"hit", "stand"} <= moves
+    return {"stand": 0.25, "hit": 0.75} if mixes else {first(moves): 1}
 
 
 COUNTERS = [*map(for_both, (by_true_count, by_running_count, by_both))]
@@ -54,7 +61,8 @@ def dealt(keys, penetration, player, dealer, insure_from=None, games="300k"):
 
 def agrees(keys, penetration, player, dealer, insure_from=None):
     cards = keys["cards"][:3]
-    keys |= {"cards": cards, "copies": 10 // len(cards), "replace": False, "target": min(keys["target"], 6)}
+    keys = with_target(keys, min(keys["target"], 6))
+    keys |= {"cards": cards, "copies": 10 // len(cards), "replace": False}
     keys |= {"opening_cards": max(1, keys["opening_cards"])}
     try:
         oracle.endings(keys, lambda seen: dict.fromkeys(seen["moves"], 1 / len(seen["moves"])), dealer[1])
@@ -124,7 +132,8 @@ def test_one_game_to_a_shoe_is_the_fresh_game(player, dealer):
 @settings(max_examples=40)
 @given(KEYS | CASINO_KEYS, st.sampled_from(["optimal", "stand-at-5"]))
 def test_perfect_play_in_a_shoe_is_that_of_a_fresh_one(keys, dealer):
-    keys |= {"replace": False, "copies": 12, "opening_cards": 2, "target": max(5, keys["target"])}
+    keys = with_target(keys, max(5, keys["target"]))
+    keys |= {"replace": False, "copies": 12, "opening_cards": 2}
     rules = sim.Rules(**keys | ({"split_hands": 1} if dealer == "optimal" else {}), penetration=0.001)
     run = sim.simulate("optimal", rules, dealer=dealer, games="1M", seed=1, threads=1).iloc[0]
     assert run.fresh_edge == sim.solve("optimal", replace(rules, penetration=0), dealer=dealer).dealer_edge[0]

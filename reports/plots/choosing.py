@@ -1,0 +1,49 @@
+"""Which plots show a result. Commands and the library both ask here."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sim.analyses.balance import Remedy
+from sim.analyses.bias import Bias
+from sim.analyses.chart import Chart
+from sim.analyses.compare import Standing, by_game, entered_seat
+from sim.analyses.count import Counted
+from sim.analyses.evening import Evenings
+from sim.analyses.games import Payoffs
+from sim.analyses.grade import Grade
+from sim.analyses.hand import Advice
+from sim.analyses.values import Values
+from sim.reports.plots import counts, evenings, games, hands, rankings, singles, surfaces, sweeps
+from sim.reports.plots.canvas import Plot
+from sim.stats.results import Run, Solved
+
+
+def plots_of(results: Sequence[Any]) -> list[Plot]:
+    """For results of one kind."""
+    match results[0]:
+        case Run() | Solved():
+            return sweeps.sweep(results)
+        case Standing():
+            seat = entered_seat(each.run.matchup for each in results)
+            return [
+                rankings.ranking(game, seat) if seat else games.heat_map(game) for game in by_game(results)
+            ]
+        case Bias():
+            return list(map(games.waterfall, results))
+        case Chart():
+            return list(map(hands.move_grid, results))
+        case Values():
+            return surfaces.value_surfaces(results[0])
+        case Counted():
+            return counts.edges_by_count(results)
+        case Evenings():
+            return list(map(evenings.bankrolls, results))
+        case Remedy():
+            return [rankings.remedies(results)]
+        case Grade():
+            return [rankings.learning_curve(results) if results[1:] else rankings.costs(results[0])]
+        case Payoffs():
+            return list(map(singles.payoff_bars, results))
+        case Advice():
+            return list(map(singles.move_bars, results))
+    return [singles.gaps(results)]

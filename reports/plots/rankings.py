@@ -1,0 +1,99 @@
+"""Many strategies or changes, in order."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from sim.analyses.balance import Remedy
+from sim.analyses.compare import Standing, opponent
+from sim.analyses.grade import Grade
+from sim.game.machine import Seat
+from sim.reports.plots import canvas
+from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, SERIES, Plot
+from sim.reports.sentences import percent
+from sim.reports.sheets import balance, tournament
+from sim.reports.sheets.grade import hand_name
+from sim.stats.results import known_edge
+
+MOST_BARS = 25
+
+
+def edge_bars(
+    title: str,
+    labels: Sequence[str],
+    edges: Sequence[float],
+    aim: float = 0,
+    meaning: str = "the dealer's edge",
+) -> Plot:
+    def draw(axes: Axes) -> None:
+        bars = axes.barh(
+            range(len(edges)), edges, 0.6, color=[DEALER if edge > 0 else PLAYER for edge in edges]
+        )
+        axes.bar_label(bars, [percent(edge, 3) for edge in edges], padding=4)
+        canvas.rows_named(axes, labels)
+        axes.axvline(0, color=INK, lw=0.8)
+        axes.axvline(aim, color=INK, lw=0.8, ls=":")
+        axes.use_sticky_edges = False
+        axes.margins(x=0.28)
+        axes.locator_params(axis="x", nbins=5)
+        axes.xaxis.set_major_formatter(canvas.percentages())
+        axes.set_xlabel(meaning)
+
+    return Plot(title, draw, 1.1 + (0.14 + 0.19 * canvas.lines_in(labels)) * len(edges))
+
+
+def remedies(found: Sequence[Remedy]) -> Plot:
+    labels = ["as it is", *(canvas.wrapped(each.settings, 30) for each in found if each.changes)]
+    edges = [found[0].edge_before, *(each.exact.dealer_edge for each in found if each.changes)]
+    return edge_bars(balance.finding(found), labels, edges, found[0].aim)
+
+
+def ranking(game: Sequence[Standing], seat: Seat) -> Plot:
+    """Named bars while there is room for them, and else a curve down the ranks."""
+    field = tournament.fields_of(game, seat)[0]
+    matchup, title = field[0].run.matchup, tournament.summary(field, seat).partition(". The middle")[0]
+    meaning = f"the dealer's edge in {matchup.rules.label}, against {opponent(matchup, seat)}"
+    if len(field) <= MOST_BARS:
+        names = [f"{each.rank or 'built in'}: {tournament.name_of(each, seat)}" for each in field]
+        edges = [known_edge(each.run) for each in field]
+        return edge_bars(
+            title, [canvas.wrapped(name, 34) for name in names], edges, meaning=canvas.wrapped(meaning, 50)
+        )
+    edges = [known_edge(each.run) for each in field if each.rank]
+
+    def draw(axes: Axes) -> None:
+        entries = {"entries": axes.plot(range(1, len(edges) + 1), edges, "o", color=INK, ms=3.5, zorder=3)[0]}
+        for each, (colour, _) in zip((each for each in field if not each.rank), SERIES * 9, strict=False):
+            name = f"{tournament.name_of(each, seat)} {percent(known_edge(each.run), 1)}"
+            entries[name] = axes.axhline(known_edge(each.run), color=colour, lw=1.2, ls="--")
+        axes.set(xlabel="entries, best first", ylabel=canvas.wrapped(meaning, 36))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(canvas.percentages())
+        canvas.legend_below(axes, entries)
+
+    return Plot(title, draw, height=4.6)
+
+
+def costs(grade: Grade) -> Plot:
+    """One strategy's costliest mistakes."""
+    shown = grade.mistakes[:12]
+    labels = [canvas.wrapped(f"{each.move} on {hand_name(grade, each)}", 32) for each in shown] or ["none"]
+    title = f"In {grade.matchup.rules.label}, the regret of {grade.name} is {percent(grade.regret, 3)}"
+    return edge_bars(title, labels, [each.cost for each in shown] or [0], meaning="what the mistake costs")
+
+
+def learning_curve(grades: Sequence[Grade]) -> Plot:
+    regrets = [each.regret for each in grades]
+
+    def draw(axes: Axes) -> None:
+        axes.plot(range(1, len(regrets) + 1), regrets, color=PLAYER, marker="o" * (len(regrets) <= 50), ms=4)
+        axes.axhline(0, color=NEUTRAL, lw=1)
+        axes.grid(axis="y")
+        ends = (canvas.wrapped(each.name, 28, lines=1) for each in (grades[0], grades[-1]))
+        axes.set(xlabel=f"in order, from {' to '.join(ends)}", ylabel="regret against perfect play")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(canvas.percentages())
+
+    span = f"from {percent(regrets[0])} to {percent(regrets[-1])}"
+    return Plot(f"In {grades[0].matchup.rules.label}, the regret goes {span}", draw)

@@ -1,0 +1,62 @@
+"""What would make a game fair."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+
+from sim.analyses.balance import Remedy
+from sim.game.rules import KEYS, Rules
+from sim.game.variants import in_words
+from sim.prose import listed, printable
+from sim.reports.sentences import dealer_in_words, favours, percent
+from sim.reports.sheet import Block, Sheet
+
+
+def blocks(found: Sequence[Remedy]) -> Iterator[Block]:
+    if found[0].changes:
+        rows = [[each.settings, _in_words(each), percent(each.exact.dealer_edge, 4)] for each in found]
+        title = f"{found[0].before.label}: an edge of {percent(found[0].edge_before, 4)} now"
+        yield Sheet(title, ["change", "in words", "dealer edge"], rows, text_columns=2)
+    yield finding(found)
+
+
+def finding(found: Sequence[Remedy]) -> str:
+    best, before = found[0], found[0].before
+    aim = f"an edge of {percent(best.aim)}" if best.aim else "fair"
+    result = f"{favours(best.exact.dealer_edge)} against {before.player.name}"
+    if not best.changes:
+        return f"{before.game} {result}, " + (
+            "so it needs no change."
+            if best.is_near_enough
+            else f"and no nearby change brings it nearer {aim}."
+        )
+    lead = "" if best.is_near_enough else f"No one or two changes come close to {aim}. "
+    return f"{lead}If {_in_words(best)}, {before.game} {result}."
+
+
+def rule_file(remedy: Remedy) -> str:
+    """The changed game, with each key that differs from its default."""
+    rules, dealer = remedy.matchup.rules, remedy.matchup.dealer
+    values = {
+        each.name: getattr(rules, each.name)
+        for each in fields(Rules)
+        if each.name in KEYS and getattr(rules, each.name) != each.default
+    }
+    values |= {"dealer": dealer.known_as} if dealer.known_as else {}
+    comments = [
+        finding([remedy]),
+        *[f"A rule file can't name {dealer.name}; give it with --dealer."] * (not dealer.known_as),
+    ]
+    lines = [
+        *(f"# {printable(each)}" for each in comments),
+        *(f"{key} = {json.dumps(value)}" for key, value in values.items()),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _in_words(remedy: Remedy) -> str:
+    matchup = remedy.matchup
+    return listed(
+        dealer_in_words(matchup.dealer) if key == "dealer" else in_words(matchup.rules, key)
+        for key in remedy.changes
+    )

@@ -1,0 +1,69 @@
+"""Entries ranked among themselves, with the built-ins as yardsticks."""
+
+from collections.abc import Iterator, Sequence
+
+from sim.analyses.compare import Standing, by_game, opponent
+from sim.game.machine import Seat
+from sim.prose import listed
+from sim.reports.sentences import percent
+from sim.reports.sheet import Block, Sheet
+from sim.reports.sheets.compare import PLAYERS_TO_A_SHEET, Field, dealer_label, rank_label
+from sim.reports.sheets.odds import decimals, edges, method
+from sim.stats.results import ROUNDING, grouped, known_edge
+
+MOST_NAMED = 3
+
+
+def blocks(standings: Sequence[Standing], seat: Seat) -> Iterator[Block]:
+    for game in by_game(standings):
+        fields = fields_of(game, seat)
+        for first in range(0, len(fields), PLAYERS_TO_A_SHEET):
+            yield _sheet(fields[first : first + PLAYERS_TO_A_SHEET], seat)
+        yield summary(fields[0], seat)
+    marks = "  * the official dealer.  ^ looks at the player's cards." * (seat == "dealer")
+    yield f"# rank among the entries; built-ins have none.{marks}"
+    yield method([standing.run for standing in standings])
+
+
+def fields_of(game: Sequence[Standing], seat: Seat) -> list[list[Standing]]:
+    return grouped(game, lambda standing: opponent(standing.run.matchup, seat))
+
+
+def name_of(standing: Standing, seat: Seat) -> str:
+    return dealer_label(standing) if seat == "dealer" else standing.run.matchup.player_name
+
+
+def summary(field: Field, seat: Seat) -> str:
+    entries, side = [each for each in field if each.rank], 1 if seat == "dealer" else -1
+    first = [getattr(each.run.matchup, seat).name for each in entries if each.rank == 1]
+    names = listed(first) if len(first) <= MOST_NAMED else f"{first[0]} and {len(first) - 1} others"
+    edges = [known_edge(each.run) for each in entries]
+    said = (
+        f"Of {len(entries):,} ranked against {opponent(field[0].run.matchup, seat)}, {names} "
+        f"{'come' if first[1:] else 'comes'} first, with a dealer's edge of {percent(edges[0])}. "
+        f"The middle one has {percent(edges[len(edges) // 2])}, and the last {percent(edges[-1])}."
+    )
+    yardsticks = [each for each in field if not each.rank]
+    if not yardsticks:
+        return said
+    yardstick = next((each for each in yardsticks if each.official and seat == "dealer"), yardsticks[-1])
+    better = sum(side * (edge - known_edge(yardstick.run)) > ROUNDING for edge in edges)
+    return f"{said} {better:,} of them beat {getattr(yardstick.run.matchup, seat).name}."
+
+
+def _sheet(fields: Sequence[Field], seat: Seat) -> Sheet:
+    runs = [standing.run for field in fields for standing in field]
+    digits, columns = decimals(runs), [str(seat)]
+    rows = {name_of(each, seat): [name_of(each, seat)] for field in fields for each in field}
+    for field in fields:
+        columns += ["#", f"v {opponent(field[0].run.matchup, seat)}"]
+        figures = {name_of(each, seat): [rank_label(each), _edge(each, digits)] for each in field}
+        for name, row in rows.items():
+            row += figures.get(name, ["", ""])
+    how = "exactly" if all(run.exact for run in runs) else "exact, or else dealt with its margin"
+    return Sheet(f"{runs[0].matchup.rules.label}: the dealer's edge, {how}", columns, list(rows.values()))
+
+
+def _edge(standing: Standing, digits: int) -> str:
+    dealt, exact = edges(standing.run, digits, digits + 2)
+    return exact if standing.run.exact else dealt

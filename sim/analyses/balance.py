@@ -1,0 +1,123 @@
+"""What is the smallest change that makes a game fair? Every figure is solved exactly."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+from sim.analyses.odds import solve_one
+from sim.errors import InputError
+from sim.feedback import progress
+from sim.game.keys import spelled
+from sim.game.rules import KEYS
+from sim.game.variants import changed, nearby_values
+from sim.policy.strategy import Matchup, Strategy
+from sim.stats.results import ROUNDING, Exact, Row, base_row
+
+Changes = dict[str, Any]  # a dealer's is a strategy
+
+NEAR_ENOUGH = 0.005  # and at most half as far from the aim as the game was
+PAIRS_TRIED, PAIRS_TRIED_WITH_SPLITS = 60, 8
+MOST_OF_A_SIZE = 8
+
+
+@dataclass(frozen=True)
+class Remedy:
+    before: Matchup
+    edge_before: float
+    aim: float
+    changes: Changes
+    matchup: Matchup
+    exact: Exact
+
+    @property
+    def miss(self) -> float:
+        return abs(self.exact.dealer_edge - self.aim)
+
+    @property
+    def is_near_enough(self) -> bool:
+        return self.miss <= max(ROUNDING, min(NEAR_ENOUGH, abs(self.edge_before - self.aim) / 2))
+
+    @property
+    def as_typed(self) -> dict[str, str]:
+        return {key: spelled(getattr(self.matchup.rules, key)) for key in self.changes}
+
+    @property
+    def settings(self) -> str:
+        return " ".join(f"{key}={value}" for key, value in self.as_typed.items())
+
+    def row(self) -> Row:
+        return base_row(self.before._replace(dealer=self.matchup.dealer), self.exact) | {
+            "changes": self.as_typed,
+            "edge_before": self.edge_before,
+            "aim": self.aim,
+            "near_enough": self.is_near_enough,
+        }
+
+
+def balance(
+    matchup: Matchup, dealers: Sequence[Strategy], aim: float = 0, quickly: bool = False
+) -> list[Remedy]:
+    """Those that come near enough, or else the nearest: the fewest changes first, and then the nearest.
+
+    `quickly` tries fewer: only keys that have a fair value, where a solve is slow, and fewer pairs.
+    """
+    exact, has_splits = solve_one(matchup).exact, matchup.rules.split_hands > 1
+    as_it_is = Remedy(matchup, exact.dealer_edge, aim, {}, matchup, exact)
+    if as_it_is.is_near_enough:
+        return [as_it_is]
+    keys = [
+        key
+        for key, about in KEYS.items()
+        if not (quickly and has_splits) or (about.fair is not None and not about.is_extra)
+    ]
+    changes: list[Changes] = [{key: value} for key in keys for value in nearby_values(matchup.rules, key)]
+    changes += [{"dealer": dealer} for dealer in dealers if dealer != matchup.dealer]
+    singles = [
+        each
+        for each in _solved(as_it_is, changes)
+        if abs(each.exact.dealer_edge - exact.dealer_edge) > ROUNDING
+    ]
+
+    # Effects roughly add up, which tells which of the many pairs are worth solving.
+    pairs = [pair for pair in combinations(singles, 2) if pair[0].changes.keys() != pair[1].changes.keys()]
+    pairs.sort(key=lambda pair: abs(sum(each.exact.dealer_edge for each in pair) - exact.dealer_edge - aim))
+    pairs = pairs[: (PAIRS_TRIED_WITH_SPLITS if has_splits else PAIRS_TRIED) // (4 if quickly else 1)]
+    alone = {each.settings: each.miss for each in singles}
+    doubles = [
+        each
+        for each in _solved(as_it_is, [first.changes | second.changes for first, second in pairs])
+        if each.miss < min(alone[part] for part in each.settings.split()) - ROUNDING
+    ]
+    found = sorted([*singles, *doubles], key=lambda each: each.miss)
+    near = [each for each in found if each.is_near_enough]
+    if not near:  # then the nearest of each size, as long as that is an improvement
+        near = [each for each in found if each.miss <= min(1.25 * found[0].miss, as_it_is.miss)] or [as_it_is]
+    return [
+        each
+        for size in range(3)
+        for each in [each for each in near if len(each.changes) == size][:MOST_OF_A_SIZE]
+    ]
+
+
+def _solved(start: Remedy, candidates: Sequence[Changes]) -> list[Remedy]:
+    """Those that can be played."""
+
+    def solve(changes: Changes) -> Remedy | None:
+        rules, player, dealer = start.before.rules, start.before.player, start.before.dealer
+        try:
+            rules = changed(
+                rules, **{key: getattr(value, "known_as", value) for key, value in changes.items()}
+            )
+            matchup = Matchup(rules, player, changes.get("dealer", dealer))
+            return replace(start, changes=changes, matchup=matchup, exact=solve_one(matchup).exact)
+        except InputError:
+            return None
+
+    solved = []
+    with ThreadPoolExecutor(2) as pool:  # while one thread walks a table, the other solves without the GIL
+        for remedy in pool.map(solve, candidates):
+            solved.append(remedy)
+            progress("Trying changes", len(solved) / len(candidates))
+    return [each for each in solved if each]

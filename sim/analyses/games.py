@@ -1,0 +1,73 @@
+"""Single games: dealt card by card, or every way that one can end."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.analyses.odds import solve_one
+from sim.dealing.drawing import words_from
+from sim.dealing.layout import Array
+from sim.dealing.shoes.prepare import shoe_table
+from sim.dealing.stepping import deck_for, story_of
+from sim.dealing.telling import DEALERS, MOVES, PLAYERS, tell
+from sim.errors import InputError
+from sim.game.moves import Move
+from sim.model.readings import readings_of
+from sim.model.story_walk import StoryWalk
+from sim.policy.strategy import Matchup
+from sim.stats.results import Row
+
+
+class Payoffs(NamedTuple):
+    """How often games end with each result."""
+
+    matchup: Matchup
+    shares: Mapping[float, float]
+    games: int | None  # None if the shares are exact
+
+
+def endings(matchup: Matchup) -> list[Row]:
+    odds = solve_one(matchup).exact.odds
+    if odds is None:
+        raise InputError(
+            "Where pairs are split only the edge is solved; set split_hands=1, or deal them with sim.games."
+        )
+    in_order = sorted(odds, key=lambda ending: [np.inf if each is None else each for each in ending])
+    return [ending._asdict() | {"chance": odds[ending]} for ending in in_order]
+
+
+def dealt_games(matchup: Matchup, games: int, seed: int) -> dict[str, Array]:
+    """A column for each thing that there is to say of a game."""
+    rules = matchup.rules
+    solve_one(matchup)  # which refuses a game that could fail
+    story, ended = story_of(shoe_table(matchup, readings_of(matchup), StoryWalk), rules)
+    events, lengths, numbers = tell(story, deck_for(rules), words_from(np.random.SeedSequence(seed)), games)
+    values, names = np.array(rules.deck.values), np.array(list(map(str, Move)), object)
+    player, dealer = (_by_game(values[events[seat]], lengths[seat]) for seat in (PLAYERS, DEALERS))
+    columns = {
+        "player_cards": _tuples(games, player),
+        "dealer_cards": _tuples(games, dealer),
+        "moves": _tuples(games, _by_game(names[events[MOVES]], lengths[MOVES])),
+    }
+    figures = np.array(ended, float)[numbers].T
+    for name, hands, totals in ("player_total", player, figures[0]), ("dealer_total", dealer, figures[1]):
+        for rows, cards in hands:  # the table keeps no bust's own total
+            totals[rows] = np.where(totals[rows] > rules.target, cards.sum(axis=1), totals[rows])
+        columns[name] = totals
+    return columns | {"payoff": figures[2]}
+
+
+def _by_game(items: Array, lengths: Array) -> list[tuple[Array, Array]]:
+    """For each length: the games that have so many items, and those as a matrix."""
+    starts = lengths.cumsum() - lengths
+    groups = ((length, np.flatnonzero(lengths == length)) for length in np.flatnonzero(np.bincount(lengths)))
+    return [(rows, items[starts[rows, None] + np.arange(length)]) for length, rows in groups]
+
+
+def _tuples(games: int, groups: Sequence[tuple[Array, Array]]) -> Array:
+    column = np.empty(games, object)
+    for rows, matrix in groups:
+        tuples: Any = zip(*matrix.T.tolist(), strict=True) if matrix.size else [()] * len(rows)
+        column[rows] = np.fromiter(tuples, object, len(rows))
+    return column

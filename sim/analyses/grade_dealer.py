@@ -1,0 +1,54 @@
+"""How far is a dealer from the best one, against a given player? Costs add up as a player's do."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sim.analyses.grade import DealerMistake, Grade
+from sim.analyses.odds import solve_one
+from sim.errors import InputError
+from sim.exact.basic import worked_out
+from sim.exact.solving import solve_open_dealer
+from sim.game.moves import HIT, STAND, Move
+from sim.model.table import DEALER_CHOICE
+from sim.model.tabulate import check_dealer
+from sim.policy.asking import Asker
+from sim.policy.sights import SIGHTS
+from sim.policy.strategy import OPTIMAL, Kind, Matchup
+from sim.stats.results import ROUNDING
+
+
+def grade_dealer(matchup: Matchup) -> Grade:
+    rules = matchup.rules
+    if matchup.player.kind is Kind.OPTIMAL:
+        raise InputError(
+            "A dealer is graded against a player who stays the same; use basic in place of optimal."
+        )
+    check_dealer(matchup._replace(dealer=OPTIMAL))
+    exact, best = solve_one(matchup).exact, solve_open_dealer(worked_out(matchup))
+    at = np.flatnonzero(best.kinds == DEALER_CHOICE)
+    numbers, state_of = np.unique(best.positions.state[at], return_inverse=True)
+    states = [state for number in numbers if (state := best.table.labels[number].state)]
+    chances = best.policy
+    if matchup.dealer.kind is not Kind.OPTIMAL:
+        # It has just been solved, so it fails only where it never comes.
+        answers = map(Asker(rules, "dealer", matchup.dealer).ask, states)
+        chances = np.reshape([each[:2] if isinstance(each, tuple) else (1, 0) for each in answers], (-1, 2))[
+            state_of
+        ]
+    made = replace(best, policy=chances).reach()[at, None] * chances
+    values = best.values()
+    gaps = values[best.positions.next[at, :2]] - values[at, None]
+
+    sights = [SIGHTS["dealer"][name] for name in ("total", "soft", "player_total")]
+    cells = [tuple(sight(rules, state) for sight in sights) for state in states]
+    found: dict[tuple[object, ...], list[float]] = {}
+    for row, move in np.argwhere((gaps > ROUNDING) & (made > 0)).tolist():
+        sums = found.setdefault((*cells[state_of[row]], Move(move)), [0.0, 0.0])
+        sums[:] = sums[0] + made[row, move], sums[1] + made[row, move] * gaps[row, move]
+    mistakes = [
+        DealerMistake._make([*cell, str(move), str(HIT if move is STAND else STAND), *map(float, sums)])
+        for (*cell, move), sums in found.items()
+    ]
+    mistakes.sort(key=lambda mistake: -mistake.cost)
+    return Grade(matchup, exact, best.exact(), None, mistakes, len(set(cells)), None, seat="dealer")

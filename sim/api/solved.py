@@ -1,0 +1,132 @@
+"""The functions that solve games."""
+
+from typing import TYPE_CHECKING
+
+from pandas import DataFrame
+
+from sim.analyses import balance as balancing
+from sim.analyses import bias as biases
+from sim.analyses import odds
+from sim.analyses.chart import chart_of
+from sim.analyses.hand import advise
+from sim.api.frames import drawable, frame_of, watched
+from sim.game.machine import Seat
+from sim.inputs.cards import Cards
+from sim.inputs.numbers import Amount, read_edge
+from sim.inputs.sweeps import Settings
+from sim.planning.arguments import check_cards
+from sim.planning.grading import grades
+from sim.planning.request import Request, SomeRules, SomeStrategies
+from sim.planning.rivals import other_dealers
+
+if TYPE_CHECKING:
+    from sim.planning.marking import Counts
+
+
+@watched
+def solve(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+) -> DataFrame:
+    """The exact odds."""
+    request = Request(strategy, rules, dealer, set)
+    return frame_of(odds.solve(request.matchups()), request.failures)
+
+
+@watched
+def bias(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+) -> DataFrame:
+    """The dealer's edge, and each cause's share of it."""
+    request = Request(strategy, rules, dealer, set)
+    return frame_of([biases.bias(each) for each in request.matchups()], request.failures)
+
+
+@watched
+def balance(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+    edge: float | str = 0,
+) -> DataFrame:
+    """The smallest changes that bring the dealer's edge near `edge`, by default against perfect play."""
+    aim, matchup = (
+        read_edge(edge),
+        Request("optimal" if strategy is None else strategy, rules, dealer, set).single(),
+    )
+    return frame_of(balancing.balance(matchup, other_dealers(matchup), aim))
+
+
+@watched
+def grade(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+    seat: Seat | None = None,
+) -> DataFrame:
+    """Each strategy's regret against perfect play, and its mistakes. With no strategy, each dealer's."""
+    return frame_of(*grades(Request(strategy, rules, dealer, set), seat))
+
+
+def chart(
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+) -> DataFrame:
+    """A strategy with hands down and upcards across. The result is itself a strategy."""
+    grid = chart_of(Request(strategy, rules, dealer, set).single())
+    rows = grid.chart_rows()
+    return drawable(DataFrame(rows, columns=None if rows else ["hand"]).set_index("hand"), grid)
+
+
+def hand(
+    cards: Cards,
+    upcard: int | str | None = None,
+    rules: SomeRules = None,
+    *,
+    strategy: SomeStrategies = None,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+) -> DataFrame:
+    """The exact worth of each move on one hand, playing on by the strategy."""
+    check_cards(cards)
+    return frame_of(
+        [
+            advise(
+                Request("optimal" if strategy is None else strategy, rules, dealer, set).single(),
+                cards,
+                upcard,
+            )
+        ]
+    )
+
+
+@watched
+def check(
+    wins: Amount | None = None,
+    ties: Amount | None = None,
+    losses: Amount | None = None,
+    strategy: SomeStrategies = None,
+    rules: SomeRules = None,
+    *,
+    dealer: SomeStrategies = None,
+    set: Settings | None = None,
+    counts: "Counts | None" = None,
+) -> DataFrame:
+    """Whether one program's counts fit the exact odds, or each of those in a table, and what they do fit."""
+    from sim.planning.marking import checks  # SciPy is slow to load
+
+    return frame_of(checks(wins, ties, losses, counts, Request(strategy, rules, dealer, set)))

@@ -1,0 +1,98 @@
+"""Checking a whole class's counts. A row that can't be checked gets its cause instead of a verdict."""
+
+import os
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from sim.analyses.check import Check, Known, check, read_outcomes
+from sim.errors import InputError
+from sim.feedback import tracked
+from sim.inputs.class_tables import Submission, read_submissions
+from sim.inputs.numbers import Amount, read_count
+from sim.planning.request import Request
+from sim.planning.rivals import suspects
+from sim.policy.strategy import Matchup
+from sim.stats.fit import Outcomes
+from sim.stats.results import Failure
+from sim.strategies import has_name
+from sim.strategies.charts.containers import lines_in
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Counts: TypeAlias = "str | os.PathLike[str] | DataFrame"
+
+
+def checks(
+    wins: Amount | None, ties: Amount | None, losses: Amount | None, counts: "Counts | None", request: Request
+) -> list[Check | Failure]:
+    """Of one program's counts, or of a table's."""
+    if counts is not None:
+        if any(each is not None for each in (wins, ties, losses)):
+            raise InputError("Counts are given both in a table and on their own; give just one.")
+        return _mark(counts, request)
+    if wins is None or losses is None:
+        raise InputError("There are no counts to check; give --wins and --losses, or a table with --counts.")
+    outcomes, matchup = read_outcomes(wins, 0 if ties is None else ties, losses), request.single()
+    return [check(matchup, outcomes, suspects(matchup))]
+
+
+def _mark(counts: Counts, request: Request) -> list[Check | Failure]:
+    """The request says what a row doesn't."""
+    if isinstance(counts, str | os.PathLike):
+        submissions = read_submissions(os.fspath(counts), lines_in(Path(counts)))
+    elif hasattr(counts, "to_csv"):
+        frame = counts.reset_index(
+            drop=counts.index.name is None and counts.index.dtype.kind == "i"
+        ).convert_dtypes()
+        cells = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
+        submissions = read_submissions(
+            "The table", [(f"row {at}", row) for at, row in enumerate([frame.columns, *cells])]
+        )
+    else:
+        raise InputError("The argument counts must be a path or a DataFrame.")
+    known, suspects_of = Known(), cache(suspects)
+
+    @cache
+    def matchup_for(strategy: str, dealer: str, rules: str, settings: str) -> Matchup:
+        for name in filter(None, (strategy, dealer)):
+            if not has_name(name) and Path(name).suffix:  # so that reading a table never runs code
+                raise InputError(f"A table can name only a built-in or installed strategy, not {name!r}.")
+        if settings and request.settings:
+            raise InputError(
+                "Rules are set both in this row and for the whole table; give them in one place."
+            )
+        return Request(
+            strategy or request.strategy,
+            rules or request.rules,
+            dealer or request.dealer,
+            settings.split() or request.settings,
+        ).single()
+
+    def marked(row: Submission) -> Check | Failure:
+        try:
+            outcomes, matchup = _outcomes(row), matchup_for(row.strategy, row.dealer, row.rules, row.set)
+            return replace(check(matchup, outcomes, suspects_of(matchup), known), name=row.name)
+        except InputError as error:
+            return Failure({"name": row.name}, str(error))
+
+    matchup_for("", "", "", "")  # a fault in the request is no student's
+    return [marked(row) for row in tracked("Checking", submissions)]
+
+
+def _outcomes(row: Submission) -> Outcomes:
+    if row.fault:
+        raise InputError(row.fault)
+    wins, ties, losses, games = (
+        re.sub(r"\.0$", "", each) for each in (row.wins, row.ties, row.losses, row.games)
+    )
+    outcomes = read_outcomes(wins, ties or 0, losses)
+    if not games:
+        return outcomes
+    rest = read_count(games, "number of games") - sum(outcomes)
+    if rest < 0 or (rest and ties):
+        raise InputError(f"Its wins, ties and losses add up to {sum(outcomes):,}, not {games}; correct one.")
+    return outcomes._replace(ties=outcomes.ties + rest)
