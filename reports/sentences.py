@@ -69,11 +69,8 @@ def range_of(results: Sequence[Run | Solved]) -> str:
     if known_edge(worst) - known_edge(best) < ROUNDING:
         return ""
     other_end = f"At its worst ({label(worst.matchup, columns)}), it {favours(known_edge(worst))}."
-    if fairest is best or fairest is worst:
-        return f"{other_end} The fairest is the {'first' if fairest is best else 'second'} of those."
-    return (
-        f"{other_end} The fairest is {label(fairest.matchup, columns)}, which {favours(known_edge(fairest))}."
-    )
+    lean = "" if fairest is best or fairest is worst else f", which {favours(known_edge(fairest))}"
+    return f"{other_end} The fairest is {label(fairest.matchup, columns)}{lean}."
 
 
 def dealer_in_words(dealer: Strategy) -> str:

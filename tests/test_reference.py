@@ -7,6 +7,7 @@ from fractions import Fraction
 import gymnasium
 import pytest
 from conftest import DATA
+from scipy.stats import chisquare
 
 import sim
 
@@ -66,9 +67,8 @@ def test_the_real_gymnasium_fits_our_odds(mode, settings):
             state, reward, over, *_ = environment.step(int(policy(*state)))
         rewards[reward] += 1
 
-    checked = sim.check(
-        rewards[1] + rewards[1.5], rewards[0], rewards[-1], policy, "gymnasium", set=settings
-    ).iloc[0]
-    assert checked.p_value > 0.001
+    checked = sim.solve(policy, "gymnasium", set=settings).iloc[0]
+    counts = rewards[1] + rewards[1.5], rewards[0], rewards[-1]
+    assert chisquare(counts, [games * checked[rate] for rate in ("win", "tie", "loss")]).pvalue > 0.001
     edge = -sum(reward * count for reward, count in rewards.items()) / games
     assert edge == pytest.approx(checked.dealer_edge, abs=3.5 / games**0.5)

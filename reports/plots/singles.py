@@ -48,7 +48,8 @@ def move_bars(advice: Advice) -> Plot:
         axes.set_xlabel("the expected payoff")
 
     against = f" against {name(advice.upcard)}" if advice.upcard else ""
-    title = f"In {advice.matchup.game}, with {listed(map(name, advice.cards))}{against}, it is best to {advice.worth.best}"
+    hand = f"{listed(map(name, advice.cards))}{against}"
+    title = f"In {advice.matchup.game}, with {hand}, it is best to {advice.worth.best}"
     return Plot(title, draw, 1 + 0.4 * len(values))
 
 

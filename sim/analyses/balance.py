@@ -88,7 +88,7 @@ def balance(
     doubles = [
         each
         for each in _solved(as_it_is, [first.changes | second.changes for first, second in pairs])
-        if each.miss < min(alone[part] for part in each.settings.split()) - ROUNDING
+        if each.miss < 0.8 * min(alone[part] for part in each.settings.split())
     ]
     found = sorted([*singles, *doubles], key=lambda each: each.miss)
     near = [each for each in found if each.is_near_enough]

@@ -171,4 +171,7 @@ def _undecided(matchup: Matchup, cells: list[Cell]) -> int | None:
     undecided = matchup.player.undecided
     if undecided is None:
         return None
-    return sum(bool(undecided(**cell._asdict(), highest_card=matchup.rules.cards[-1])) for cell in cells)
+    return sum(
+        bool(undecided(total=total, soft=soft, upcard=upcard, highest_card=matchup.rules.cards[-1]))
+        for total, soft, upcard, _ in cells
+    )

@@ -1,6 +1,6 @@
 """Every decision that a player can face in a game, with the exact worth of each move."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from sim.exact.solving import Midgame, solve_matchup
 from sim.game.machine import State
 from sim.game.moves import HIT, SPLIT, STAND, Move
 from sim.model.table import PLAYER_CHOICE, SPLITTING, Flags, Floats
-from sim.policy.asking import Asker
+from sim.policy.asking import Asker, Situation
 from sim.policy.strategy import Cell, Kind, Matchup, cell_of
 
 _TREMBLE = 1e-9
@@ -30,6 +30,8 @@ class Decisions:
     state_of: NDArray[np.intp]  # an index into `states`
     cells: list[Cell]
     cell_of: NDArray[np.intp]  # an index into `cells`
+    # For each set of sights, the situations and which each state is. Other players can share these.
+    situations: dict[tuple[str, ...], tuple[list[Situation], list[int]]] = field(default_factory=dict)
 
     @cached_property
     def successors(self) -> NDArray[np.uint32]:
@@ -84,19 +86,24 @@ class Decisions:
         if self.matchup.player.kind is Kind.OPTIMAL:
             return made(self.best_moves)
         asker = Asker(self.matchup.rules, "player", self.matchup.player)
-        answers = [asker.ask(state) for state in self.states]
+        if (sights := tuple(asker.names)) not in self.situations:
+            numbers: dict[Situation, int] = {}
+            of_state = [numbers.setdefault(asker.situation(state), len(numbers)) for state in self.states]
+            self.situations[sights] = list(numbers), of_state
+        situations, of_state = self.situations[sights]
+        answers, asked = list(map(asker.answer_to, situations)), np.array(of_state, np.intp)[self.state_of]
         asker.check_purity()
         failed = np.array([isinstance(answer, InputError) for answer in answers], bool)
         chances = np.zeros((len(answers), len(Move)))
         chances[~failed] = np.reshape([each for each in answers if isinstance(each, tuple)], (-1, len(Move)))
-        chances = chances[self.state_of] * self.allowed  # a pair that is kept isn't split again
+        chances = chances[asked] * self.allowed  # a pair that is kept isn't split again
         chances /= np.maximum(chances.sum(axis=1, keepdims=True), np.finfo(float).tiny)
         if self.midgame:  # every move is tried from there
-            chances[0], failed[self.state_of[0]] = self.allowed[0], False
+            chances[0], failed[asked[0]] = self.allowed[0], False
         if failed.any():
             is_reached = self.reach(self.playing(chances)) * self.weights > 0
-            for state in self.state_of[failed[self.state_of] & is_reached]:
-                if isinstance(fault := answers[state], InputError):
+            for situation in asked[failed[asked] & is_reached]:
+                if isinstance(fault := answers[situation], InputError):
                     raise fault
         return chances
 

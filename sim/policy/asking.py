@@ -58,8 +58,10 @@ class Asker:
 
     def ask(self, state: State) -> Answer:
         """A failure is returned, not raised, since it matters only if the hand can be dealt."""
-        seen = tuple([sight(self.rules, state) for sight in self.sights])
-        return self._remembered((moves(self.rules, state, self.seat), seen))
+        return self.answer_to(self.situation(state))
+
+    def situation(self, state: State) -> Situation:
+        return moves(self.rules, state, self.seat), tuple([sight(self.rules, state) for sight in self.sights])
 
     def ask_all(self, state: State, allowed: Moves) -> ByCount:
         """At every reading of the count, as if only these moves were allowed."""
@@ -68,7 +70,7 @@ class Asker:
             seen["moves"] = names_of(allowed)
         situation = allowed, tuple(seen.values())
         if not self.counts:
-            return ByCount((self._remembered(situation),))
+            return ByCount((self.answer_to(situation),))
         if situation not in self._by_reading:
             self._by_reading[situation] = by_count(list(self._at_each_reading(allowed, seen)))
         return self._by_reading[situation]
@@ -85,10 +87,10 @@ class Asker:
             except (Exception, SystemExit, OverrunError):
                 move = object()  # it is asked again below, and blamed
             if answer is None or move is not last:
-                last, answer = move, self._remembered((allowed, tuple(seen.values())))
+                last, answer = move, self.answer_to((allowed, tuple(seen.values())))
             yield answer
 
-    def _remembered(self, situation: Situation) -> Answer:
+    def answer_to(self, situation: Situation) -> Answer:
         if situation not in self.answers:
             self.answers[situation] = self._answer(situation)
         return self.answers[situation]

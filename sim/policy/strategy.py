@@ -59,7 +59,7 @@ class Strategy:
     built_in: bool = False
     known_as: str = ""  # its name among the built-in and installed ones; a user's own has none
     is_entry: bool = False  # one of the files in a folder, which are ranked among themselves
-    is_vetted: bool = False  # it replays answers that are known to be pure
+    is_vetted: bool = False  # it looks up answers, and so is known to be pure
     seconds: float | None = None  # the most that it may take over one answer
     threshold: int | None = None  # the N of stand-at-N
     undecided: Decide | None = None  # of a Q-table: whether it has no preference, asked as `decide` is

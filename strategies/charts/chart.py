@@ -1,25 +1,15 @@
 """A chart or Q-table: its entries, gathered by hand and upcard."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, product
-from typing import NamedTuple
 
 from sim.strategies.charts import meanings, words
-from sim.strategies.charts.entries import ChartError, Entries, Entry, Legend, check_size
+from sim.strategies.charts.entries import ChartError, Entries, Entry, Legend, Square, check_size
 from sim.strategies.charts.words import BLANKS, Play, read_hands, read_upcards
 
 Rows = dict[int, dict[int | None, Play]]  # by total or a pair's card, then by upcard
-
-
-class Square(NamedTuple):
-    kind: str  # hard, soft or pair
-    number: int
-    upcard: int | None
-
-    def __str__(self) -> str:
-        return f"{self.kind} {self.number}" + (f" against {self.upcard}" if self.upcard else "")
 
 
 @dataclass
@@ -45,7 +35,8 @@ def gather(name: str, found: Entries, orders: list[Legend]) -> Chart:
     if orders and not any(map(meanings.is_numbered, entries)):
         raise ChartError("names its moves in words", "leave out the order after the colon")
     origin = entries[0].origin
-    entries = _surrenders_last(_with_pairs_spelled(_with_hands_down(entries)))
+    if origin != "array":
+        entries = _surrenders_last(_with_pairs_spelled(_with_hands_down(entries)))
     values = [meanings.values_of(entry, legend) for entry in entries]
     are_chances = all(words.as_chances(each) for each in values if any(each.values()))
     chart = Chart(name, origin, is_q_table=any(values), pair_faults=pair_faults)
@@ -53,7 +44,8 @@ def gather(name: str, found: Entries, orders: list[Legend]) -> Chart:
         kind = entry.section
         try:
             kind, numbers = meanings.hands_of(entry)
-            squares = [Square(kind or "hard", *each) for each in product(numbers, meanings.upcards_of(entry))]
+            labelled = product(numbers, meanings.upcards_of(entry))
+            squares = entry.squares or [Square(kind or "hard", *each) for each in labelled]
             play = (
                 meanings.best_play(valued, are_chances) if valued else meanings.play_of(entry, legend, kind)
             )
@@ -76,11 +68,16 @@ def gather(name: str, found: Entries, orders: list[Legend]) -> Chart:
     return chart
 
 
-def _record(chart: Chart, entry: Entry, squares: list[Square], play: Play) -> None:
+def _record(chart: Chart, entry: Entry, squares: Sequence[Square], play: Play) -> None:
     chart.written += len(squares)
     check_size(chart.written)
     chart.choices.update(*play)
     chart.upcards.update(read_upcards(entry.upcard))
+    if entry.squares:  # of an array, which gives each just once
+        chart.upcards.update(upcard for _, _, upcard in squares if upcard)
+        for kind, number, upcard in squares:
+            chart.rows[kind].setdefault(number, {})[upcard] = play
+        return
     for square in squares:
         row = chart.rows[square.kind].setdefault(square.number, {})
         earlier, place = row.setdefault(square.upcard, play), chart.places.setdefault(square, entry.place)

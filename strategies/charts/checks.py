@@ -9,8 +9,8 @@ from sim.errors import InputError
 from sim.game.machine import Seat
 from sim.game.rules import Rules
 from sim.prose import listed
-from sim.strategies.charts.chart import Chart, Square
-from sim.strategies.charts.entries import ChartError
+from sim.strategies.charts.chart import Chart
+from sim.strategies.charts.entries import ChartError, Square
 from sim.strategies.charts.words import Play
 
 _ACE_AS_ELEVEN = 11

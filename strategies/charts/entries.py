@@ -1,11 +1,20 @@
 """What every container is read into: cells with their labels, as plain text in lower case."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from sim import limits
 
 OF_SHEET = " of sheet "  # in a place, where several sheets are read
+
+
+class Square(NamedTuple):
+    kind: str  # hard, soft or pair
+    number: int
+    upcard: int | None
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.number}" + (f" against {self.upcard}" if self.upcard else "")
 
 
 class Entry(NamedTuple):
@@ -17,6 +26,7 @@ class Entry(NamedTuple):
     pair: str = ""
     section: str = ""
     origin: Literal["lines", "keys", "array"] = "lines"
+    squares: Sequence[Square] = ()  # all that are like this one, in an array
 
 
 Legend = dict[str, str]  # the moves that a file says its codes or numbers stand for

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from sim.prose import listed
 from sim.strategies.charts import words
-from sim.strategies.charts.entries import ChartError, Entries, Entry, Legend, check_size
+from sim.strategies.charts.entries import ChartError, Entries, Entry, Legend, Square, check_size
 from sim.strategies.charts.lines import entries_of_lines
 from sim.strategies.charts.words import MOVES, column_named, plain, read_hands, read_state, section_named
 
@@ -109,8 +111,37 @@ def _array(held: Any) -> Entries:
     if is_filled[0] and not (is_filled[-1] or hides_upcard):
         raise ChartError("has values for an upcard of 0, and none for its last", HOW_TO_INDEX)
     lowest_upcard = 2 if array.shape[1] == 12 and not is_filled[1] else 1  # the ace may be at 11
-    for index in np.ndindex(array.shape[:3]):
-        total, upcard, soft, *_ = [*map(str, index), ""]
-        if index[1] == 0 if hides_upcard else index[1] >= lowest_upcard:
-            upcard = "" if hides_upcard else upcard
-            yield Entry(f"index {index}", _content(array[index]), total, upcard, soft, origin="array")
+    upcards = [0] if hides_upcard else list(range(lowest_upcard, array.shape[1]))
+    if not upcards:
+        return
+    squares = _squares(len(array), tuple(upcards), array.shape[2:3] == (2,))
+    cells = array[:, upcards].reshape(len(squares), -1)
+    # Of values only the order matters, and so a Q-table comes to just a few entries.
+    is_used = np.nan_to_num(cells).any(axis=1)
+    if array.ndim == 4 and ((cells < 0).any() or (abs(np.nansum(cells[is_used], axis=1) - 1) > 0.011).any()):
+        cells = np.where(np.isnan(cells), np.nan, -1.0 - (cells[:, None] > cells[..., None]).sum(axis=2))
+    alike: dict[bytes, list[int]] = {}
+    for at, cell in enumerate(np.ascontiguousarray(cells).view(f"V{cells[0].nbytes}").ravel().tolist()):
+        alike.setdefault(cell, []).append(at)
+    for group in alike.values():
+        kind, total, upcard = squares[group[0]]
+        soft = str(int(kind == "soft")) * (array.ndim > 2)
+        place = f"index ({', '.join(filter(None, [str(total), str(upcard or 0), soft]))})"
+        content = _content(cells[group[0]] if array.ndim == 4 else cells[group[0], 0])
+        yield Entry(
+            place,
+            content,
+            str(total),
+            str(upcard or ""),
+            soft,
+            origin="array",
+            squares=[squares[at] for at in group],
+        )
+
+
+@lru_cache(maxsize=4)
+def _squares(totals: int, upcards: tuple[int, ...], has_softness: bool) -> list[Square]:
+    kinds = ["hard", "soft"][: 1 + has_softness]
+    return [
+        Square(kind, total, upcard or None) for total, upcard, kind in product(range(totals), upcards, kinds)
+    ]

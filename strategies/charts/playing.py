@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from sim.errors import InputError
@@ -10,7 +10,8 @@ from sim.game.machine import Seat
 from sim.game.moves import Move, Moves
 from sim.policy.strategy import Kind, Strategy
 from sim.strategies.charts import checks
-from sim.strategies.charts.chart import Chart, Square
+from sim.strategies.charts.chart import Chart
+from sim.strategies.charts.entries import Square
 from sim.strategies.charts.nested import HOW_TO_INDEX
 from sim.strategies.charts.words import SPLIT_TO_DOUBLE, Choices, Play
 
@@ -36,6 +37,7 @@ def as_strategy(chart: Chart, seat: Seat) -> Strategy:
         partial(_decide, chart),
         tuple(looks_at),
         needs_upcard,
+        is_vetted=True,
         undecided=partial(_is_undecided, chart) if chart.is_q_table else None,
         notes_on=partial(checks.notes, chart, seat),
         misfit=partial(checks.misfit, chart),
@@ -46,6 +48,8 @@ def _decide(
     chart: Chart, pair: int = 0, moves: Collection[str] = (), double_after_split: bool = False, **seen: Any
 ) -> Moves | dict[Moves, float]:
     square = _square(chart, **seen)
+    if not pair and len(play := _by_total(chart, square, seen["target"])) == 1:  # the usual case, at once
+        return _with_fallbacks(next(iter(play)), square)
     pairs = chart.rows["pair"] if "split" in moves else {}
     pair_row = pairs.get(_as_written(pair, pairs, seen["highest_card"]), {})
     decision = defaultdict[Moves, float](float)
@@ -69,8 +73,13 @@ def _resolved(choices: Choices, double_after_split: bool) -> Choices:
 
 
 def _with_fallbacks(choices: Choices, square: Square) -> Moves:
+    return _moves_for(choices, square.kind == "soft" and square.number >= 18)
+
+
+@lru_cache(maxsize=1024)
+def _moves_for(choices: Choices, is_high_soft: bool) -> Moves:
     """A bare double stands on soft 18 and up. Standing always comes last, since split aces may not hit."""
-    stands = "double" in choices and square.kind == "soft" and square.number >= 18
+    stands = "double" in choices and is_high_soft
     names = [*choices, *(["stand"] if stands else ["hit", "stand"])]
     return tuple(dict.fromkeys(Move[name.upper()] for name in names[: names.index("stand") + 1]))
 
@@ -79,8 +88,8 @@ def _by_total(chart: Chart, square: Square, target: int) -> Play:
     rows, total = chart.rows[square.kind], square.number
     if chart.starts_at_12 and total < 12:
         return _HIT
-    are_cards = chart.origin != "array" and max(rows, default=0) <= 10 < total
-    if square.kind == "soft" and target == 21 and are_cards:
+    are_cards = chart.origin != "array" and square.kind == "soft" and max(rows, default=0) <= 10 < total
+    if target == 21 and are_cards:
         total -= 11  # the rows give the card beside the ace
     if play := _against(rows.get(total, {}), square.upcard):
         return play

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -80,6 +81,18 @@ def test_a_cluster_gives_the_local_counts(workers, client, address, cli):
     for name, where in ("there", f"--cluster {address}"), ("here", ""):
         assert cli(f"report --rules exercise --games 1k --seed 1 --out {name} {where}").status == 0
     assert Path("there/report.md").read_bytes() == Path("here/report.md").read_bytes()
+
+
+def test_a_cluster_deals_shoes_and_evenings_as_threads_do(workers, client):
+    def unpicklable(streak, lock=sys.stdin):
+        return 1 + abs(streak) % 2  # the longest streaks come late, so the workers meet new ones
+
+    for call in (
+        partial(sim.count, rules="lab", count="hi-lo", bet="0:1,2:4", games="10M"),
+        partial(sim.evening, bet=["martingale", unpicklable], evenings="200k"),
+    ):
+        there, here = (call(seed=1, client=on).drop(columns="seconds") for on in (client, None))
+        assert there.equals(here)
 
 
 def test_a_worker_killed_midway_changes_nothing(workers, client):

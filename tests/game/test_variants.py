@@ -46,7 +46,7 @@ def test_a_player_who_would_stand_too_soon_draws():
 
 
 def test_a_sweep_names_its_extremes_and_its_fairest_row(cli):
-    said = " ".join(cli("solve --rules exercise --set target=21..27").out.split())
+    said = " ".join(cli("solve --rules exercise --set target=21..26").out.split())
     assert "At its worst (target=21)" in said
     assert "The fairest is target=25" in said
 

@@ -9,7 +9,7 @@ import sim
 
 FUNCTIONS = [each for name in sim.__all__ if inspect.isfunction(each := getattr(sim, name))]
 REQUIRED = {"strategy": "optimal", "cards": [4, 5], "upcard": 3, "wins": 5, "ties": 0, "losses": 5}
-FIT_NOTHING = [object(), b"17", 1j, {3}, [None], {1: 2}, gymnasium.make("Blackjack-v1"), "a\0b.csv"]
+FIT_NOTHING = [object(), b"17", 1j, {3}, [None], {1: -2}, gymnasium.make("CartPole-v1"), "a\0b.csv"]
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_every_argument_of_every_function_refuses_a_wrong_type(function, argumen
     [
         ({"rules": {"target": 25}}, "sim.Rules(**keys), or give it as set="),
         ({"rules": {}}, "sim.Rules(**keys)"),
-        ({"rules": ["lab", gymnasium.make("Blackjack-v1")]}, 'give rules="gymnasium"'),
+        ({"rules": ["lab", gymnasium.make("CartPole-v1")]}, "give Blackjack-v1"),
         ({"rules": 21}, "rules can't be of type int; give a preset's name"),
         ({"rules": []}, "rules is an empty list"),
         ({"strategy": []}, "strategy is an empty list"),

@@ -26,9 +26,9 @@ def submissions(monkeypatch):
     for threshold in 9, 16, 17:
         write(
             f"class/s{threshold}.py",
-            f"def deal(total):\n    print('hello')\n    return total < max({threshold}, 0)",
+            f"import math\ndef f(total):\n print(1)\n return total < {threshold} < 9 * math.tau",
         )
-    write("class/s0_vandal.py", "import builtins\nbuiltins.max = min\ndef deal(total): return False")
+    write("class/s0_vandal.py", "import math\nmath.tau = 0\ndef f(total): return False")
     write("class/__pycache__/litter.py", "")
 
 
@@ -57,8 +57,8 @@ def test_a_tournament(submissions, cli):
 
 
 def test_players_are_ranked_by_the_lowest_edge(submissions, cli):
-    rows = sim.compare("class/s*.py:deal", "lab", games=1).set_index("strategy")
-    assert list(rows["rank"].dropna().index[:2]) == ["class/s17.py:deal", "class/s16.py:deal"]
+    rows = sim.compare("class/s*.py:f", "lab", games=1).set_index("strategy")
+    assert list(rows["rank"].dropna().index[:2]) == ["class/s17.py:f", "class/s16.py:f"]
     assert set(rows.dealer) == {"chase"}
     said = " ".join(cli("compare --rules lab --strategy class --games 1 --plot ranks.png").out.split())
     assert "Of 4 ranked against chase, class/s17.py comes first" in said

@@ -32,7 +32,7 @@ def named(name):
 def test_the_default_report(cli):
     assert cli("report --games 1e5").status == 0
     files = contents("sim-report")
-    topics = ["rates", "thresholds", "bias", "dealers", "optimal", "endings", "convergence"]
+    topics = ["rates", "thresholds", "bias", "dealers", "optimal", "endings", "convergence", "ahead", "fair"]
     stems = [f"{game}-{topic}" for game in ("lab", "exercise") for topic in topics] + ["exercise-ties"]
     pages = {"index.html", "report.md", ".sim-report"}
     assert set(files) == pages | {f"charts/{stem}.png" for stem in stems} | {
