@@ -2,15 +2,20 @@
 
 import argparse
 import platform
+from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 
 from benchmarks import commands, dealing, latency, scaling
-from benchmarks.measuring import print_table
+from benchmarks.measuring import Rows, print_table
 from sim.inputs.sampling import usable_cores
 from sim.jit import machine
 
-SECTIONS = {
+SECTIONS: dict[str, Callable[[], Rows]] = {
     "dealing": dealing.against_c,
+    "casino": partial(dealing.against_c, dealing.casino_cases),
+    "evenings": dealing.evenings,
+    "environments": dealing.environments,
     "peers": dealing.against_peers,
     "latency": latency.library_calls,
     "commands": commands.whole_processes,

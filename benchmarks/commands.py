@@ -12,27 +12,27 @@ EIGHT_DECKS = "--rules gymnasium --set replace=false --set copies=32"
 # Each with the status that it should exit with.
 SMALL_AND_LARGE = {
     "--help": 0,
-    "city 245203157": 0,
     "play": 0,
     "play --hint": 0,
-    "list": 0,
     "run": 0,
-    "run --games 1e10": 0,
+    "run --rules casino": 0,
     "solve": 0,
     f"solve {EIGHT_DECKS} --strategy optimal --dealer optimal": 0,
     "bias": 0,
-    f"bias {EIGHT_DECKS}": 0,
+    "bias --rules casino": 0,
     "compare": 0,
-    f"compare {EIGHT_DECKS}": 0,
+    "compare --rules exercise --dealer class": 0,
     "report": 0,
-    f"report {EIGHT_DECKS}": 0,
-    "chart --strategy optimal": 0,
-    f"chart {EIGHT_DECKS} --strategy optimal": 0,
+    "report --rules casino": 0,
+    "chart --rules casino": 0,
     "grade stand-at-17": 0,
-    f"grade {EIGHT_DECKS} stand-at-17": 0,
     "check --wins 112992 --losses 187008": 1,
-    "check --wins 112992 --losses 187008 --strategy optimal": 1,
+    "check --counts class.csv": 1,
     f"check {EIGHT_DECKS} --wins 5 --losses 5": 0,
+    "balance": 0,
+    "balance --rules casino": 0,
+    "count": 0,
+    "evening": 0,
 }
 
 TENFOLD = {
@@ -44,6 +44,9 @@ TENFOLD = {
     "run --rules lab --games 100M": 0,
     "solve --rules lab --set copies=4..28": 0,
     "solve --rules lab --set copies=4..253": 0,
+    "compare --rules exercise --set target=1000": 0,
+    "report --rules exercise --set target=210 --strategy stand-at-206 --dealer stand-at-206": 0,
+    "run --rules exercise --set target=250..319 --dealer chase --strategy random --games 1k": 0,
     "solve --set target=1..1000 --set copies=1..1000": 2,
     "solve --rules exercise --set target=500 --strategy every_card.py": 2,
 }
@@ -57,10 +60,22 @@ def growth() -> Rows:
     yield from _measured(TENFOLD, with_first_run=False)
 
 
+def _write_a_class(folder: Path) -> None:
+    """A hundred dealers, and a hundred rows of counts."""
+    moves = "total < {}", "total < max(player_total, {})", "total <= min(player_total, {})"
+    Path(folder, "class").mkdir()
+    for number in range(100):
+        code = f"def deal(total, player_total): return {moves[number % 3].format(12 + number % 8)}"
+        Path(folder, "class", f"{number}.py").write_text(code)
+    rows = (f"{number},{wins},{100_000 - wins}\n" for number, wins in enumerate(range(37_000, 47_000, 100)))
+    Path(folder, "class.csv").write_text(f"name,wins,losses\n{''.join(rows)}")
+
+
 def _measured(lines: Mapping[str, int], with_first_run: bool) -> Rows:
     yield ["command", "seconds", "peak MB", "× `import numba`"]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "every_card.py").write_text("def every_card(cards, target): return sum(cards) < target")
+        _write_a_class(Path(folder))
 
         def row(name: str, costs: list[Cost]) -> list[str]:
             best = min(costs)
@@ -76,7 +91,7 @@ def _measured(lines: Mapping[str, int], with_first_run: bool) -> Rows:
             yield row("`sim run`, the first time", firsts)
         for line, status in lines.items():
             costs: list[Cost] = []
-            while len(costs) < 2 or (len(costs) < 7 and sum(cost.seconds for cost in costs) < 5):
+            while len(costs) < 5 and sum(cost.seconds for cost in costs) < 4:
                 costs.append(process_cost([*SIM, *line.split()], folder, status))
             name = f"`sim {line}`".replace(EIGHT_DECKS, "EIGHT_DECKS") + " (refused)" * (status == 2)
             yield row(name, costs)

@@ -1,4 +1,4 @@
-"""Games a second on one core, through the library."""
+"""Games a second on one core."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +8,10 @@ from typing import Any, NamedTuple
 import sim
 from benchmarks import peers
 from benchmarks.measuring import Rows, best_rates
+from sim.analyses.odds import deal
+from sim.analyses.runs import made_ready
+from sim.inputs.sampling import read_sampling
+from sim.planning.request import Request
 
 
 class Case(NamedTuple):
@@ -17,11 +21,20 @@ class Case(NamedTuple):
     dealer: str | None = None
     settings: str = ""
 
-    def rate(self) -> float:
-        run = sim.simulate(
-            self.strategy, self.rules, dealer=self.dealer, set=self.settings.split(), games="50M", threads=1
-        )
-        return float(run["games"][0] / run["seconds"][0])
+    counted: str | None = None
+
+    def rater(self) -> Callable[[], float]:
+        """The table is made once, and only dealing is timed."""
+        matchup = Request(
+            self.strategy, self.rules, self.dealer, self.settings.split(), count=self.counted
+        ).single()
+        ready = [(matchup, made_ready(matchup))]
+
+        def rate() -> float:
+            (run,) = deal(ready, read_sampling("30M", threads=1))
+            return run.games / run.seconds
+
+        return rate
 
 
 def cases() -> dict[str, Case]:
@@ -55,14 +68,88 @@ def cases() -> dict[str, Case]:
     }
 
 
-def against_c() -> Rows:
-    games = cases()
-    baselines = {rules: partial(peers.hard_coded_c, rules) for rules in ("lab", "exercise")}
-    rates = best_rates({**baselines, **{name: case.rate for name, case in games.items()}}, rounds=7)
+def casino_cases() -> dict[str, Case]:
+    def by_hand(total: int, soft: bool, pair: int, upcard: int) -> tuple[str, ...]:
+        first = (
+            "split"
+            if pair in (1, 8)
+            else "double"
+            if total in (10, 11) and 1 < upcard < total
+            else "surrender"
+        )
+        return first, "hit" if total < (18 if soft else 13 if 1 < upcard < 7 else 17) else "stand", "stand"
+
+    def by_count(total: int, soft: bool, pair: int, upcard: int, true_count: int) -> tuple[str, ...]:
+        return by_hand(total + (total in (12, 15, 16) and true_count > 1), soft, pair, upcard)
+
+    two_decks = "copies=2 penetration=0.65 dealer=hit-soft-17 double=10-11"
+    return {
+        "`casino`": Case("casino", "casino", "basic"),
+        "`casino`, a chart": Case("casino", "casino", sim.chart(rules="casino")),
+        "`casino`, a function": Case("casino", "casino", by_hand),
+        "`casino`, `optimal`": Case("casino", "casino", "optimal"),
+        "a shoe, no count": Case("shoe", "casino", "basic", settings="penetration=0.75"),
+        "a shoe, `hi-lo-18`": Case("shoe", "casino", "basic", counted="hi-lo-18"),
+        "a shoe, a function of `true_count`": Case("shoe", "casino", by_count, counted="hi-lo"),
+        "two decks, other house rules, `zen`": Case("shoe", "casino", "basic", None, two_decks, "zen"),
+        "eight decks, surrender, `ko`": Case(
+            "shoe", "casino", "basic", None, "copies=8 surrender=late", "ko"
+        ),
+        "`lab` as a shoe, `best`": Case("shoe", "lab", counted="best"),
+    }
+
+
+def against_c(games: Callable[[], dict[str, Case]] = cases) -> Rows:
+    chosen = games()
+    baselines = {case.baseline: partial(peers.hard_coded_c, case.baseline) for case in chosen.values()}
+    rates = best_rates({**baselines, **{name: case.rater() for name, case in chosen.items()}}, rounds=4)
     yield ["game", "million games a second", "against C", "whose baseline"]
-    for name, case in games.items():
+    for name, case in chosen.items():
         ratio = rates[name] / rates[case.baseline]
         yield [name, f"{rates[name] / 1e6:,.0f}", f"{ratio:.1f}×", f"`{case.baseline}`"]
+
+
+def evenings() -> Rows:
+    def doubling(last_bet: float, last_result: float) -> float:
+        return 2 * last_bet if last_result < 0 else 1
+
+    def hands(case: Case, bet: Any) -> float:
+        row = sim.evening(
+            case.strategy, case.rules, count=case.counted, bet=bet, evenings="400k", threads=1
+        ).iloc[0]
+        return float(row.evenings * row.mean_hands / row.seconds)
+
+    yield ["game", "bets", "million hands a second", "against `run`"]
+    games = {
+        "`lab`": Case("", "lab"),
+        "`exercise`": Case("", "exercise"),
+        "`casino`": Case("", "casino", "basic"),
+    }
+    for name, case in (
+        games | {"a shoe, `hi-lo-18`": Case("", "casino", "basic", counted="hi-lo-18")}
+    ).items():
+        bets = (
+            {"`martingale`": "martingale", "a function": doubling}
+            if not case.counted
+            else {"a ramp": "0:1,2:4"}
+        )
+        rates = best_rates(
+            {"": case.rater(), **{key: partial(hands, case, bet) for key, bet in bets.items()}}, 2
+        )
+        for key in bets:
+            yield [name, key, f"{rates[key] / 1e6:,.0f}", f"{rates[key] / rates['']:.0%}"]
+
+
+def environments() -> Rows:
+    contenders = {
+        f"`sim.env`, `{rules}`, 4,096 at once": partial(peers.stepping_many, sim.env(rules, 4096))
+        for rules in ("gymnasium", "lab", "casino")
+    }
+    contenders["`sim.env`, `gymnasium`, one"] = partial(peers.stepping, sim.env("gymnasium"))
+    rates = best_rates({**contenders, "`Blackjack-v1`": peers.gymnasium}, rounds=4)
+    yield ["environment", "million games a second", "against `Blackjack-v1`"]
+    for name, rate in rates.items():
+        yield [name, f"{rate / 1e6:.3g}", f"{rate / rates['`Blackjack-v1`']:,.0f}×"]
 
 
 def against_peers() -> Rows:
@@ -75,8 +162,8 @@ def against_peers() -> Rows:
     for name, rate in ("EnvPool", peers.envpool), ("Gymnasium", peers.gymnasium):
         if find_spec(name.lower()):
             others[f"{name}, `gymnasium`"] = "gymnasium", rate
-    ours = {rules: Case(rules, rules).rate for rules, _ in others.values()}
-    rates = best_rates({**ours, **{name: rate for name, (_, rate) in others.items()}}, rounds=7)
+    ours = {rules: Case(rules, rules).rater() for rules, _ in others.values()}
+    rates = best_rates({**ours, **{name: rate for name, (_, rate) in others.items()}}, rounds=4)
     yield ["program and game", "million games a second", "sim is faster by"]
     for name, (rules, _) in others.items():
         yield [name, f"{rates[name] / 1e6:.3g}", f"{rates[rules] / rates[name]:,.0f}×"]

@@ -1,26 +1,47 @@
 """Library calls in a process that has already loaded the compiled code."""
 
-from collections.abc import Callable
-from statistics import median
+import itertools
+from collections.abc import Callable, Mapping
+
+import numpy as np
 
 import sim
+from benchmarks import peers
 from benchmarks.measuring import Rows, seconds
+from sim.model.tabulate import forget_tables
 
 ONE_DECK = {"replace": False, "copies": 4, "natural_priority": "both", "natural_pays": 1.5}
 
-CALLS: dict[str, Callable[[], object]] = {
-    "simulate 1,000 games of each of the two games": lambda: sim.simulate(games=1000),
-    "the same, with a new lambda each time": lambda: sim.simulate(lambda total: total < 17, games=1000),
-    "solve `lab`": lambda: sim.solve(rules="lab"),
-    "solve `lab`, `optimal`": lambda: sim.solve("optimal", "lab"),
-    "solve one standard deck, `optimal`": lambda: sim.solve("optimal", "gymnasium", set=ONE_DECK),
-    "solve eight decks, `optimal`": lambda: sim.solve("optimal", "gymnasium", set=ONE_DECK | {"copies": 32}),
-}
-
 
 def library_calls() -> Rows:
-    yield ["call", "median ms", "best ms"]
-    for name, call in CALLS.items():
-        call()
-        times = [1000 * seconds(call) for _ in range(31)]
-        yield [name, f"{median(times):.1f}", f"{min(times):.1f}"]
+    copies, tables = itertools.count(5), np.random.default_rng(1).normal(size=(200, 32, 11, 2, 2))
+
+    def unsolved(rules: str, settings: Mapping[str, object]) -> object:
+        """The table is known, but not this deck."""
+        return sim.solve("optimal", rules, set={**settings, "copies": next(copies)})
+
+    def afresh(call: Callable[[], object]) -> object:
+        forget_tables()
+        return call()
+
+    calls: dict[str, Callable[[], object]] = {
+        "simulate 1,000 games of each of the two games": lambda: sim.simulate(games=1000),
+        "the same, with a new lambda each time": lambda: sim.simulate(lambda total: total < 17, games=1000),
+        "solve `lab`, afresh": lambda: afresh(lambda: sim.solve(rules="lab")),
+        "solve `lab`, `optimal`, afresh": lambda: afresh(lambda: sim.solve("optimal", "lab")),
+        "solve one deck, `optimal`, afresh": lambda: afresh(
+            lambda: sim.solve("optimal", "gymnasium", set=ONE_DECK)
+        ),
+        "the same, with its table known": lambda: sim.solve("optimal", "gymnasium", set=ONE_DECK),
+        "solve `casino`, `optimal`, afresh": lambda: afresh(lambda: sim.solve("optimal", "casino")),
+        "the same, with its table known but a new deck": lambda: unsolved("casino", {}),
+        "grade 200 Q-tables": lambda: sim.grade(list(tables), "gymnasium"),
+        "list a million games of `lab`": lambda: sim.games(games="1M"),
+    }
+    yield ["call", "best ms", "games that `shoe.c` deals meanwhile"]
+    rate = max(peers.hard_coded_c("shoe") for _ in range(3))
+    for name, call in calls.items():
+        times = [seconds(call) for _ in range(3)]
+        while sum(times) < 1 and len(times) < 31:
+            times.append(seconds(call))
+        yield [name, f"{1000 * min(times):,.1f}", f"{min(times) * rate / 1e6:.2f} million"]

@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +13,27 @@ from numpy.typing import NDArray
 from benchmarks.measuring import seconds
 
 
-def hard_coded_c(rules: str) -> float:
-    return float(subprocess.check_output([Path(_built().name, "baseline"), rules, "5000000"]).split()[1])
+def hard_coded_c(game: str) -> float:
+    program, arguments, field = _BASELINES[game]
+    return float(subprocess.check_output([Path(_built().name, program), *arguments.split()]).split()[field])
+
+
+_BASELINES = {
+    "lab": ("baseline", "lab 5000000", 1),
+    "exercise": ("baseline", "exercise 5000000", 1),
+    "casino": ("shoe", "5e6 0 basic", 0),
+    "shoe": ("shoe", "5e6 0.75 indices", 0),
+}
 
 
 @cache
 def _built() -> tempfile.TemporaryDirectory[str]:
     folder = tempfile.TemporaryDirectory()
-    source = Path(__file__).with_name("baseline.c")
-    subprocess.run(["cc", "-O3", "-march=native", source, "-o", Path(folder.name, "baseline")], check=True)
+    for program in "baseline", "shoe":
+        source = Path(__file__).with_name(f"{program}.c")
+        subprocess.run(
+            ["cc", "-O3", "-march=native", source, "-o", Path(folder.name, program), "-lm"], check=True
+        )
     return folder
 
 
@@ -57,11 +70,13 @@ def plain_numpy(games: int = 500_000) -> float:
     return games / seconds(wins)
 
 
-def gymnasium(games: int = 5_000) -> float:
+def gymnasium() -> float:
     import gymnasium
 
-    environment = gymnasium.make("Blackjack-v1")
+    return stepping(gymnasium.make("Blackjack-v1"))
 
+
+def stepping(environment: Any, games: int = 5_000) -> float:
     def play() -> None:
         for _ in range(games):
             state, over = environment.reset()[0], False
@@ -69,6 +84,19 @@ def gymnasium(games: int = 5_000) -> float:
                 state, _, over, _, _ = environment.step(int(state[0] < 17))
 
     return games / seconds(play)
+
+
+def stepping_many(environments: Any, steps: int = 500) -> float:
+    finished = []
+
+    def play() -> None:
+        seen = environments.reset()[0]
+        for _ in range(steps):
+            seen, _, over, _, _ = environments.step(seen[0] < 17)
+            finished.append(np.count_nonzero(over))
+
+    elapsed = seconds(play)
+    return float(sum(finished) / elapsed)
 
 
 def envpool(steps: int = 200) -> float:

@@ -1,14 +1,13 @@
 """What is the smallest change that makes a game fair? Every figure is solved exactly."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
 from sim.analyses.odds import solve_one
+from sim.analyses.sharing import is_ours, side_by_side
 from sim.errors import InputError
-from sim.feedback import progress
 from sim.game.keys import spelled
 from sim.game.rules import KEYS
 from sim.game.variants import changed, nearby_values
@@ -61,7 +60,7 @@ def balance(
 ) -> list[Remedy]:
     """Those that come near enough, or else the nearest: the fewest changes first, and then the nearest.
 
-    `quickly` tries fewer: only keys that have a fair value, where a solve is slow, and fewer pairs.
+    `quickly` tries fewer: only moves and payouts, where a solve is slow, and fewer pairs.
     """
     exact, has_splits = solve_one(matchup).exact, matchup.rules.split_hands > 1
     as_it_is = Remedy(matchup, exact.dealer_edge, aim, {}, matchup, exact)
@@ -70,10 +69,12 @@ def balance(
     keys = [
         key
         for key, about in KEYS.items()
-        if not (quickly and has_splits) or (about.fair is not None and not about.is_extra)
+        if not (quickly and has_splits) or about.is_option or about.is_payout
     ]
     changes: list[Changes] = [{key: value} for key in keys for value in nearby_values(matchup.rules, key)]
-    changes += [{"dealer": dealer} for dealer in dealers if dealer != matchup.dealer]
+    changes += [
+        {"dealer": dealer} for dealer in dealers if dealer != matchup.dealer and not (quickly and has_splits)
+    ]
     singles = [
         each
         for each in _solved(as_it_is, changes)
@@ -115,9 +116,4 @@ def _solved(start: Remedy, candidates: Sequence[Changes]) -> list[Remedy]:
         except InputError:
             return None
 
-    solved = []
-    with ThreadPoolExecutor(2) as pool:  # while one thread walks a table, the other solves without the GIL
-        for remedy in pool.map(solve, candidates):
-            solved.append(remedy)
-            progress("Trying changes", len(solved) / len(candidates))
-    return [each for each in solved if each]
+    return [each for each in side_by_side("Trying changes", solve, candidates, is_ours(start.before)) if each]

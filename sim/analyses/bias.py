@@ -7,7 +7,7 @@ and last of all come the moves that only a strategy can make use of.
 """
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import NormalDist
@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.analyses.odds import simulate, solve_one
+from sim.analyses.sharing import is_ours, side_by_side
 from sim.errors import InputError, UnplayableError
 from sim.exact.basic import worked_out
 from sim.exact.decisions import Decisions, decisions_of
@@ -87,13 +88,13 @@ def bias(matchup: Matchup) -> Bias:
 
     mirror = matchup._replace(player=stand_at(threshold))
     keys = unfair_keys(matchup.rules) + ["dealer"] * (matchup.dealer != mirror.player)
-    shares = _shapley_shares(keys, lambda undone: _edge(made_fair(mirror, undone, threshold)))
+    shares = _shapley_shares(mirror, keys, threshold)
     if own is None:
         shares |= _players_shares(matchup, exact.dealer_edge - _edge(mirror), threshold)
-    causes = [
-        Cause(key, shares[key], _edge_without(matchup, key, threshold))
-        for key in tracked("Solving", [*shares])
-    ]
+    without = side_by_side(
+        "Solving", lambda key: _edge_without(matchup, key, threshold), [*shares], is_ours(matchup)
+    )
+    causes = [Cause(key, shares[key], edge) for key, edge in zip(shares, without, strict=True)]
     results = exact.odds or simulate([matchup], read_sampling(DEALT_GAMES, seed=0))[0].counts
     return Bias(matchup, exact, threshold, causes, ceiling, results)
 
@@ -127,18 +128,17 @@ def _nearest_threshold(matchup: Matchup, ceiling: Ceiling) -> int:
 def _players_shares(matchup: Matchup, gap: float, threshold: int) -> dict[str, float]:
     """The gap between the real player and the threshold, parted between the options and the strategy."""
     try:
-        options = _shapley_shares(
-            matchup.rules.options, lambda undone: _edge(made_fair(matchup, undone, threshold))
-        )
+        options = _shapley_shares(matchup, matchup.rules.options, threshold)
     except InputError:  # it has no move for a game without them
         options = {}
     return {"strategy": gap - math.fsum(options.values())} | options
 
 
-def _shapley_shares(keys: Sequence[str], edge_without: Callable[[frozenset[str]], float]) -> dict[str, float]:
+def _shapley_shares(matchup: Matchup, keys: Sequence[str], threshold: int) -> dict[str, float]:
     """Most in the dealer's favour first."""
     subsets = [frozenset(undone) for size in range(len(keys) + 1) for undone in combinations(keys, size)]
-    edges = {undone: edge_without(undone) for undone in tracked("Weighing causes", subsets)} if keys else {}
+    games = [made_fair(matchup, undone, threshold) for undone in subsets if keys]
+    edges = dict(zip(subsets, side_by_side("Weighing causes", _edge, games, is_ours(matchup)), strict=False))
     shares = {
         key: math.fsum(
             (edge - edges[undone | {key}]) / (len(keys) * math.comb(len(keys) - 1, len(undone)))

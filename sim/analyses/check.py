@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
 from sim.analyses.odds import simulate, solve_one
+from sim.analyses.sharing import is_ours, side_by_side
 from sim.errors import InputError
 from sim.exact.basic import worked_out
 from sim.feedback import tracked
@@ -145,19 +145,17 @@ class Known:
         """Each dealer with each rule changed, and each with each other player."""
         changes = _likely_slips(matchup)
         seats = list(product([matchup.player, *suspects.players], [matchup.dealer, *suspects.dealers]))
-        with ThreadPoolExecutor(
-            2
-        ) as pool:  # while one thread walks a table, the other solves without the GIL
-            for player, dealer in tracked("Trying variants", seats):
-                swapped = (player is not matchup.player) + (dealer is not matchup.dealer)
-                tried: list[dict[str, Any]] = [{}] * (swapped <= most_changes)
-                tried += changes if player is matchup.player and swapped < most_changes else []
-                found = list(
-                    pool.map(partial(self.if_playable, Matchup(matchup.rules, player, dealer), games), tried)
-                )
-                for change, odds in zip(tried, found, strict=True):
-                    if odds and not (change and found[0] and _same(odds.rates, found[0].rates)):
-                        yield player, dealer, change, swapped + len(change), odds
+        for player, dealer in tracked("Trying variants", seats):
+            swapped = (player is not matchup.player) + (dealer is not matchup.dealer)
+            tried: list[dict[str, Any]] = [{}] * (swapped <= most_changes)
+            tried += changes if player is matchup.player and swapped < most_changes else []
+            seated = Matchup(matchup.rules, player, dealer)
+            found = list(
+                side_by_side("Trying rules", partial(self.if_playable, seated, games), tried, is_ours(seated))
+            )
+            for change, odds in zip(tried, found, strict=True):
+                if odds and not (change and found[0] and _same(odds.rates, found[0].rates)):
+                    yield player, dealer, change, swapped + len(change), odds
 
 
 def read_outcomes(wins: Amount, ties: Amount, losses: Amount) -> Outcomes:

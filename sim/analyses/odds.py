@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from sim import limits
 from sim.analyses.runs import Ready, growing_run, made_ready, payoff_range
+from sim.analyses.sharing import is_ours, side_by_side
 from sim.dealing.prepare import Prepared
 from sim.errors import InputError, Interrupted, UnplayableError
-from sim.exact.basic import worked_out
-from sim.exact.solving import solve_matchup
+from sim.exact.basic import exact_of
 from sim.feedback import log, progress, tracked
 from sim.inputs.sampling import Sampling
 from sim.policy.strategy import Matchup
@@ -19,11 +19,11 @@ TRIAL_GAMES = 1_000_000
 
 
 def solve_one(matchup: Matchup) -> Solved:
-    return Solved(matchup, solve_matchup(worked_out(matchup)).exact())
+    return Solved(matchup, exact_of(matchup))
 
 
 def solve(matchups: Sequence[Matchup]) -> list[Solved]:
-    return [solve_one(matchup) for matchup in tracked("Solving", matchups)]
+    return list(side_by_side("Solving", solve_one, matchups, shares=all(map(is_ours, matchups))))
 
 
 def simulate(matchups: Sequence[Matchup], sampling: Sampling) -> list[Run]:

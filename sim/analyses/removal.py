@@ -6,10 +6,11 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from sim.analyses.sharing import is_ours, side_by_side
 from sim.errors import InputError
 from sim.exact.solving import solve_matchup
-from sim.feedback import tracked
 from sim.game.rules import Rules
+from sim.model.tabulate import tabulate
 from sim.policy.counting import from_fresh_shoe
 from sim.policy.counts import CardCount
 from sim.policy.strategy import OPTIMAL, Matchup
@@ -20,10 +21,12 @@ def effects_of_removal(matchup: Matchup) -> dict[int, float]:
     """What taking one such card from a fresh shoe adds to the result of perfect play."""
     fresh = from_fresh_shoe(matchup._replace(player=OPTIMAL))
     deck = fresh.rules.deck
-    edges = [
-        solve_matchup(fresh, deck=deck.without(cards)).exact().dealer_edge
-        for cards in tracked("Removing cards", [[], *([card] for card in deck.values)])
-    ]
+    decks = [deck, *(deck.without([card]) for card in deck.values)]
+    tabulate(fresh)  # once, for all the threads
+    solved = side_by_side(
+        "Removing cards", lambda each: solve_matchup(fresh, deck=each).exact(), decks, is_ours(fresh)
+    )
+    edges = [each.dealer_edge for each in solved]
     return {card: edges[0] - edge for card, edge in zip(deck.values, edges[1:], strict=True)}
 
 

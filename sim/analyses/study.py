@@ -46,6 +46,8 @@ def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
     main = matchups[0]._replace(optional=False)
     why = bias(main)
     grid = chart_of(main._replace(player=OPTIMAL)) if why.ceiling else None
+    if main.rules.split_hands > 1:  # these are slow to solve, so each meets only the main opponent
+        matchups = [each for each in matchups if each.player == main.player or each.dealer == main.dealer]
     standings = compare(matchups, sampling)
     run = next(each.run for each in standings if each.run.matchup._replace(optional=False) == main)
     thresholds = simulate([_standing_at(total, why) for total in _thresholds(why)], sampling)

@@ -7,14 +7,14 @@ import numpy as np
 
 from sim.dealing.layout import Layout, lay_out
 from sim.errors import TooLargeError
-from sim.exact.basic import worked_out
+from sim.exact.basic import exact_of, worked_out
 from sim.exact.perfect import perfect_table
 from sim.exact.solving import raise_any_fault, runs_out, solve_matchup
 from sim.game.deck import Deck
 from sim.game.machine import deck_surely_lasts
 from sim.model.table import DRAW, END, NOWHERE, Table
 from sim.model.tabulate import tabulate
-from sim.policy.strategy import Matchup
+from sim.policy.strategy import Kind, Matchup
 from sim.stats.results import Exact
 
 
@@ -29,17 +29,21 @@ _recent: WeakKeyDictionary[Table, tuple[Deck, Prepared]] = WeakKeyDictionary()
 
 
 def prepare(matchup: Matchup) -> Prepared:
+    exact = exact_of(matchup) if matchup.player.kind is Kind.BASIC and matchup.rules.options else None
     matchup = worked_out(matchup)
-    table, deck = tabulate(matchup), matchup.rules.deck
+    table, deck = tabulate(matchup, every_hand=bool(exact)), matchup.rules.deck
     earlier_deck, prepared = _recent.get(table, (None, None))
     if prepared is None or earlier_deck != deck:
-        prepared = _prepare(matchup, table)
+        prepared = _prepare(matchup, table, exact)
         _recent[table] = deck, prepared
     return prepared
 
 
-def _prepare(matchup: Matchup, table: Table) -> Prepared:
+def _prepare(matchup: Matchup, table: Table, exact: Exact | None) -> Prepared:
     rules = matchup.rules
+    can_spare = deck_surely_lasts(rules, spare=rules.split_hands)
+    if exact and not table.has_choices:
+        return Prepared(lay_out(table, rules.deck, rules.split_hands, can_spare), exact)
     try:
         solution = solve_matchup(matchup)
     except TooLargeError:
@@ -54,7 +58,6 @@ def _prepare(matchup: Matchup, table: Table) -> Prepared:
         raise_any_fault(table, range(len(table.labels)))
         if _might_run_out(table, rules.deck):
             raise runs_out(matchup)
-    can_spare = deck_surely_lasts(rules, spare=rules.split_hands)
     layout = lay_out(table, rules.deck, rules.split_hands, can_spare)
     return Prepared(layout, solution.exact() if solution else None)
 

@@ -4,18 +4,20 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from itertools import product
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.exact.decisions import Decisions, decisions_of, made
+from sim.exact.solving import solve_matchup
 from sim.game.deck import Deck
 from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move, Moves
 from sim.model.table import Floats, Table
 from sim.model.tabulate import tabulate
 from sim.policy.strategy import Cell, Kind, Matchup
-from sim.stats.results import ROUNDING
+from sim.stats.results import ROUNDING, Exact
 
 Picks = NDArray[np.intp]  # for each cell, an index into PREFERENCES
 
@@ -32,24 +34,38 @@ _MOVE_MADE = np.reshape(
     (len(PREFERENCES), -1),
 )
 _MOST_IMPROVEMENTS = 20
-_charts: WeakKeyDictionary[Table, dict[Deck, dict[Cell, Moves]]] = WeakKeyDictionary()
+
+
+class _Basic(NamedTuple):
+    chart: dict[Cell, Moves]
+    exact: Exact
+
+
+_charts: WeakKeyDictionary[Table, dict[Deck, _Basic]] = WeakKeyDictionary()
 
 
 def worked_out(matchup: Matchup) -> Matchup:
     """The matchup with `basic`, if that is its player, turned into the chart for its game."""
     if matchup.player.kind is not Kind.BASIC:
         return matchup
-    charts = _charts.setdefault(tabulate(matchup, open_player=True), {})
-    if (deck := matchup.rules.deck) not in charts:
-        decisions = decisions_of(matchup)
-        charts[deck] = dict(
-            zip(decisions.cells, (PREFERENCES[pick] for pick in best_picks(decisions)), strict=True)
-        )
     looks_at = "total", "soft", "upcard", *(("pair", "moves") if matchup.rules.split_hands > 1 else ())
-    player = replace(
-        matchup.player, kind=Kind.CHART, decide=partial(_look_up, charts[deck]), looks_at=looks_at
-    )
-    return matchup._replace(player=player)
+    decide = partial(_look_up, _basic(matchup).chart)
+    return matchup._replace(player=replace(matchup.player, kind=Kind.CHART, decide=decide, looks_at=looks_at))
+
+
+def exact_of(matchup: Matchup) -> Exact:
+    """The solve that finds `basic` gives its odds too."""
+    return _basic(matchup).exact if matchup.player.kind is Kind.BASIC else solve_matchup(matchup).exact()
+
+
+def _basic(matchup: Matchup) -> _Basic:
+    known = _charts.setdefault(tabulate(matchup, open_player=True), {})
+    if (deck := matchup.rules.deck) not in known:
+        decisions = decisions_of(matchup)
+        picks = best_picks(decisions)
+        chart = dict(zip(decisions.cells, (PREFERENCES[pick] for pick in picks), strict=True))
+        known[deck] = _Basic(chart, decisions.playing(made(moves_by(decisions, picks))).exact())
+    return known[deck]
 
 
 def best_picks(decisions: Decisions) -> Picks:

@@ -25,6 +25,7 @@ from sim.model.table import (
     END,
     HEADS,
     KEPT,
+    NOWHERE,
     PAIRED,
     SPLITTING,
     TAILS,
@@ -62,6 +63,7 @@ def solve_splits(table: Table, positions: Positions, deck: Deck, resplits: Float
     payoffs = np.array([table.payoffs * ~table.peeked, table.payoffs * table.peeked])
     taken = deck.size - int(left[: decks.max() + 1, -1].min()) + 2
     marks, number, worth = np.empty(len(state), np.uint8), np.zeros_like(state), np.zeros(len(state))
+    ends = (table.kinds[table.next] == END) | (table.next == NOWHERE)
     unsplit = _Part(np.zeros(0, np.intp), UNPAIRED, 0, ONE, np.zeros(0))
     copies, links, size = [], [], 0
     for part in unsplit, *_parts(table, positions, deck, table.chances if resplits is None else resplits):
@@ -69,8 +71,21 @@ def solve_splits(table: Table, positions: Positions, deck: Deck, resplits: Float
         column = deck.values.index(part.card) if part.card else 0
         weights = _weights(part.weight, deck, column, taken)
         paid = payoffs[int(part.column == UNDONE)] if part.card else table.payoffs
-        _weigh(kinds, in_turn, table.chances, paid, *positions, starts, column, weights, marks, worth)
-        at = np.flatnonzero(marks & _COPIED)
+        _weigh(
+            kinds,
+            in_turn,
+            table.chances,
+            paid,
+            ends,
+            paid[table.next],
+            *positions,
+            starts,
+            column,
+            weights,
+            marks,
+            worth,
+        )
+        at = np.flatnonzero(marks >= _COPIED)
         number[at] = size + np.arange(len(at))
         size += len(at)
         gone = left[0, [column, -1]] - left[decks[at]][:, [column, -1]]
@@ -96,15 +111,18 @@ def _parts(table: Table, positions: Positions, deck: Deck, resplits: Floats) -> 
     for split in np.flatnonzero(table.kinds[state] == SPLITTING).tolist():
         label, put_back = table.labels[state[split]], decks[successors[split, UNPAIRED]] != decks[split]
         alike[label.card, label.most_hands, float(resplits[state[split]]), put_back].append(split)
+    everyone = np.array([split for numbers in alike.values() for split in numbers], np.intp)
+    if len(everyone) and successors[everyone[0], UNDONE]:  # whatever the pair, so any card will do
+        yield _Part(everyone, UNDONE, deck.values[0], ONE, np.ones(len(everyone)))
     for (card, most_hands, again, put_back), numbers in alike.items():
         splits = np.array(numbers)
         roomy, full = _hands_dealt(most_hands, again, hands=2, waiting=2)
-        weights = {UNPAIRED: roomy + full, PAIRED: full, KEPT: roomy * (1 - again), UNDONE: ONE}
+        weights = {UNPAIRED: roomy + full, PAIRED: full, KEPT: roomy * (1 - again)}
         for column, weight in weights.items():
             scale = np.ones(len(splits))
             if not (weight.coef.any() and successors[splits[0], column]):
                 continue
-            if put_back and column != UNDONE:  # so it is given that one more card is the pair's
+            if put_back:  # so it is given that one more card is the pair's
                 cards = left[decks[successors[splits, column]]]
                 weight, scale = weight * SAME, cards[:, -1] / cards[:, deck.values.index(card)]
             yield _Part(splits, column, card, weight, scale)
@@ -139,7 +157,9 @@ def _weigh(
     kinds: Kinds,
     in_turn: Flags,
     heads: Floats,
-    payoffs: Floats,
+    payoffs: Floats,  # [state]
+    ends: Flags,  # [state, column]: whether it leads to an END
+    last_payoffs: Floats,  # [state, column]: and then its payoff
     state: Indices,
     deck: Indices,
     successors: Indices,
@@ -151,32 +171,33 @@ def _weigh(
     worth: Floats,
 ) -> None:
     """Mark what the starts lead to, and find the weighted payoff of whatever is past the player's turn."""
-    columns = left.shape[1] - 1
+    columns, ahead, found = left.shape[1] - 1, np.empty(len(state), np.uint32), 0
     marks[:] = 0
     marks[starts] = _COPIED
     for position in range(starts.min(), len(state)):
         if marks[position] and kinds[position] != SPLITTING:
+            mark = _COPIED if in_turn[position] else _REACHED
             for column in range(successors.shape[1]):
-                marks[successors[position, column]] |= _COPIED if in_turn[position] else _REACHED
+                if mark == _COPIED or not ends[state[position], column]:
+                    marks[successors[position, column]] |= mark
+            ahead[found], found = position, found + (mark == _REACHED and position > 0)
     marks[0] = _COPIED * (starts[0] == 0)
-    for position in range(len(state) - 1, 0, -1):
-        if not marks[position] or in_turn[position]:
-            continue
-        cards, total = deck[position], 0.0
+    for position in ahead[:found][::-1]:
+        here, cards, total = state[position], deck[position], 0.0
         same, gone = left[0, pair] - left[cards, pair], left[0, columns] - left[cards, columns]
         if kinds[position] == END:
-            total = payoffs[state[position]] * weights[same, gone]
+            total = payoffs[here] * weights[same, gone]
         elif kinds[position] == DRAW:
             for column in range(columns):
-                after = successors[position, column]
-                ended = payoffs[state[after]] * weights[same + (column == pair), gone + 1]
-                total += left[cards, column] * (ended if kinds[after] == END else worth[after])
+                if ends[here, column]:
+                    value = last_payoffs[here, column] * weights[same + (column == pair), gone + 1]
+                else:
+                    value = worth[successors[position, column]]
+                total += left[cards, column] * value
             total /= left[cards, columns]
         else:
             for side in TAILS, HEADS:
-                after, chance = successors[position, side], heads[state[position]]
-                ended = payoffs[state[after]] * weights[same, gone]
-                total += (chance if side == HEADS else 1 - chance) * (
-                    ended if kinds[after] == END else worth[after]
-                )
+                ended = last_payoffs[here, side] * weights[same, gone]
+                value = ended if ends[here, side] else worth[successors[position, side]]
+                total += (heads[here] if side == HEADS else 1 - heads[here]) * value
         worth[position] = total

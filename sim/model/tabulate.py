@@ -42,7 +42,7 @@ def tabulate(
     seats = tuple((seat, asker.strategy.name, *asker.names) for seat, asker in askers.items())
     key = rules.of_play, deck, recall, seats, every_hand, start
 
-    table = _recent.pop(key, None)
+    table = _recent.get(key)
     # An agent may have learnt since it was last asked.
     if table is None or not all(asker.repeats(table.answers[seat]) for seat, asker in askers.items()):
         askers = _askers(matchup, open_player)
@@ -105,6 +105,10 @@ def tabulate_open_story(matchup: Matchup) -> Table:
     return _table(rules, walk.from_state(start_in_shoe(rules, may_insure=False), matchup.label), askers)
 
 
+def forget_tables() -> None:
+    _recent.clear()
+
+
 def check_dealer(matchup: Matchup) -> None:
     if not can_deal(matchup.rules, matchup.dealer):
         raise UnplayableError(
@@ -138,6 +142,7 @@ def _table(rules: Rules, walked: Walked, askers: dict[Seat, Asker]) -> Table:
 
 def _keep(key: Hashable, table: Table) -> None:
     """Keep the newest table, and as many of those before it as are small enough together."""
+    _recent.pop(key, None)
     _recent[key] = table
     states = 0
     for age, (each, kept) in enumerate(reversed(list(_recent.items()))):

@@ -58,6 +58,7 @@ class _Void:
 
 
 _VOID = _Void()
+_new = tuple.__new__  # twice as quick as a named tuple's own
 Node = Hashable  # a state, or one of the steps above
 Expansion = tuple[Label, list[Node]]
 
@@ -80,7 +81,7 @@ class Walk:
     def from_state(self, start: State, name: str) -> Walked:
         """One row for each set of states that have the same future, successors first."""
         numbers: dict[Node, int] = {None: NOWHERE}
-        rows: dict[tuple[Label, tuple[int, ...]], int] = {}
+        rows: dict[tuple[Label, tuple[int | None, ...]], int] = {}
         pending: list[tuple[Node, Expansion | None]] = [(start, None)]
         values = len(self.rules.deck.values)
         budget, cost = float(limits.STATES), max(1, values / 10)
@@ -88,7 +89,7 @@ class Walk:
             node, expansion = pending.pop()
             if expansion:
                 label, successors = expansion
-                numbers[node] = rows.setdefault((label, tuple([numbers[s] for s in successors])), len(rows))
+                numbers[node] = rows.setdefault((label, tuple(map(numbers.get, successors))), len(rows))
             elif node not in numbers:
                 expansion = self._expand(node)
                 budget -= cost * _weight(node, expansion[0])
@@ -97,8 +98,14 @@ class Walk:
                         f"{name} is past the limit of {limits.STATES:,} states; "
                         "lower the target, or have strategies look at totals rather than cards."
                     )
+                label, successors = expansion
+                if None not in (row := tuple(map(numbers.get, successors))):
+                    numbers[node] = rows.setdefault((label, row), len(rows))
+                    continue
                 pending.append((node, expansion))
-                pending += [(each, None) for each in expansion[1] if each not in numbers and each is not None]
+                pending += [
+                    (each, None) for each, number in zip(successors, row, strict=True) if number is None
+                ]
         padding = (NOWHERE,) * max(len(Move), values)
         padded = [row + padding[len(row) :] for _, row in rows]
         return Walked([label for label, _ in rows], np.array(padded, np.int32))
@@ -148,10 +155,12 @@ class Walk:
         if key not in self._drawn:
             self._drawn[key] = [self._with_card(seat, state, card) for card in self.rules.deck.values]
         if seat == "dealer":
-            return Label(DRAW), [State(player, hand, context) if hand else _VOID for hand in self._drawn[key]]
+            return Label(DRAW), [
+                _new(State, (player, hand, context)) if hand else _VOID for hand in self._drawn[key]
+            ]
         face_down = max(0, self.rules.opening_cards - dealer.size)
         return Label(DRAW, face_down), [
-            State(hand, dealer, context) if hand else _VOID for hand in self._drawn[key]
+            _new(State, (hand, dealer, context)) if hand else _VOID for hand in self._drawn[key]
         ]
 
     def _with_card(self, seat: Seat, state: State, card: int) -> Hand | None:

@@ -9,9 +9,9 @@ import numpy as np
 from sim import limits
 from sim.dealing.shoes.layout import ShoeLayout, lay_out_shoe
 from sim.errors import TooLargeError, UnplayableError
-from sim.exact.basic import worked_out
+from sim.exact.basic import exact_of, worked_out
 from sim.exact.perfect import perfect_play
-from sim.exact.solving import raise_any_fault, solve_matchup, with_best_dealer
+from sim.exact.solving import raise_any_fault, with_best_dealer
 from sim.model.readings import Readings, readings_of
 from sim.model.shoe_walk import ShoeWalk
 from sim.model.table import Table
@@ -58,12 +58,12 @@ def prepare_shoe(matchup: Matchup, wanted_levels: Collection[int] = ()) -> Prepa
             f"{matchup.label} is past the limit of {limits.SHOE_TALLIES:,} counts times payoffs; "
             "use smaller tags."
         )
-    return PreparedShoe(layout, _fresh_edge(worked_out(from_fresh_shoe(matchup))))
+    return PreparedShoe(layout, _fresh_edge(from_fresh_shoe(matchup)))
 
 
 def _fresh_edge(fresh: Matchup) -> float | None:
     try:
-        return solve_matchup(fresh).exact().dealer_edge
+        return exact_of(fresh).dealer_edge
     except UnplayableError:
         return None
 
