@@ -224,7 +224,7 @@ def gather(_: Any, array: Any, indices: Any) -> Any:
     vector = Vector(array.dtype)
 
     def emit(builder: Any, data: Any, indices: Any) -> Any:
-        asked, found = cgutils.alloca_once_value(builder, indices), cgutils.alloca_once(builder, vector.llvm)
+        asked, found = _in_memory(builder, indices), cgutils.alloca_once(builder, vector.llvm)
         with cgutils.for_range(builder, cgutils.intp_t(STRIP)) as lane:
             index = builder.load(_address(builder, asked, indices.type.element, lane.index))
             element = builder.load(builder.gep(data, [builder.zext(index, cgutils.intp_t)]))
