@@ -14,7 +14,7 @@ ONE_DECK = {"replace": False, "copies": 4, "natural_priority": "both", "natural_
 
 
 def library_calls() -> Rows:
-    copies, tables = itertools.count(5), np.random.default_rng(1).normal(size=(200, 32, 11, 2, 2))
+    copies, tables = itertools.count(7), np.random.default_rng(1).normal(size=(200, 32, 11, 2, 2))
 
     def unsolved(rules: str, settings: Mapping[str, object]) -> object:
         """The table is known, but not this deck."""

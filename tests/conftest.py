@@ -68,5 +68,6 @@ def process(line, *more, typed="", **options):
 
 
 def write(name, text):
+    Path(name).parent.mkdir(exist_ok=True)
     Path(name).write_text(text, encoding="utf-8")
     return name
