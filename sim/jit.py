@@ -64,9 +64,12 @@ def _kind_of(value: Any) -> object:
 
 
 def inlined(function: Function) -> Function:
-    """A helper that compiled functions may call."""
+    """A helper that compiled functions may call. It must never meet a NaN."""
     with _compiling, _numba_settings():
-        return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+        return cast(
+            Function,
+            numba.njit(forceinline=True, error_model="numpy", fastmath={"nnan"}, _nrt=False)(function),
+        )
 
 
 def cpu_has(feature: str) -> bool:

@@ -10,8 +10,8 @@ from sim.reports.labels import label, names, shared_title, varying
 from sim.reports.sentences import percent, points
 from sim.reports.sheet import Block, Sheet
 from sim.reports.sheets.odds import games_dealt, ran_dry
-from sim.stats.betting import by_level
-from sim.stats.results import Z95, grouped
+from sim.stats.betting import by_level, margin_at
+from sim.stats.results import grouped
 
 MOST_LEVEL_SHEETS = 3
 FEWEST_SHOES = 1000  # for a verdict, since a few rich shoes make most of the win
@@ -37,12 +37,9 @@ def count_name(result: Counted) -> str:
 
 def share_in_favour(result: Counted) -> float:
     """Of the games, those at levels that surely favour the player."""
-    games = result.run.games
     levels = by_level(result.run.tally)
     return sum(
-        share
-        for _, share, edge, variance in levels
-        if edge < -3 * math.sqrt((variance or 1) / (share * games))
+        share for _, share, edge, variance in levels if edge < -1.5 * margin_at(result.run, share, variance)
     )
 
 
@@ -57,7 +54,7 @@ def levels_sheet(results: Sequence[Counted]) -> Sheet:
         [
             f"{level:+d}".replace("+0", "0") + beyond.get(level, ""),
             percent(share) if share >= 5e-5 else "<0.01%",
-            _edge(edge, Z95 * math.sqrt(variance / (share * run.games))),
+            _edge(edge, margin_at(run, share, variance)),
             *(spelled(each.ramp.bet(level)) for each in results),
         ]
         for level, share, edge, variance in by_level(run.tally)

@@ -8,7 +8,7 @@ from sim.prose import listed
 from sim.reports.sentences import percent
 from sim.reports.sheet import Block, Sheet
 from sim.reports.sheets.compare import PLAYERS_TO_A_SHEET, Field, dealer_label, rank_label
-from sim.reports.sheets.odds import decimals, edges, method
+from sim.reports.sheets.odds import decimals, edges, games_dealt, method
 from sim.stats.results import ROUNDING, grouped, known_edge
 
 MOST_NAMED = 3
@@ -22,7 +22,12 @@ def blocks(standings: Sequence[Standing], seat: Seat) -> Iterator[Block]:
         yield summary(fields[0], seat)
     marks = "  * the official dealer.  ^ looks at the player's cards." * (seat == "dealer")
     yield f"# rank among the entries; built-ins have none.{marks}"
-    yield method([standing.run for standing in standings])
+    runs = [standing.run for standing in standings]
+    yield (
+        f"JSON and CSV add dealt figures: {games_dealt(runs)}"
+        if all(run.exact for run in runs)
+        else method(runs)
+    )
 
 
 def fields_of(game: Sequence[Standing], seat: Seat) -> list[list[Standing]]:
@@ -40,15 +45,17 @@ def summary(field: Field, seat: Seat) -> str:
     edges = [known_edge(each.run) for each in entries]
     said = (
         f"Of {len(entries):,} ranked against {opponent(field[0].run.matchup, seat)}, {names} "
-        f"{'come' if first[1:] else 'comes'} first, with a dealer's edge of {percent(edges[0])}. "
-        f"The middle one has {percent(edges[len(edges) // 2])}, and the last {percent(edges[-1])}."
+        f"{'come' if first[1:] else 'comes'} first, with a dealer's edge of {percent(edges[0])}."
     )
+    if len(edges) > 2:
+        said += f" The middle one has {percent(edges[len(edges) // 2])}, and the last {percent(edges[-1])}."
     yardsticks = [each for each in field if not each.rank]
     if not yardsticks:
         return said
     yardstick = next((each for each in yardsticks if each.official and seat == "dealer"), yardsticks[-1])
     better = sum(side * (edge - known_edge(yardstick.run)) > ROUNDING for edge in edges)
-    return f"{said} {better:,} of them beat {getattr(yardstick.run.matchup, seat).name}."
+    beat = "beats" if better == 1 else "beat"
+    return f"{said} {better:,} of them {beat} {getattr(yardstick.run.matchup, seat).name}."
 
 
 def _sheet(fields: Sequence[Field], seat: Seat) -> Sheet:

@@ -24,9 +24,10 @@ def main() -> NoReturn:
         status = run_command(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED
-    signal.signal(
-        signal.SIGINT, signal.SIG_DFL
-    )  # the work is saved, so Ctrl-C may now end the process at once
+    if status == INTERRUPTED:  # all output is flushed, and threads that are still solving needn't finish
+        os._exit(status)
+    # The work is saved, so Ctrl-C may now end the process at once.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.freeze()  # spares a last collection on the way out
     sys.exit(status)
 

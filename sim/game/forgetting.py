@@ -108,7 +108,7 @@ def one_split_hand(rules: Rules, state: State, may_split_again: bool) -> State:
 
 def as_only_hand(state: State) -> State:
     """The same for a split hand that is past splitting again: from here on it is played like any other."""
-    return state._replace(context=state.context._replace(hands=1))
+    return State(state.player._replace(pair=0), state.dealer, state.context._replace(hands=1))
 
 
 def _forget_player(rules: Rules, recall: Recall, hand: Hand, hands: int) -> Hand:

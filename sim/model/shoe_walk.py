@@ -9,8 +9,9 @@ from sim.game.forgetting import Recall, face_down, with_hole_card_for_peek
 from sim.game.machine import Ending, Seat, State, Turn
 from sim.game.moves import Moves
 from sim.game.rules import Rules
+from sim.model.nodes import Expansion, Node
 from sim.model.table import BY_COUNT, DRAW, END, Label
-from sim.model.walk import Ask, Expansion, Node, Walk
+from sim.model.walk import Ask, Walk
 from sim.policy.asking import ByCount
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from sim.game import machine
 from sim.game.machine import Ending, Seat, State, Turn
 from sim.game.moves import Move
+from sim.model.nodes import Expansion, Node
 from sim.model.shoe_walk import ShoeWalk
 from sim.model.table import MOVED, Label
-from sim.model.walk import Expansion, Node
 
 
 @dataclass(frozen=True)

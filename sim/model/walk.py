@@ -1,7 +1,6 @@
 """Compiling rules and strategies to a table, by driving the state machine through every state of a game."""
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +11,13 @@ from sim.errors import InputError, TooLargeError
 from sim.game import machine
 from sim.game.forgetting import Recall, as_only_hand, forget, forget_hand, one_split_hand
 from sim.game.hands import Hand, take
-from sim.game.machine import Seat, State, Turn
+from sim.game.machine import Context, Seat, State, Turn
 from sim.game.moves import SPLIT, STAND, Move, Moves
 from sim.game.rules import Rules
+from sim.model.nodes import DRAWS, VOID, AfterCard, Dealt, Expansion, Hands, Mix, Node, SecondCard, Split
 from sim.model.table import (
     COIN,
     DEALER_CHOICE,
-    DRAW,
     END,
     NOWHERE,
     PLAYER_CHOICE,
@@ -29,38 +28,6 @@ from sim.model.table import (
 from sim.policy.asking import Answer
 
 Ask = Callable[[State], Answer]
-
-
-@dataclass(frozen=True)
-class _Mix:
-    """Several moves, each with its weight. A chain of coins picks one."""
-
-    options: tuple[tuple[float, Hashable], ...]
-
-
-@dataclass(frozen=True)
-class _Split:
-    """The opening pair, about to be split and followed as one hand."""
-
-    state: State
-
-
-@dataclass(frozen=True)
-class _SecondCard:
-    """A split hand's second card, counting only the deals in which it makes a pair, or only the others."""
-
-    state: State
-    pairs: bool
-
-
-class _Void:
-    """A deal that can't happen, or that is counted elsewhere."""
-
-
-_VOID = _Void()
-_new = tuple.__new__  # twice as quick as a named tuple's own
-Node = Hashable  # a state, or one of the steps above
-Expansion = tuple[Label, list[Node]]
 
 
 class Walked(NamedTuple):
@@ -76,7 +43,9 @@ class Walk:
         self.every_hand = every_hand  # of a split, as a dealer plays them; the solver needs only one
         self.names_dealer_choices = False  # with their states, which keeps apart those that are alike
         self.deck_limits_hands = not rules.replace
-        self._drawn: dict[tuple[Seat, Hand, int], list[Hand | None]] = {}
+        self._drawn: dict[tuple[Seat, Hand, int], list[int]] = {}  # the hand that each card makes
+        self._hands, self._dealt = Hands(), dict[tuple[Seat, Hand, Context], AfterCard]()
+        self._decided: dict[tuple[Hand, Move], Hand] = {}  # the dealer's
 
     def from_state(self, start: State, name: str) -> Walked:
         """One row for each set of states that have the same future, successors first."""
@@ -111,21 +80,23 @@ class Walk:
         return Walked([label for label, _ in rows], np.array(padded, np.int32))
 
     def _expand(self, node: Node) -> Expansion:
+        if isinstance(node, Dealt):
+            return self._expand_state(node.state)
         if isinstance(node, State):
             return self._expand_state(node)
-        if isinstance(node, _Mix):
+        if isinstance(node, Mix):
             *others, (weight, last) = node.options
             if not others:
                 return self._expand(last)
-            rest = others[0][1] if len(others) == 1 else _Mix(tuple(others))
+            rest = others[0][1] if len(others) == 1 else Mix(tuple(others))
             return Label(COIN, chance=weight / sum(weight for weight, _ in node.options)), [rest, last]
-        if isinstance(node, _Split):
+        if isinstance(node, Split):
             return self._split(node.state)
-        if isinstance(node, _SecondCard):
+        if isinstance(node, SecondCard):
             label, successors = self._draw("player", node.state)
             dealt = zip(self.rules.deck.values, successors, strict=True)
             first = node.state.player.total - self.rules.ace_bonus * node.state.player.soft
-            return label, [after if (card == first) == node.pairs else _VOID for card, after in dealt]
+            return label, [after if (card == first) == node.pairs else VOID for card, after in dealt]
         return Label(END, fault=node if isinstance(node, InputError) else None), []
 
     def _expand_state(self, state: State) -> Expansion:
@@ -151,17 +122,14 @@ class Walk:
 
     def _draw(self, seat: Seat, state: State) -> Expansion:
         player, dealer, context = state
-        key = seat, player if seat == "player" else dealer, context.hands
-        if key not in self._drawn:
-            self._drawn[key] = [self._with_card(seat, state, card) for card in self.rules.deck.values]
-        if seat == "dealer":
-            return Label(DRAW), [
-                _new(State, (player, hand, context)) if hand else _VOID for hand in self._drawn[key]
-            ]
-        face_down = max(0, self.rules.opening_cards - dealer.size)
-        return Label(DRAW, face_down), [
-            _new(State, (hand, dealer, context)) if hand else _VOID for hand in self._drawn[key]
-        ]
+        own, other = (player, dealer) if seat == "player" else (dealer, player)
+        if (numbers := self._drawn.get(key := (seat, own, context.hands))) is None:
+            hands = (self._with_card(seat, state, card) for card in self.rules.deck.values)
+            numbers = self._drawn[key] = [self._hands.number(hand) for hand in hands]
+        if (dealt := self._dealt.get(rest := (seat, other, context))) is None:
+            dealt = self._dealt[rest] = AfterCard(self._hands.each, seat, other, context)
+        face_down = max(0, self.rules.opening_cards - dealer.size) if seat == "player" else 0
+        return DRAWS[face_down], list(map(dealt.__getitem__, numbers))
 
     def _with_card(self, seat: Seat, state: State, card: int) -> Hand | None:
         """The seat's hand with the card, unless it holds every one of them already."""
@@ -187,12 +155,17 @@ class Walk:
         if isinstance(answer, InputError):
             return answer
         options = [(answer[move], self._after(seat, state, move)) for move in allowed if answer[move]]
-        return options[0][1] if len(options) == 1 else _Mix(tuple(options))
+        return options[0][1] if len(options) == 1 else Mix(tuple(options))
 
     def _after(self, seat: Seat, state: State, move: Move) -> Node:
         if move is SPLIT and not self.every_hand:
-            return _Split(state)
-        return forget(self.rules, self.recall, machine.after_move(self.rules, state, seat, move))
+            return Split(state)
+        if seat == "dealer" and (hand := self._decided.get((state.dealer, move))):  # all else stays as it is
+            return State(state.player, hand, state.context)
+        after = forget(self.rules, self.recall, machine.after_move(self.rules, state, seat, move))
+        if seat == "dealer":
+            self._decided[state.dealer, move] = after.dealer
+        return after
 
     def _split(self, state: State) -> Expansion:
         rules, card = self.rules, state.player.pair
@@ -204,16 +177,16 @@ class Walk:
         if SPLIT not in machine.moves(rules, again, "player"):
             label = label._replace(most_hands=2)
         elif "player" not in self.asks:
-            label, kept = label._replace(state=again), _SecondCard(roomy, pairs=True)
+            label, kept = label._replace(state=again), SecondCard(roomy, pairs=True)
         else:
             decision = self.asks["player"](again)
             label = label._replace(chance=0.0 if isinstance(decision, InputError) else decision[SPLIT])
-            kept = _SecondCard(roomy, pairs=True) if label.chance < 1 else None
+            kept = SecondCard(roomy, pairs=True) if label.chance < 1 else None
         undone = self._after("player", state, STAND) if rules.dealer_peeks else None
-        return label, [_SecondCard(full, pairs=False), _SecondCard(full, pairs=True), kept, undone]
+        return label, [SecondCard(full, pairs=False), SecondCard(full, pairs=True), kept, undone]
 
 
 def _weight(node: Node, label: Label) -> int:
     """How many plain states this one costs. Remembered cards take room, and so does an unfair coin."""
-    cards = len(node.player.cards) + len(node.dealer.cards) if isinstance(node, State) else 0
+    cards = len(node.state.player.cards) + len(node.state.dealer.cards) if isinstance(node, Dealt) else 0
     return 1 + cards // 8 + (0 if label.kind != COIN or label.chance == 0.5 else 8)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.policy.ramps import Ramp, ramp_of
+from sim.stats.results import Z95, Run, payoff_variance
 from sim.stats.shoes import Array, Tally, batch_errors, margin_of
 
 # A level's own mean counts for as much as the line through them all once it has this many games.
@@ -53,6 +54,12 @@ def by_level(tally: Tally) -> list[AtLevel]:
     shares, variances = games / games.sum(), np.maximum(squares - means**2, 0)
     columns = zip(tally.levels, shares.tolist(), (0.0 - means).tolist(), variances.tolist(), strict=True)
     return [AtLevel(*each) for each in columns if each[1]]
+
+
+def margin_at(run: Run, share: float, variance: float) -> float:
+    """Of one level's edge. A few games say little of their own variance."""
+    games = share * run.games
+    return Z95 * math.sqrt((variance if games > 100 else max(variance, payoff_variance(run.counts))) / games)
 
 
 def earnings(tally: Tally, ramp: Ramp) -> Earnings:

@@ -182,14 +182,22 @@ def test_a_terminal_gets_colour_unless_it_asks_for_none(variables, coloured):
 
 
 @posix_only
-def test_ctrl_c_on_a_long_run_prints_the_games_so_far():
-    command, reader = on_a_terminal("run --rules lab --games 1e14")
-    read_until(reader, b"Dealing")
+@pytest.mark.parametrize(
+    ("line", "task", "figure"),
+    [
+        ("run --games 1e14", b"Dealing", b"46.6"),
+        ("count --count hi-lo --bet flat --games 1e14", b"Dealing", b"can't be"),
+        ("evening --evenings 1e12", b"Playing", b"93.28"),
+    ],
+)
+def test_ctrl_c_on_a_long_run_prints_the_games_so_far(line, task, figure):
+    command, reader = on_a_terminal(f"{line} --rules lab")
+    read_until(reader, task)
     command.send_signal(signal.SIGINT)
     shown = read_until(reader, b"the result is partial")
     assert command.wait() == 130
     assert b"PARTIAL" in shown
-    assert b"46.6" in shown
+    assert figure in shown
 
 
 @posix_only

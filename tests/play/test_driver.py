@@ -6,7 +6,7 @@ from collections import deque
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from small_games import games_over
+from small_games import WITH_OPTIONS, games_over
 
 import sim
 from sim.analyses.hand import worth_of
@@ -22,35 +22,11 @@ from sim.play.shoe import Shoe
 from sim.policy.asking import Asker
 from sim.policy.strategy import Kind
 
-SMALL = {
-    "cards": st.lists(st.integers(1, 4), min_size=1, max_size=4),
+SMALL = WITH_OPTIONS | {
     "copies": st.sampled_from([6, 70]),
-    "replace": st.booleans(),
-    "target": st.integers(3, 8),
     "opening_cards": st.sampled_from([2, 2, 2, 2, 1, 0]),
     "dealer_shows_card": st.sampled_from([True, True, False]),
-    "ace_bonus": st.integers(0, 4),
-    "ties": st.sampled_from(["push", "dealer", "player"]),
-    "double_bust": st.sampled_from(["dealer", "push"]),
-    "player_wins_on_target": st.booleans(),
-    "dealer_wins_on_target": st.booleans(),
-    "dealer_must_draw": st.booleans(),
-    "natural_priority": st.sampled_from(["none", "player", "dealer", "both"]),
-    "natural_pays": st.sampled_from([1, 1.5, 0.5]),
-    "player_stands_on_target": st.booleans(),
-    "dealer_peeks": st.booleans(),
-    "double": st.sampled_from(["any", "none", "4-5"]),
-    "double_after_split": st.booleans(),
     "split_hands": st.sampled_from([2, 3, 4, 1, 1]),
-    "resplit_aces": st.booleans(),
-    "hit_split_aces": st.booleans(),
-    "surrender": st.sampled_from(["none", "late", "early"]),
-    "insurance": st.booleans(),
-    "card_trick": st.sampled_from([0, 0, 2, 3, 4]),
-    "card_trick_pays": st.sampled_from([1, 2]),
-    "win_pays": st.sampled_from([1, 1, 1.25]),
-    "player_must_reach": st.sampled_from([0, 0, 3, 4, 6]),
-    "dealer_pushes_on": st.sampled_from([0, 0, 1, 2]),  # past the target
 }
 NO_OPTIONS = {"double": "none", "split_hands": 1, "surrender": "none"}
 

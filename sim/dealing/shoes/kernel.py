@@ -105,16 +105,18 @@ def _shuffle_in(shoe: Shoe, shuffler: Shuffler, depth: int) -> None:
                 store(decks, value, strip, full(shoe.fences[value], np.int16))
     # Lemire's multiplication. It is exactly uniform, since the few products that would not be are redrawn.
     unfair, missing = np.uint32(2**16) % np.uint32(left), LANES
-    for strip in range(strips()):
-        store(picks, 0, strip, full(-1, np.int16))
+    is_first = True
     while missing:
         missing = 0
         for strip in range(strips()):
-            bits, pick = random_picks(generators, strip), load(picks, 0, strip)
+            bits = random_picks(generators, strip)
             drawn = astype(high_product(bits, full(left, np.uint16)), np.int16)
-            pick = where(pick < 0, where(bits * left < unfair, -1, drawn), pick)
+            pick = where(bits * left < unfair, -1, drawn)
+            if not is_first:
+                pick = where(load(picks, 0, strip) < 0, pick, load(picks, 0, strip))
             store(picks, 0, strip, pick)
             missing += count(pick < 0)
+        is_first = False
     for strip in range(strips()):
         store(cards, depth, strip, take(load(picks, 0, strip), decks, strip, 1))
 

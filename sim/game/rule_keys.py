@@ -1,0 +1,336 @@
+"""Every rule key. All that is known about one is beside it: type, limits, wording, fair and nearby values."""
+
+import dataclasses
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from sim import limits
+from sim.game.keys import Key, payout, switch
+from sim.game.values import nearby_cards, read_share, read_totals
+
+ACE = 1
+
+_UP_TO_TARGET = f"to the limit of {limits.TARGET:,}"
+_Payout = Annotated[float, Meta(gt=0, le=1000)]
+_ACES = {"ace_bonus": lambda rules: rules.ace_bonus > 0, "cards": lambda rules: ACE in rules.cards}
+_NATURALS = {
+    "opening_cards": lambda rules: rules.opening_cards == 2,
+    "cards": lambda rules: rules.has_naturals,
+}
+_SPLITS = {"split_hands": lambda rules: rules.split_hands > 1}
+
+
+@dataclass(frozen=True)
+class RuleKeys:
+    """docs/rules.md says what each means."""
+
+    cards: Annotated[
+        tuple[Annotated[int, Meta(ge=1, le=10**6)], ...],
+        Meta(min_length=1),
+        Key(
+            "a list of whole numbers from 1 to 1,000,000",
+            "the cards are {cards}",
+            nearby=lambda rules: nearby_cards(rules.cards),
+        ),
+    ]
+    copies: Annotated[
+        int,
+        Meta(ge=1, le=limits.DECK),
+        Key(
+            f"a whole number from 1 to the limit of {limits.DECK:,}",
+            {1: "the deck holds those cards once", None: "the deck holds {copies} copies of those cards"},
+            needs={"replace": lambda rules: not rules.replace},
+            also_called=("decks", "num_decks", "number_of_decks"),
+        ),
+    ] = 1
+    replace: Annotated[bool, switch("a drawn card goes back", "a drawn card stays out of the deck")] = True
+    target: Annotated[
+        int,
+        Meta(ge=1, le=limits.TARGET),
+        Key(
+            f"a whole number from 1 {_UP_TO_TARGET}",
+            "a total over {target} is bust",
+            nearby=lambda rules: (rules.target - 1, rules.target + 1),
+        ),
+    ] = 21
+    opening_cards: Annotated[
+        int,
+        Meta(ge=0, le=2),
+        Key(
+            "0, 1 or 2",
+            {
+                0: "each seat starts with no cards",
+                1: "each seat is dealt one card",
+                2: "each seat is dealt two cards",
+            },
+            nearby=lambda _: (0, 1, 2),
+        ),
+    ] = 2
+    dealer_shows_card: Annotated[
+        bool,
+        switch(
+            "the player sees the dealer's first card",
+            "the player sees none of the dealer's cards",
+            needs={"opening_cards": lambda rules: rules.opening_cards > 0},
+        ),
+    ] = False
+    ace_bonus: Annotated[
+        int,
+        Meta(ge=0, le=limits.TARGET),
+        Key(
+            f"a whole number from 0 {_UP_TO_TARGET}",
+            {0: "there are no aces", None: "a 1 is an ace, which may count {ace_bonus} more"},
+            nearby=lambda _: (0, 10),
+            needs={"cards": _ACES["cards"]},
+        ),
+    ] = 0
+    ties: Annotated[
+        Literal["push", "dealer", "player"],
+        Key(
+            "push, dealer or player",
+            {"push": "equal totals tie", None: "ties go to the {ties}"},
+            fair="push",
+            topic="ties",
+        ),
+    ] = "push"
+    double_bust: Annotated[
+        Literal["dealer", "push"],
+        Key(
+            "dealer or push",
+            {"dealer": "a bust player loses even if the dealer would bust", "push": "two busts are a tie"},
+            fair="push",
+            topic="going last",
+        ),
+    ] = "dealer"
+    player_wins_on_target: Annotated[
+        bool,
+        switch(
+            "the player wins at once on {target}",
+            "the player doesn't win at once on {target}",
+            fair=False,
+            topic="winning at once",
+        ),
+    ] = False
+    dealer_wins_on_target: Annotated[
+        bool,
+        switch(
+            "the dealer wins on {target}",
+            "the dealer doesn't win at once on {target}",
+            fair=False,
+            topic="winning on the target",
+        ),
+    ] = False
+    dealer_must_draw: Annotated[
+        bool,
+        switch(
+            "the dealer must take a card",
+            "the dealer needn't take a card",
+            fair=False,
+            topic="the dealer's forced card",
+        ),
+    ] = False
+    natural_priority: Annotated[
+        Literal["none", "player", "dealer", "both"],
+        Key(
+            "none, player, dealer or both",
+            {
+                "none": "a natural ties with any other {target}",
+                "both": "either seat's natural beats any other {target}",
+                None: "the {natural_priority}'s natural beats any other {target}",
+            },
+            fair="none",
+            topic="naturals that win ties",
+            needs=_NATURALS
+            | {
+                "player_wins_on_target": lambda rules: not rules.player_wins_on_target,
+                "dealer_wins_on_target": lambda rules: not rules.dealer_wins_on_target,
+            },
+        ),
+    ] = "none"
+    natural_pays: Annotated[
+        _Payout,
+        payout(
+            "a natural pays {natural_pays}",
+            "the payout on naturals",
+            (1.0, 1.2, 1.5, 2.0),
+            needs=_NATURALS,
+            also_called=("blackjack_pays", "blackjack_payout", "bj_pays", "bj_payout"),
+        ),
+    ] = 1.0
+    dealer: Annotated[
+        str,
+        Meta(min_length=1),
+        Key(
+            "the name of a dealer policy, such as hit-soft-17",
+            "the dealer plays {dealer}",
+            also_called=("h17", "s17", "hit_soft_17", "hits_soft_17", "dealer_hits_soft_17"),
+        ),
+    ] = "stand-at-17"
+
+    # Where the rules came from, which makes no difference to the game.
+    name: str = field(default="custom", compare=False)
+    overridden: tuple[str, ...] = field(default=(), compare=False)
+
+    _: dataclasses.KW_ONLY
+    player_stands_on_target: Annotated[
+        bool,
+        switch(
+            "a hand on {target} stands unasked",
+            "a hand on {target} is asked again",
+            fair=False,
+            topic="standing unasked",
+            needs={"player_wins_on_target": lambda rules: not rules.player_wins_on_target},
+        ),
+    ] = False
+    dealer_peeks: Annotated[
+        bool,
+        switch(
+            "a dealer's natural ends the game before the player's turn",
+            "a dealer's natural shows only after the player's turn",
+            fair=False,
+            topic="the peek",
+            needs=_NATURALS,
+            also_called=("peek", "peeks", "enhc", "no_hole_card"),
+        ),
+    ] = False
+    double: Annotated[
+        str,
+        Meta(pattern=r"^(none|any|\d+(-\d+)?)$"),
+        Key(
+            "none, any, or totals such as 9-11",
+            {
+                "none": "the player may not double",
+                "any": "the player may double on any two cards",
+                None: "the player may double on {double}",
+            },
+            fair="none",
+            topic="doubling",
+            nearby=lambda _: ("none", "any", "9-11", "10-11"),
+            is_option=True,
+            also_called=("double_on", "double_down", "doubling"),
+            read=read_totals,
+        ),
+    ] = "none"
+    double_after_split: Annotated[
+        bool,
+        switch(
+            "a split hand may double",
+            "a split hand may not double",
+            needs=_SPLITS | {"double": lambda rules: rules.double != "none"},
+            also_called=("das", "ndas"),
+        ),
+    ] = True
+    split_hands: Annotated[
+        int,
+        Meta(ge=1, le=4),
+        Key(
+            "1, 2, 3 or 4",
+            {1: "the player may not split", None: "the player may split a pair into {split_hands} hands"},
+            fair=1,
+            topic="splitting",
+            nearby=lambda _: (1, 2, 4),
+            is_option=True,
+            also_called=("split", "splits", "resplit", "max_splits", "max_hands"),
+        ),
+    ] = 1
+    resplit_aces: Annotated[
+        bool,
+        switch(
+            "split aces may split again",
+            "split aces may not split again",
+            needs={"split_hands": lambda rules: rules.split_hands > 2} | _ACES,
+            also_called=("rsa",),
+        ),
+    ] = False
+    hit_split_aces: Annotated[
+        bool,
+        switch(
+            "split aces play on", "split aces get one card each", needs=_SPLITS | _ACES, also_called=("hsa",)
+        ),
+    ] = False
+    surrender: Annotated[
+        Literal["none", "late", "early"],
+        Key(
+            "none, late or early",
+            {
+                "none": "the player may not surrender",
+                "late": "the player may give up half the bet, unless the dealer has a natural",
+                "early": "the player may give up half the bet, even against a natural",
+            },
+            fair="none",
+            topic="surrendering",
+            is_option=True,
+            also_called=("ls", "es", "late_surrender", "early_surrender"),
+        ),
+    ] = "none"
+    insurance: Annotated[
+        bool,
+        switch(
+            "insurance is offered under an ace",
+            "there is no insurance",
+            nearby=lambda _: (),  # no strategy takes it
+            needs=_ACES | _NATURALS | {"dealer_shows_card": lambda rules: rules.dealer_shows_card},
+        ),
+    ] = False
+    card_trick: Annotated[
+        int,
+        Meta(ge=0, le=limits.TARGET),
+        Key(
+            f"a whole number from 0 {_UP_TO_TARGET}",
+            {0: "there is no card trick", None: "a hand of {card_trick} cards that isn't bust wins at once"},
+            fair=0,
+            topic="the card trick",
+            nearby=lambda _: (0, 5, 6, 7),
+            is_extra=True,
+            also_called=("charlie", "five_card_charlie", "five_card_trick", "trick"),
+        ),
+    ] = 0
+    card_trick_pays: Annotated[
+        _Payout,
+        payout(
+            "a card trick pays {card_trick_pays}",
+            "the payout on card tricks",
+            (1.0, 1.5, 2.0),
+            needs={"card_trick": lambda rules: rules.card_trick > 0},
+        ),
+    ] = 1.0
+    win_pays: Annotated[
+        _Payout, payout("an ordinary win pays {win_pays}", "the payout on wins", (0.9, 0.95, 1.0, 1.1, 1.2))
+    ] = 1.0
+    player_must_reach: Annotated[
+        int,
+        Meta(ge=0, le=limits.TARGET),
+        Key(
+            f"a whole number from 0 {_UP_TO_TARGET}",
+            {0: "the player may stand on any total", None: "the player must draw below {player_must_reach}"},
+            fair=0,
+            topic="the player's forced cards",
+            nearby=lambda rules: (0, max(0, rules.target - 6), max(0, rules.target - 4)),
+            is_extra=True,
+        ),
+    ] = 0
+    dealer_pushes_on: Annotated[
+        int,
+        Meta(ge=0, le=2 * 10**6),
+        Key(
+            "0, or a total past the target",
+            {0: "every dealer's bust loses", None: "a dealer who busts with {dealer_pushes_on} pushes"},
+            fair=0,
+            topic="busts that push",
+            nearby=lambda rules: (0, rules.target + 1),
+            is_extra=True,
+            also_called=("push_22", "push22"),
+        ),
+    ] = 0
+    penetration: Annotated[
+        float,
+        Meta(ge=0, lt=1),
+        Key(
+            "a share from 0 to below 1, such as 0.75 or 75%",
+            {0: "every game has a fresh deck", None: "{penetration} of the deck is dealt before a shuffle"},
+            also_called=("pen", "cut_card"),
+            read=read_share,
+        ),
+    ] = 0.0
