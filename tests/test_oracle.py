@@ -4,7 +4,7 @@ from collections import Counter
 
 import oracle
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 from small_games import BLIND_DEALERS, CASINO_KEYS, CASINO_PLAYERS, DEALERS, KEYS, PLAYERS, WITH_OPTIONS
@@ -22,10 +22,20 @@ def rounded(odds):
     return dict(merged)
 
 
+def lasts(keys, player, dealer):
+    try:
+        return bool(oracle.endings(keys, player[1], dealer[1]))
+    except oracle.RanOutError:
+        return False
+
+
 def agrees(keys, player, dealer):
     matchups = Request(player[0], sim.Rules(**keys), dealer[0]).matchups()
     try:
         truth = oracle.endings(keys, player[1], dealer[1])
+        if keys["dealer_peeks"] and len(keys["cards"]) * keys["copies"] < 12:
+            # The solver peeks last, so the deck must hold enough for a turn that the peek cancels.
+            assume(lasts(keys | {"dealer_peeks": False}, player, dealer))
     except oracle.RanOutError:
         with pytest.raises(sim.InputError, match="could run out"):
             solve(matchups)

@@ -63,7 +63,7 @@ def _sim(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
-    """Simulate and solve simplified blackjack."""
+    """Simulate and solve blackjack, from the classroom to the casino."""
     if version or not context.invoked_subcommand:
         emit(f"sim {__version__}\n" if version else f"{context.get_help()}\n")
         raise typer.Exit

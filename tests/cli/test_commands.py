@@ -214,7 +214,7 @@ def test_a_full_disk_gives_a_sentence_and_keeps_the_old_file():
     import resource
 
     write("odds.json", "earlier")
-    line = "solve --set target=10..21 --out odds.json"
+    line = "solve --set target=17..28 --out odds.json"
     process("solve")  # so that compiling isn't what fills the disk
     outcome = process(line, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)))
     assert (outcome.status, outcome.err.count("\n")) == (3, 1)

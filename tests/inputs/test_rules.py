@@ -54,7 +54,8 @@ def test_a_rule_file_as_people_save_it(saved):
         ("cards = [2]\nnatural_pays = nan", "above 0"),
         ('cards = [2]\nties = "house"', "push, dealer or player"),
         ("cards = [1, 2]\ncopies = 5001", "limit of 10,000"),
-        (f"cards = {list(range(1, 66))}", "limit of 64"),
+        (f"cards = {list(range(1, 66))}\nreplace = false", "limit of 64"),
+        (f"cards = {list(range(1, 129))}", "limit of 127"),
         ("cards = [1, 2, 3]\nreplace = false", "could run out"),
     ],
 )

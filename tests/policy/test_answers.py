@@ -96,6 +96,5 @@ def test_an_unclear_answer_is_refused_with_its_mend(answer, mend):
         read_decision(answer, STAND_OR_HIT)
 
 
-def test_a_chance_of_standing_is_refused_where_the_player_must_draw():
-    with pytest.raises(AnswerError, match="only hit there"):
-        read_decision(0.5, (Move.HIT,))
+def test_a_chance_of_standing_hits_where_the_player_must_draw():
+    assert read_decision(0.5, (Move.HIT,)) == read_decision(True, STAND_OR_HIT)
