@@ -165,7 +165,7 @@ def test_a_setting_of_the_functions_own_keeps_its_default(setting, seat):
         ("player", "total, soft_hand=False", "mean 'soft'"),
         ("player", "total, num_cards=2", "mean 'cards'"),
         ("player", "total, can_double=False", "mean 'moves'"),
-        ("player", "total, state=None", "choose from total"),
+        ("player", "total, state=None", "mean 'observation'"),
         ("dealer", "total, opponent_total=None", "mean 'player_total'"),
         ("dealer", "total, player_totl=17", "mean 'player_total'"),
         ("player", "cards, total=17", "total=17, which would be replaced"),
