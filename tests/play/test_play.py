@@ -194,7 +194,10 @@ def test_a_card_that_the_deck_lacks_is_refused(cards, cause, cli):
     ("options", "cause"),
     [
         ("--set cards=1..3 --set copies=2", "could run out"),
-        ("--rules casino --set cards=2,2,3,3 --set copies=3 --set target=6 --dealer stand-at-5", "could run out"),
+        (
+            "--rules casino --set cards=2,2,3,3 --set copies=3 --set target=6 --dealer stand-at-5",
+            "could run out",
+        ),
         ("--rules casino --dealer chase", "split_hands=1"),
         ("--rules casino --dealer optimal", "split_hands=1"),
         ("--dealer optimal --set target=120 --set copies=20", "too large"),
