@@ -23,6 +23,7 @@ LISTED_GAMES = 10**7  # from sim.games
 ENVIRONMENTS = 100_000
 PANELS = 12  # games in a report, or charts in a plot
 
+PLAYOUT_POSITIONS = 30_000_000  # with no choice to come
 # Both are for ten card values, and shrink in proportion when there are more.
 STATES = 600_000
 POSITIONS = 4_000_000

@@ -118,7 +118,7 @@ def _mixes(decisions: Decisions, answered: Flags, unexplained: Flags) -> dict[in
 def _resplits_otherwise(decisions: Decisions) -> Flags:
     """The pairs that the player splits with one chance when they are dealt, and another after a split."""
     split = decisions.best.positions.state[decisions.successors[:, SPLIT]]
-    has_room = np.array([label.most_hands > 2 for label in decisions.best.table.labels])[split]
+    has_room = decisions.best.table.by_state(lambda label: label.most_hands > 2, bool)[split]
     first = decisions.chances[:, SPLIT]
     return np.asarray(has_room & (first > 0) & ~np.isclose(decisions.resplits[split], first))
 

@@ -1,23 +1,25 @@
 """Someone's own program got these counts: is that a bug, or noise?"""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import product
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from sim.analyses.odds import simulate, solve_one
 from sim.analyses.sharing import is_ours, side_by_side
 from sim.errors import InputError
 from sim.exact.basic import worked_out
+from sim.exact.solving import solve_matchup
 from sim.feedback import tracked
 from sim.game.keys import spelled
 from sim.game.rules import KEYS
 from sim.game.variants import nearby_values
 from sim.inputs.numbers import Amount, read_count
 from sim.inputs.sampling import read_sampling
-from sim.policy.strategy import Matchup, Strategy
+from sim.policy.strategy import Kind, Matchup, Strategy
 from sim.stats.fit import SIGNIFICANCE, Outcomes, games_to_tell, p_value
 from sim.stats.results import Rates, Row, base_row
 
@@ -25,6 +27,11 @@ ORDINARY_BUG = 0.05  # the share of games whose result it changes
 # Where pairs are split, the rates are dealt: from this many games for each of the user's, within bounds.
 DEALT_FOR_EACH, FEWEST_DEALT, MOST_DEALT = 10, 10**7, 10**9
 _OWN_SEED = 2**100  # so that a verdict can be repeated, and is unlikely to share its cards with a user's run
+# Putting cards back moves a rate by less than this, times the share of the deck that makes a full hand. A
+# close choice can flip, too. Both leave four times the room that any game tried has needed.
+LEEWAY, LEEWAY_FOR_PERFECT_PLAY = 0.75, 0.01
+
+Change = tuple[tuple[str, Any], ...]  # of at most one rule
 
 
 class Suspects(NamedTuple):
@@ -108,7 +115,12 @@ class Check:
         )
 
 
-Nearby = tuple[Strategy, Strategy, dict[str, Any], int, Expected]  # as in a `Variant`, with its odds
+class Nearby(NamedTuple):
+    """A game that a program might play by mistake."""
+
+    seated: Matchup  # with the rules unchanged
+    change: Change
+    changes: int  # of player, dealer and rule
 
 
 class Known:
@@ -120,7 +132,8 @@ class Known:
         self._dealt = cache(
             lambda matchup, games: simulate([matchup], read_sampling(games, seed=_OWN_SEED))[0]
         )
-        self._nearby: dict[Hashable, list[Nearby]] = {}
+        self._changed = cache(lambda rules, change: replace(rules, **dict(change)))
+        self._roughly = cache(self._with_cards_put_back)
 
     def expected(self, matchup: Matchup, games: int) -> Expected:
         exact = self._solved(matchup)
@@ -128,34 +141,49 @@ class Known:
             return Expected(exact.rates, None)
         return Expected(self._dealt(matchup, games).rates._replace(dealer_edge=exact.dealer_edge), games)
 
-    def if_playable(self, matchup: Matchup, games: int, change: dict[str, Any]) -> Expected | None:
+    def if_playable(self, matchup: Matchup, games: int, change: Change = ()) -> Expected | None:
         try:
-            return self.expected(matchup._replace(rules=replace(matchup.rules, **change)), games)
+            return self.expected(matchup._replace(rules=self._changed(matchup.rules, change)), games)
         except InputError:
             return None
 
-    def variants(self, matchup: Matchup, suspects: Suspects, most_changes: int, games: int) -> list[Nearby]:
-        if (key := (matchup, most_changes, games)) not in self._nearby:
-            self._nearby[key] = list(self._try_variants(matchup, suspects, most_changes, games))
-        return self._nearby[key]
+    def might_fit(self, outcomes: Outcomes, nearby: Nearby) -> bool:
+        """Whether the counts fit once the rough rates are moved towards them by their leeway."""
+        if not (rough := self._roughly(nearby.seated, nearby.change)):
+            return True
+        rates, leeway = rough
+        gaps = [count / sum(outcomes) - share for count, share in zip(outcomes, rates.shares, strict=True)]
+        part = leeway / max(leeway, *map(abs, gaps))
+        win, tie, loss = (share + part * gap for share, gap in zip(rates.shares, gaps, strict=True))
+        return p_value(outcomes, rates._replace(win=win, tie=tie, loss=loss)) >= SIGNIFICANCE
 
-    def _try_variants(
-        self, matchup: Matchup, suspects: Suspects, most_changes: int, games: int
-    ) -> Iterator[Nearby]:
-        """Each dealer with each rule changed, and each with each other player."""
-        changes = _likely_slips(matchup)
-        seats = list(product([matchup.player, *suspects.players], [matchup.dealer, *suspects.dealers]))
-        for player, dealer in tracked("Trying variants", seats):
-            swapped = (player is not matchup.player) + (dealer is not matchup.dealer)
-            tried: list[dict[str, Any]] = [{}] * (swapped <= most_changes)
-            tried += changes if player is matchup.player and swapped < most_changes else []
-            seated = Matchup(matchup.rules, player, dealer)
-            found = list(
-                side_by_side("Trying rules", partial(self.if_playable, seated, games), tried, is_ours(seated))
+    def fitting(self, outcomes: Outcomes, games: int, nearby: Nearby) -> Variant | None:
+        """The game, if the counts fit it and its change of rule has any effect."""
+        seated, change, changes = nearby
+        odds = self.if_playable(seated, games, change)
+        if not odds or (fit := p_value(outcomes, *odds)) < SIGNIFICANCE:
+            return None
+        unchanged = self.if_playable(seated, games) if change else None
+        if unchanged and _same(odds.rates, unchanged.rates):
+            return None
+        return Variant(seated.player, seated.dealer, dict(change), odds.rates, fit, changes)
+
+    def _with_cards_put_back(self, seated: Matchup, change: Change) -> tuple[Rates, float] | None:
+        """Rates that are far quicker to solve than a finite deck's, and how far from those they may lie."""
+        try:
+            rules = self._changed(seated.rules, change)
+            if rules.replace or rules.split_hands > 1 or seated.player.kind is Kind.BASIC:
+                return None
+            rates = (
+                solve_matchup(seated._replace(rules=rules), deck=rules.deck._replace(replace=True))
+                .exact()
+                .rates
             )
-            for change, odds in zip(tried, found, strict=True):
-                if odds and not (change and found[0] and _same(odds.rates, found[0].rates)):
-                    yield player, dealer, change, swapped + len(change), odds
+        except InputError:
+            return None
+        leeway = LEEWAY * rules.target / fmean(rules.cards) / rules.deck.size
+        is_perfect = Kind.OPTIMAL in (seated.player.kind, seated.dealer.kind)
+        return (rates, leeway + LEEWAY_FOR_PERFECT_PLAY * is_perfect) if rates else None
 
 
 def read_outcomes(wins: Amount, ties: Amount, losses: Amount) -> Outcomes:
@@ -173,11 +201,11 @@ def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects, known: Known
     fit, rates = p_value(outcomes, *expected), expected.rates
     # Dealing each variant takes a while, so it is done only to explain counts that don't fit.
     most_changes = 2 if not expected.dealt else int(fit < SIGNIFICANCE)
-    fitting = [
-        variant
-        for variant in _variants(outcomes, known.variants(matchup, suspects, most_changes, games))
-        if not _same(variant.rates, rates)
-    ]
+    nearby = list(_nearby(matchup, suspects, most_changes))
+    nearby = [each for each in tracked("Sifting variants", nearby) if known.might_fit(outcomes, each)]
+    shares = all(is_ours(each.seated) for each in nearby) and not expected.dealt
+    tried = side_by_side("Trying variants", partial(known.fitting, outcomes, games), nearby, shares)
+    fitting = [variant for variant in tried if variant and not _same(variant.rates, rates)]
     fitting.sort(key=lambda variant: (variant.changes, -round(variant.p_value, 6)))
     likeliest = rates if fit >= SIGNIFICANCE or not fitting else fitting[0].rates
     needed = [
@@ -185,23 +213,28 @@ def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects, known: Known
     ]
     # A variant can survive by luck a sample that should have been enough.
     games_needed = max(*needed, 2 * sum(outcomes)) if needed else None
-    presets = {other.rules.name: known.if_playable(other, games, {}) for other in suspects.presets}
+    presets = {other.rules.name: known.if_playable(other, games) for other in suspects.presets}
     names = [name for name, odds in presets.items() if odds and p_value(outcomes, *odds) >= SIGNIFICANCE]
     return Check(matchup, outcomes, expected, fit, fitting, games_needed, names)
 
 
-def _variants(outcomes: Outcomes, nearby: Sequence[Nearby]) -> Iterator[Variant]:
-    """Those that the counts fit."""
-    for player, dealer, change, changes, odds in nearby:
-        if (fit := p_value(outcomes, *odds)) >= SIGNIFICANCE:
-            yield Variant(player, dealer, change, odds.rates, fit, changes)
+def _nearby(matchup: Matchup, suspects: Suspects, most_changes: int) -> Iterator[Nearby]:
+    """Each dealer with each other player, and with each rule changed. Like rules come together."""
+    dealers = matchup.dealer, *suspects.dealers
+    mistakes = [(player, ()) for player in (matchup.player, *suspects.players)]
+    for (player, change), dealer in product(
+        [*mistakes, *product([matchup.player], _likely_slips(matchup))], dealers
+    ):
+        changes = (player is not matchup.player) + (dealer is not matchup.dealer) + len(change)
+        if 0 < changes <= most_changes:
+            yield Nearby(Matchup(matchup.rules, player, dealer), change, changes)
 
 
-def _likely_slips(matchup: Matchup) -> list[dict[str, Any]]:
+def _likely_slips(matchup: Matchup) -> list[Change]:
     """A program may lack a rule, but gains none of the extras by mistake."""
     rules = matchup.rules
     return [
-        {key: value}
+        ((key, value),)
         for key, about in KEYS.items()
         if not (
             about.is_payout or ((about.is_extra or about.is_option) and getattr(rules, key) == about.fair)

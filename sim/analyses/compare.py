@@ -95,6 +95,6 @@ def distinct_dealers(rules: Rules, dealers: Iterable[Strategy]) -> list[Strategy
             tables = [tabulate(Matchup(rules, player, dealer)) for player in players]
         except UnplayableError:
             return dealer.name
-        return tuple((tuple(table.labels), table.next.tobytes()) for table in tables)
+        return tuple((tuple(table.labels), table.next.tobytes(), table.totals.tobytes()) for table in tables)
 
     return [alike[0] for alike in grouped(dealers, behaviour)]

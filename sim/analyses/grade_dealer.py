@@ -28,7 +28,7 @@ def grade_dealer(matchup: Matchup) -> Grade:
     exact, best = solve_one(matchup).exact, solve_open_dealer(worked_out(matchup))
     at = np.flatnonzero(best.kinds == DEALER_CHOICE)
     numbers, state_of = np.unique(best.positions.state[at], return_inverse=True)
-    states = [state for number in numbers if (state := best.table.labels[number].state)]
+    states = [state for number in numbers if (state := best.table.label(number).state)]
     chances = best.policy
     if matchup.dealer.kind is not Kind.OPTIMAL:
         # It has just been solved, so it fails only where it never comes.

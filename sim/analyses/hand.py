@@ -15,6 +15,7 @@ from sim.game.forgetting import Recall, as_player_sees, start_unseen
 from sim.game.machine import State
 from sim.game.moves import HIT, SPLIT, STAND, SURRENDER, Move
 from sim.inputs.cards import Cards, dealable
+from sim.model.table import Flags, Floats
 from sim.policy.strategy import OPTIMAL, Matchup
 from sim.prose import listed
 from sim.stats.results import ROUNDING, Row, names_row
@@ -74,18 +75,19 @@ def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> Worth:
     unsplit = decisions_of(
         matchup._replace(rules=replace(rules, split_hands=1)), midgame._replace(state=start)
     )
-    played, peeked = unsplit.playing(unsplit.chances), unsplit.best.table.peeked[unsplit.best.positions.state]
-    ahead = {move: unsplit.successors[0, move] if others else 0 for move in (first, *others)}
-    values, wins, peeks, peek_values, peek_wins = (
-        dict(zip(ahead, played.values(worth)[list(ahead.values())].tolist(), strict=True))
-        for worth in (
-            played.worth,
-            played.worth > 0,
-            peeked,
-            played.worth * peeked,
-            (played.worth > 0) & peeked,
-        )
+    played, payoffs, peeked = (
+        unsplit.playing(unsplit.chances),
+        unsplit.best.table.payoffs,
+        unsplit.best.table.peeked,
     )
+    ahead = {move: unsplit.successors[0, move] if others else 0 for move in (first, *others)}
+
+    def by_move(amounts: Floats | Flags) -> dict[Move, float]:
+        means = played.means(amounts)[list(ahead.values())] if amounts.any() else np.zeros(len(ahead))
+        return dict(zip(ahead, means.tolist(), strict=True))
+
+    values, wins, peeks = by_move(payoffs), by_move(payoffs > 0), by_move(peeked)
+    peek_values, peek_wins = by_move(payoffs * peeked), by_move((payoffs > 0) & peeked)
     if peeks[first] > 1 - ROUNDING:
         raise InputError(f"The dealer is sure to have a natural in {matchup.rules.label}; give another hand.")
     if rules.split_hands > 1:

@@ -107,7 +107,7 @@ def _peeks(decisions: Decisions) -> tuple[Floats, Floats]:
     chances, values = np.zeros((2, len(decisions.at), len(Move)))
     for number, state in enumerate(decisions.states if rules.dealer_peeks else ()):
         rows = np.flatnonzero(decisions.state_of == number)
-        left = positions.left[positions.deck[decisions.at[rows]]].astype(float)
+        left = positions.left(decisions.at[rows]).astype(float)
         for dealer, cards in naturals_from(rules, state.dealer):
             chance = np.ones(len(rows))
             for drawn, card in enumerate(cards):

@@ -51,8 +51,8 @@ def arena_of(table: Table, rules: Rules) -> Arena:
         [*row[:AFTER], *[len(rows) + number] * len(rules.deck.values)] for number, row in enumerate(rows)
     ]
 
-    seen = np.zeros((len(table.labels), 6 if rules.options else 3), np.int32)
-    hand_at = np.zeros(len(table.labels), np.uint32)
+    seen = np.zeros((len(table), 6 if rules.options else 3), np.int32)
+    hand_at = np.zeros(len(table), np.uint32)
     for state, label in enumerate(table.labels):
         if label.kind == PLAYER_CHOICE and label.state:
             seen[state], hand_at[state] = observe(rules, label.state), numbers[label.state.player[:2]]

@@ -47,7 +47,7 @@ class Layout(NamedTuple):
 def lay_out(table: Table, deck: Deck, most_hands: int, can_spare: bool) -> Layout:
     """`can_spare` says that the deck would last with one more card gone for each hand."""
     steps, kinds = steps_of(table, len(deck.values))
-    start, netting = len(table.labels) - 1, netting_of(table, most_hands)
+    start, netting = len(table) - 1, netting_of(table, most_hands)
     asides, coins, draws, ends = (np.flatnonzero(kinds == kind) for kind in (SETTING_ASIDE, COIN, DRAW, END))
     resumed, netted = table.next[asides, 0], np.array(list(table.shares), np.intp)
     # A coin that follows a card is flipped in the same step. Only games with other coins ever rest on one.
@@ -58,7 +58,7 @@ def lay_out(table: Table, deck: Deck, most_hands: int, can_spare: bool) -> Layou
     number[order] = np.arange(len(order))
     idle = np.full((1, steps.shape[1]), len(order), number.dtype)
     pauses = [
-        *((netting.classes[table.labels[each].hand], number[table.next[each, 0]]) for each in asides),
+        *((netting.classes[table.label(each).hand], number[table.next[each, 0]]) for each in asides),
         *((0, each) for each in range(len(netted))),
     ]
     fences, share = _fences(deck)
@@ -73,7 +73,7 @@ def lay_out(table: Table, deck: Deck, most_hands: int, can_spare: bool) -> Layou
         0 if deck.replace else share,
         np.array(pauses, np.uint32).reshape(-1, 2),
         netting,
-        [*(table.labels[end].ending for end in ends), *netting.endings],
+        [*table.endings(ends), *netting.endings],
     )
 
 
@@ -96,7 +96,7 @@ def _fair_flips(table: Table) -> Indices:
     """
     coins = np.flatnonzero(table.kinds == COIN)
     digits = np.rint(table.chances[coins] * 2**CHANCE_DIGITS).astype(np.int64).clip(1, 2**CHANCE_DIGITS - 1)
-    moves, states = table.next[coins], len(table.labels)
+    moves, states = table.next[coins], len(table)
     flips = [np.repeat(np.arange(states)[:, None], 2, axis=1)]
     while len(digits):
         digit, digits = np.divmod(2 * digits, 2**CHANCE_DIGITS)

@@ -38,7 +38,7 @@ def netting_of(table: Table, most_hands: int) -> Netting:
         np.array([[nets.get(_rounded(net + amount), 0) for amount in amounts] for net in nets], np.uint32),
         [
             ending._replace(payoff=_rounded(ending.payoff + net))
-            for ending in map(table.endings.__getitem__, table.shares)
+            for ending in filter(None, table.endings(table.shares))
             for net in nets
         ],
     )

@@ -9,7 +9,7 @@ from sim.dealing.layout import Layout, lay_out
 from sim.errors import TooLargeError
 from sim.exact.basic import exact_of, worked_out
 from sim.exact.perfect import perfect_table
-from sim.exact.solving import raise_any_fault, runs_out, solve_matchup
+from sim.exact.solving import runs_out, solve_matchup
 from sim.game.deck import Deck
 from sim.game.machine import deck_surely_lasts
 from sim.model.table import DRAW, END, NOWHERE, Table
@@ -55,7 +55,7 @@ def _prepare(matchup: Matchup, table: Table, exact: Exact | None) -> Prepared:
     elif solution and table.has_choices:
         table = solution.closed_table()
     if not solution:
-        raise_any_fault(table, range(len(table.labels)))
+        table.raise_any_fault()
         if _might_run_out(table, rules.deck):
             raise runs_out(matchup)
     layout = lay_out(table, rules.deck, rules.split_hands, can_spare)
@@ -65,7 +65,7 @@ def _prepare(matchup: Matchup, table: Table, exact: Exact | None) -> Prepared:
 def _might_run_out(table: Table, deck: Deck) -> bool:
     """Whether any way through the table takes cards worth as much as the whole deck."""
     cards = np.array(deck.values)
-    most = np.zeros(len(table.labels), np.int64)  # that is taken from each state on, before the last card
+    most = np.zeros(len(table), np.int64)  # that is taken from each state on, before the last card
     for state, label in enumerate(table.labels):
         successors = table.next[state][table.next[state] != NOWHERE]
         if label.kind == DRAW:

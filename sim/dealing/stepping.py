@@ -31,7 +31,11 @@ class Story(NamedTuple):
 
 def story_of(table: Table, rules: Rules) -> tuple[Story, list[Ending]]:
     netting = netting_of(table, rules.split_hands)
-    plain = [state for state in table.endings if state not in table.shares]
+    plain = [
+        state
+        for state, label in enumerate(table.labels)
+        if label.payoff is not None and state not in table.shares
+    ]
     endings = {state: number for number, state in enumerate(plain)}
     endings |= {state: len(plain) + number * len(netting.plus) for number, state in enumerate(table.shares)}
     about = [
@@ -46,7 +50,7 @@ def story_of(table: Table, rules: Rules) -> tuple[Story, list[Ending]]:
         netting.plus,
         rules.replace,
     )
-    return story, [*(table.endings[state] for state in plain), *netting.endings]
+    return story, [*filter(None, table.endings(plain)), *netting.endings]
 
 
 def deck_for(rules: Rules) -> Array:

@@ -113,7 +113,7 @@ class Decisions:
         table, player = self.best.table, self.matchup.player
         asker, chances = Asker(self.matchup.rules, "player", player), table.chances.copy()
         for state in np.flatnonzero(table.kinds == SPLITTING) if player.kind is not Kind.OPTIMAL else ():
-            if again := table.labels[state].state:
+            if again := table.label(state).state:
                 answer = asker.ask(again)
                 chances[state] = 0 if isinstance(answer, InputError) else answer[SPLIT]
         return chances
@@ -136,7 +136,7 @@ def decisions_of(
     best = solve_matchup(matchup, True, midgame, resplits)
     at = np.flatnonzero(best.kinds == PLAYER_CHOICE)
     numbers, state_of = np.unique(best.positions.state[at], return_inverse=True)
-    states = [state for number in numbers if (state := best.table.labels[number].state)]
+    states = [state for number in numbers if (state := best.table.label(number).state)]
     cells: dict[Cell, int] = {}
     cell_of_state = [cells.setdefault(cell_of(matchup.rules, state), len(cells)) for state in states]
     cell_of_each = np.array(cell_of_state, np.intp)[state_of]

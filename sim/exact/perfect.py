@@ -74,7 +74,7 @@ def _on_the_way_to(decisions: Decisions, best: Solution, exceptions: Flags) -> d
     remembered = {}
     for index in np.flatnonzero(leads_there & (decisions.reach(best) > 0)):
         position, upcard = decisions.at[index], decisions.states[decisions.state_of[index]].dealer.cards
-        gone = best.positions.left[0] - best.positions.left[best.positions.deck[position]]
+        gone = best.positions.gone[best.positions.removal[position]]
         cards = np.repeat(values, gone[:-1] - np.isin(values, upcard)).tolist()
         split_card, paired = (
             (int(split.card[position]), bool(split.paired[position])) if split else (0, False)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.exact.positions import Positions
+from sim.exact.playouts import Playouts, played_out
+from sim.exact.positions import Positions, Unfolding
 from sim.game.machine import Ending
 from sim.jit import compiled
 from sim.model.table import (
@@ -23,6 +24,8 @@ from sim.model.table import (
     Floats,
     Indices,
     Table,
+    extended,
+    forks_among,
 )
 from sim.stats.results import ROUNDING, Exact, exact_from
 
@@ -35,18 +38,22 @@ class SplitHands(NamedTuple):
     card: NDArray[np.int32]  # that was split, or 0
     paired: NDArray[np.bool_]  # whether the hand's second card was the same again
     weight: Floats  # how many hands are here for each time that it is reached
+    worth: Floats  # at a leaf: the payoff of those hands together
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """A game's positions, and how each choice among them is made."""
+    """A game's linked positions, and how each choice among them is made."""
 
     table: Table
     positions: Positions
-    kinds: Kinds  # [position]
-    worth: Floats  # [position]: the player's payoff at each END
+    kinds: Kinds  # [position], with END for every leaf
     policy: Floats  # [fork, column]: the chance of each move
-    split_hands: SplitHands | None = None
+    beyond: Playouts | SplitHands  # what the leaves lead to
+
+    @property
+    def split_hands(self) -> SplitHands | None:
+        return self.beyond if isinstance(self.beyond, SplitHands) else None
 
     @cached_property
     def forks(self) -> NDArray[np.intp]:
@@ -55,72 +62,93 @@ class Solution:
     def reach(self) -> Floats:
         """The chance that a game passes through each position."""
         reach = np.zeros(len(self.kinds))
-        _push_forward(self.kinds, self.table.chances, *self.positions, self.policy, reach)
+        reach[0] = 1
+        if len(reach) > 1:  # which spares most first runs from compiling it
+            _push_forward(self.kinds, self.table.chances, *self.positions, self.policy, reach)
         return reach
 
     def exact(self) -> Exact:
         """One split hand gives the mean of a game's results, but not their distribution."""
-        if self.split_hands:
+        if isinstance(self.beyond, SplitHands):
             return Exact(-float(self.values()[0]), None)
-        ends = np.flatnonzero(self.kinds == END)
-        chances = zip(self.positions.state[ends].tolist(), self.reach()[ends].tolist(), strict=True)
+        chances = self.beyond.endings(self.reach()[self.beyond.leaves])
+        ends = np.flatnonzero(chances)[::-1]
         odds: dict[Ending, float] = {}
-        for state, chance in chances:
-            if chance > 0:
-                odds[self.table.endings[state]] = odds.get(self.table.endings[state], 0) + chance
+        for ending, chance in zip(self.table.endings(ends), chances[ends].tolist(), strict=True):
+            assert ending
+            odds[ending] = odds.get(ending, 0) + chance
         return exact_from(odds)
 
     def values(self, worth: NDArray[np.generic] | None = None) -> Floats:
-        """The mean worth of the END that each position leads to: by default, the player's payoff."""
-        values = (self.worth if worth is None else worth).astype(float)
+        """The mean worth of the leaf that each position leads to: by default, the player's payoff."""
+        values = self._worth() if worth is None else worth.astype(float)
         _back_up(self.kinds, self.table.chances, *self.positions, self.policy, False, values)
         return values
+
+    def means(self, amounts: NDArray[np.generic]) -> Floats:
+        """From each position of a game without splits, of an amount that goes with each END."""
+        assert isinstance(self.beyond, Playouts)
+        return self.values(self._at_leaves(self.beyond, self.beyond.means(amounts)))
 
     def played_best(self) -> "Solution":
         """The same game with each open choice made as is best for its seat."""
         policy = self.policy.copy()
-        _back_up(self.kinds, self.table.chances, *self.positions, policy, True, self.worth.copy())
+        _back_up(self.kinds, self.table.chances, *self.positions, policy, True, self._worth())
         return replace(self, policy=policy)
 
     def closed_table(self) -> Table:
         """A table with no open choices, in which each is made as it is here."""
-        rows, origins = self._merged()
-        labels = [self.table.labels[state] for state in origins.tolist()]
-        return replace(self.table, labels=labels, next=(np.maximum(rows, 1) - 1).astype(np.int32))
+        rows, origins, start = self._merged()
+        # A card that is never drawn may lead anywhere, and the first state is an END.
+        return extended(self.table, origins, np.maximum(rows, 1) - 1, start)
 
     def closed_for_any_cards(self, table: Table) -> Table:
         """The same for a table of this shape. Cards that this deck lacks lead to choices by state alone."""
-        rows, origins = self._merged()
-        states, choices = len(table.labels), forks_among(table.kinds)
-        moves, settled = np.zeros(states, np.intp), np.append(np.arange(states), NOWHERE)
+        rows, origins, start = self._merged()
+        choices = forks_among(table.kinds)
+        moves, settled = np.zeros(len(table), np.intp), np.append(np.arange(len(table)), NOWHERE)
         moves[self.positions.state[self.forks]] = self.policy.argmax(axis=1)
         settled[choices] = table.next[choices, moves[choices]]
-        by_state = settled[table.next]
-        by_position = np.where(rows > 0, rows.astype(np.intp) - 1 + states, by_state[origins])
-        labels = table.labels + [table.labels[state] for state in origins.tolist()]
-        return replace(table, labels=labels, next=np.vstack([by_state, by_position]).astype(np.int32))
+        by_state = replace(table, next=settled[table.next].astype(np.int32))
+        by_position = np.where(rows > 0, rows.astype(np.intp) - 1, by_state.next[origins])
+        return extended(by_state, origins, by_position, start)
 
-    def _merged(self) -> tuple[Indices, Indices]:
-        """Rows of successors, numbered from 1, and the state that each comes from."""
-        state, _, successors, _ = self.positions
-        rows, origins = np.zeros_like(successors), np.empty_like(state)
-        count = _close(self.kinds, state, successors, self.policy.argmax(axis=1), self.reach(), rows, origins)
-        return rows[:count], origins[:count]
+    def _worth(self) -> Floats:
+        beyond = self.beyond
+        return (
+            beyond.worth.copy() if isinstance(beyond, SplitHands) else self._at_leaves(beyond, beyond.worth)
+        )
+
+    def _at_leaves(self, playouts: Playouts, amounts: Floats) -> Floats:
+        worth = np.zeros(len(self.kinds))
+        worth[playouts.leaves] = amounts
+        return worth
+
+    def _merged(self) -> tuple[Indices, Indices, int]:
+        """Rows to follow the table's own, with successors numbered from 1; the state of each; and the start."""
+        state, _, successors, *_ = self.positions
+        rows, origins = np.zeros(successors.shape, np.uint32), np.empty_like(state)
+        moves = self.policy.argmax(axis=1)
+        count, start = _close(
+            self.kinds, state, successors, moves, self.reach(), len(self.table), rows, origins
+        )
+        return rows[:count], origins[:count], start - 1
 
 
-def solve(table: Table, positions: Positions) -> Solution:
+def solve(unfolding: Unfolding) -> Solution:
     """For a table without splits."""
-    kinds = table.kinds[positions.state]
-    choices = table.next[forks_among(table.kinds)] != NOWHERE
+    table, positions = unfolding.table, unfolding.positions
+    kinds = leaves_as_ends(unfolding)
+    choices = table.next[table.kinds == PLAYER_CHOICE] != NOWHERE
     moves = int(np.flatnonzero(choices.any(axis=0)).max(initial=1)) + 1
-    policy = np.zeros((len(forks_among(kinds)), moves))
-    solution = Solution(table, positions, kinds, table.payoffs[positions.state], policy)
+    solution = Solution(
+        table, positions, kinds, np.zeros((len(forks_among(kinds)), moves)), played_out(unfolding)
+    )
     return solution.played_best() if table.has_choices else solution
 
 
-def forks_among(kinds: Kinds) -> NDArray[np.intp]:
-    """The choices and splits, each of which has a row of the policy."""
-    return np.flatnonzero((kinds >= PLAYER_CHOICE) & (kinds <= SPLITTING))
+def leaves_as_ends(unfolding: Unfolding) -> Kinds:
+    return np.where(unfolding.is_leaf, np.int8(END), unfolding.table.kinds)[unfolding.positions.state]
 
 
 @compiled
@@ -128,22 +156,22 @@ def _push_forward(
     kinds: Kinds,
     heads: Floats,
     state: Indices,
-    deck: Indices,
+    removal: Indices,
     successors: Indices,
-    left: NDArray[np.int16],
+    gone: NDArray[np.int16],
+    counts: NDArray[np.int16],
     policy: Floats,
     reach: Floats,
 ) -> None:
-    columns, fork = left.shape[1] - 1, 0
-    reach[0] = 1
+    columns, fork = len(counts) - 1, 0
     for position in range(len(state)):
         chance, kind = reach[position], kinds[position]
         if kind == DRAW:
             if chance > 0:
-                cards = deck[position]
-                per_card = chance / left[cards, columns]
+                cards = removal[position]
+                per_card = chance / (counts[columns] - gone[cards, columns])
                 for column in range(columns):
-                    reach[successors[position, column]] += per_card * left[cards, column]
+                    reach[successors[position, column]] += per_card * (counts[column] - gone[cards, column])
         elif kind == COIN:
             reach[successors[position, TAILS]] += chance * (1 - heads[state[position]])
             reach[successors[position, HEADS]] += chance * heads[state[position]]
@@ -158,21 +186,22 @@ def _back_up(
     kinds: Kinds,
     heads: Floats,
     state: Indices,
-    deck: Indices,
+    removal: Indices,
     successors: Indices,
-    left: NDArray[np.int16],
+    gone: NDArray[np.int16],
+    counts: NDArray[np.int16],
     policy: Floats,
     choose: bool,
     value: Floats,
 ) -> None:
-    columns, fork = left.shape[1] - 1, len(policy)
+    columns, fork = len(counts) - 1, len(policy)
     for position in range(len(state) - 1, -1, -1):
         kind, total = kinds[position], 0.0
         if kind == DRAW:
-            cards = deck[position]
+            cards = removal[position]
             for column in range(columns):
-                total += left[cards, column] * value[successors[position, column]]
-            value[position] = total / left[cards, columns]
+                total += (counts[column] - gone[cards, column]) * value[successors[position, column]]
+            value[position] = total / (counts[columns] - gone[cards, columns])
         elif kind == COIN:
             tails = value[successors[position, TAILS]]
             value[position] = tails + heads[state[position]] * (value[successors[position, HEADS]] - tails)
@@ -200,9 +229,10 @@ def _close(
     successors: Indices,
     moves: NDArray[np.intp],
     reach: Floats,
+    states: int,
     rows: Indices,
     origins: Indices,
-) -> int:
+) -> tuple[int, int]:
     """Give each position that is reached a row, shared with others of its state wherever they agree.
 
     Rows are numbered from 1 here, so that 0 can stand for a card that is never drawn and agrees with any.
@@ -218,6 +248,9 @@ def _close(
             continue
         if reach[position] == 0:
             continue
+        if kinds[position] == END:  # a leaf goes on by the table's own rows
+            number[position] = state[position] + 1
+            continue
         row = first
         while row < count:
             for column in range(rows.shape[1]):
@@ -229,5 +262,5 @@ def _close(
             row += 1
         for column in range(rows.shape[1]):
             rows[row, column] = max(rows[row, column], number[successors[position, column]])
-        number[position], origins[row], count = row + 1, state[position], max(count, row + 1)
-    return count
+        number[position], origins[row], count = states + row + 1, state[position], max(count, row + 1)
+    return count, number[0]

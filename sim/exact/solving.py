@@ -1,6 +1,7 @@
 """From a matchup to its solution, refusing games that can't be played."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,12 +10,13 @@ import numpy as np
 
 from sim import limits
 from sim.errors import TooLargeError, UnplayableError
-from sim.exact.positions import RAN_OUT, Positions, unfold
+from sim.exact.positions import RanOutError, TooManyError, Unfolding
+from sim.exact.removals import borrowed
 from sim.exact.solver import Solution, solve
 from sim.exact.splits import solve_splits
 from sim.game.deck import Deck
 from sim.game.machine import State, deck_surely_lasts
-from sim.model.table import BY_COUNT, COIN, END, MOVED, Floats, Table
+from sim.model.table import BY_COUNT, COIN, MOVED, Floats, Table
 from sim.model.tabulate import tabulate, tabulate_open_dealer
 from sim.policy.strategy import Matchup
 
@@ -36,16 +38,15 @@ def solve_matchup(
     """`deck` stands in for the rules' own, of which it is a part."""
     table = tabulate(matchup, open_player=open_player, start=midgame.state if midgame else None)
     if table.has_splits and not midgame and not deck_surely_lasts(matchup.rules):
-        every_hand = tabulate(matchup, open_player=open_player, every_hand=True)
-        if not isinstance(unfold(every_hand, matchup.rules.deck), Positions):
-            raise runs_out(matchup)
+        _check_deck_lasts(tabulate(matchup, open_player=open_player, every_hand=True), matchup)
     deck = midgame.deck if midgame else deck or matchup.rules.deck
-    solution = _kept(table, deck) if table.has_splits and resplits is None else _solve(table, deck, resplits)
-    return _unless_refused(solution, matchup)
+    with _refusing(matchup):
+        return _kept(table, deck) if table.has_splits and resplits is None else _solve(table, deck, resplits)
 
 
 def solve_open_dealer(matchup: Matchup) -> Solution:
-    return _unless_refused(_solve(tabulate_open_dealer(matchup), matchup.rules.deck), matchup)
+    with _refusing(matchup):
+        return _solve(tabulate_open_dealer(matchup), matchup.rules.deck)
 
 
 def with_best_dealer(table: Table, matchup: Matchup) -> Table:
@@ -54,27 +55,31 @@ def with_best_dealer(table: Table, matchup: Matchup) -> Table:
         each._replace(kind=COIN, chance=0.5 * (each.kind == BY_COUNT))
         if each.kind in (BY_COUNT, MOVED)
         else each
-        for each in table.labels
+        for each in table.distinct_labels
     ]
-    solution = _solve(replace(table, labels=coins), matchup.rules.deck)
-    return _unless_refused(solution, matchup).closed_for_any_cards(table)
+    with _refusing(matchup):
+        return _solve(replace(table, distinct_labels=coins), matchup.rules.deck).closed_for_any_cards(table)
 
 
-def _unless_refused(solution: Solution | int, matchup: Matchup) -> Solution:
-    if isinstance(solution, Solution):
-        return solution
-    if solution == RAN_OUT:
-        raise runs_out(matchup)
-    raise TooLargeError(
-        f"{matchup.label} is too large to solve, past the limit of {limits.POSITIONS:,} positions; "
-        "lower the target, or set replace=true."
-    )
+@contextmanager
+def _refusing(matchup: Matchup) -> Iterator[None]:
+    try:
+        yield
+    except RanOutError:
+        raise runs_out(matchup) from None
+    except TooManyError:
+        raise TooLargeError(
+            f"{matchup.label} is too large to solve, past the limit of {limits.PLAYOUT_POSITIONS:,} positions, "
+            f"or {limits.POSITIONS:,} with a choice to come; lower the target, or set replace=true."
+        ) from None
 
 
-def raise_any_fault(table: Table, states: Iterable[int]) -> None:
-    for state in states:
-        if fault := table.labels[state].fault:
-            raise fault
+def _check_deck_lasts(table: Table, matchup: Matchup) -> None:
+    try:
+        with _unfolded(table, matchup.rules.deck) as unfolding:
+            unfolding.listed_from(unfolding.leaves())
+    except (RanOutError, TooManyError):
+        raise runs_out(matchup) from None
 
 
 def runs_out(matchup: Matchup) -> UnplayableError:
@@ -84,13 +89,17 @@ def runs_out(matchup: Matchup) -> UnplayableError:
     )
 
 
-def _solve(table: Table, deck: Deck, resplits: Floats | None = None) -> Solution | int:
-    positions = unfold(table, deck)
-    if not isinstance(positions, Positions):
-        return positions
-    if any(label.fault for label in table.labels):
-        raise_any_fault(table, positions.state[np.flatnonzero(table.kinds[positions.state] == END)].tolist())
-    return solve_splits(table, positions, deck, resplits) if table.has_splits else solve(table, positions)
+@contextmanager
+def _unfolded(table: Table, deck: Deck) -> Iterator[Unfolding]:
+    with borrowed(len(deck.values), deck.replace) as removals:
+        unfolding = Unfolding(table, deck, removals)
+        unfolding.add(np.array([len(table) - 1]), np.array([0]))
+        yield unfolding
+
+
+def _solve(table: Table, deck: Deck, resplits: Floats | None = None) -> Solution:
+    with _unfolded(table, deck) as unfolding:
+        return solve_splits(unfolding, resplits) if table.has_splits else solve(unfolding)
 
 
 # One command asks several questions of a game with splits, whose solution is slow to find and small to keep.

@@ -111,6 +111,18 @@ def as_only_hand(state: State) -> State:
     return State(state.player._replace(pair=0), state.dealer, state.context._replace(hands=1))
 
 
+def after_players_turn(rules: Rules, recall: Recall, state: State) -> State:
+    """From here on it no longer matters which of the dealer's cards came first."""
+    player, dealer, context = state
+    context = Context(0, bool(context.insured), *context[2:])
+    return State(player, forget_hand(rules, recall, dealer, "dealer", context), context)
+
+
+def but_for_its_total(rules: Rules, player: Hand) -> Hand:
+    """All that the rules read of the player's hand after its turn, besides which seat's total is higher."""
+    return player._replace(total=player.total if player.total >= rules.target else 0, cards=())
+
+
 def _forget_player(rules: Rules, recall: Recall, hand: Hand, hands: int) -> Hand:
     total, soft, size, cards, pair, origin, stake, move = hand
     cards = tuple(sorted(cards)) if recall.player_cards and len(cards) >= size else ()
@@ -137,7 +149,7 @@ def _forget_dealer(rules: Rules, recall: Recall, hand: Hand, dealer_first: int) 
     if is_done or not recall.dealer_size:
         size = min(size, rules.opening_cards + 1)
     cards = tuple(sorted(cards)) if recall.dealer_cards and not is_done else ()
-    if total > rules.target and total != rules.dealer_pushes_on:  # all other busts are alike
+    if is_done and total > rules.target and total != rules.dealer_pushes_on:  # all other busts are alike
         total = rules.target + 1 + (rules.dealer_pushes_on == rules.target + 1)
     return Hand(total, soft and not is_done, size, cards, move=move)
 

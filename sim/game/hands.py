@@ -40,6 +40,11 @@ def hand_of(rules: Rules, cards: tuple[int, ...]) -> Hand:
     return take(rules, hand_of(rules, cards[:-1]), cards[-1]) if cards else Hand()
 
 
+def hard_total(rules: Rules, hand: Hand) -> int:
+    """With every ace as 1, so that each card raises it."""
+    return hand.total - rules.ace_bonus * hand.soft
+
+
 def pair_in(hand: Hand) -> int:
     """The card's value if the hand is two equal cards, or else 0."""
     return hand.pair if hand.size == 2 else 0

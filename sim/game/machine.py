@@ -90,6 +90,13 @@ def turn(rules: Rules, state: State) -> Turn:
     return DEALER_CARD if allowed == _MUST_HIT else DEALER_MOVE
 
 
+def players_turn_is_over(state: State, now: Turn) -> bool:
+    """Given whose turn it is `now`."""
+    if now is DEALER_CARD:
+        return state.dealer.size >= state.context.dealer_first
+    return now is DEALER_MOVE or now is OVER
+
+
 def player_moves(rules: Rules, hand: Hand, hands: int) -> Moves:
     """What a player with so many hands may do with this one. A lone move is made unasked."""
     if hand.move is not None:

@@ -59,7 +59,7 @@ class Rules(RuleKeys):
     @cached_property
     def of_play(self) -> Hashable:
         """All that the state machine reads, which is the same for every deck of these card values."""
-        return self.deck.values, *(getattr(self, key) for key in KEYS if key not in _DECK_KEYS)
+        return self.deck.values, *(getattr(self, key) for key in KEYS if key not in _NOT_OF_PLAY)
 
     @cached_property
     def options(self) -> list[str]:
@@ -101,7 +101,7 @@ class Rules(RuleKeys):
         return f"{self.name} ({changes})" if changes else self.name
 
 
-_DECK_KEYS = "cards", "copies", "replace", "penetration"
+_NOT_OF_PLAY = "cards", "copies", "replace", "penetration", "dealer"
 TYPES = {
     key: hint
     for key, hint in get_type_hints(Rules, include_extras=True).items()

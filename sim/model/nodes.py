@@ -37,7 +37,7 @@ class Void:
 VOID = Void()
 DRAWS = [Label(DRAW, face_down) for face_down in range(3)]
 Node = Hashable  # a state, or one of the steps above
-Expansion = tuple[Label, list[Node]]
+Expansion = tuple[Label, list[Node]] | State  # a state if the player's turn is over in it
 
 
 class Dealt:

@@ -1,8 +1,9 @@
 """A game as a transition table. Whatever reads one needs to know no blackjack."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from sim.policy.asking import Answer, Situation
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Numbers = NDArray[np.int32]
 Indices = NDArray[np.uint32]  # unsigned, which spares Numba the checks for negative indices
 
 # The kinds of state, and their columns:
@@ -45,7 +47,7 @@ class Label(NamedTuple):
     card: int = 0  # SPLITTING
     most_hands: int = 0  # SPLITTING
     hand: Hand | None = None  # SETTING_ASIDE
-    ending: Ending | None = None  # END; with no ending and no fault, it counts for nothing
+    payoff: float | None = None  # END; with no payoff and no fault, it counts for nothing
     peeked: bool = False  # END: at the dealer's natural, before the player's turn
     fault: InputError | None = None  # END: a strategy failed here
     seat: Seat | None = None  # DRAW, in a table for stepping through: the player, if it is theirs
@@ -58,32 +60,62 @@ class Label(NamedTuple):
 class Table:
     """States lead only to lower-numbered ones, so a game starts in the last. It holds for any deck."""
 
-    labels: list[Label]
-    next: NDArray[np.int32]  # [state, column]
-    answers: dict[Seat, dict[Situation, Answer]]  # all that the table owes to the strategies
+    distinct_labels: list[Label]
+    label_of: Numbers  # [state]: an index into those
+    next: Numbers  # [state, column]
+    totals: NDArray[np.int16]  # [state, seat]: at an END, the player's and the dealer's, or NOWHERE
+    # All that the table owes to the strategies.
+    answers: dict[Seat, dict[Situation, Answer]] = field(default_factory=dict)
     # For each END after a split, what each hand that was set aside adds to its payoff.
     shares: dict[int, dict[Hand, float]] = field(default_factory=dict)
 
+    def __len__(self) -> int:
+        return len(self.next)
+
+    def label(self, state: int | np.integer[Any]) -> Label:
+        return self.distinct_labels[int(self.label_of[state])]
+
+    def raise_any_fault(self) -> None:
+        for fault in self.faults.values():
+            raise fault
+
+    def by_state(self, read: Callable[[Label], object], dtype: type) -> NDArray[Any]:
+        return np.array([read(label) for label in self.distinct_labels], dtype)[self.label_of]
+
+    def endings(self, states: Iterable[int]) -> list[Ending | None]:
+        """None for a state in which no game ends."""
+        at = np.fromiter(states, np.intp)
+        payoffs = [self.distinct_labels[label].payoff for label in self.label_of[at].tolist()]
+        players, dealers = np.where(self.totals[at] == NOWHERE, None, self.totals[at]).T.tolist()  # type: ignore[call-overload]
+        return [
+            None if each[2] is None else Ending(*each) for each in zip(players, dealers, payoffs, strict=True)
+        ]
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        return [self.distinct_labels[label] for label in self.label_of.tolist()]
+
     @cached_property
     def kinds(self) -> NDArray[np.int8]:
-        return np.array([label.kind for label in self.labels], np.int8)
+        return self.by_state(lambda label: label.kind, np.int8)
 
     @cached_property
     def chances(self) -> Floats:
-        return np.array([label.chance for label in self.labels])
-
-    @cached_property
-    def endings(self) -> dict[int, Ending]:
-        """By state, in order."""
-        return {state: label.ending for state, label in enumerate(self.labels) if label.ending}
+        return self.by_state(lambda label: label.chance, float)
 
     @cached_property
     def payoffs(self) -> Floats:
-        return np.array([label.ending.payoff if label.ending else 0.0 for label in self.labels])
+        return self.by_state(lambda label: label.payoff or 0, float)
 
     @cached_property
     def peeked(self) -> Flags:
-        return np.array([label.peeked for label in self.labels])
+        return self.by_state(lambda label: label.peeked, bool)
+
+    @cached_property
+    def faults(self) -> dict[int, InputError]:
+        """By state."""
+        states = np.flatnonzero(self.by_state(lambda label: label.fault is not None, bool)).tolist()
+        return {state: fault for state in states if (fault := self.label(state).fault)}
 
     @cached_property
     def has_choices(self) -> bool:
@@ -93,10 +125,31 @@ class Table:
     def has_splits(self) -> bool:
         return bool((self.kinds == SPLITTING).any())
 
-    @cached_property
-    def in_players_turn(self) -> Flags:
-        """Whether the player may still come to a choice or a split."""
-        flags = np.append((self.kinds == PLAYER_CHOICE) | (self.kinds == SPLITTING), False)  # for NOWHERE
-        while (more := flags[self.next].any(axis=1) & ~flags[:-1]).any():
-            flags[:-1] |= more
-        return flags[:-1]
+
+def forks_among(kinds: NDArray[np.int8]) -> NDArray[np.intp]:
+    """The choices and splits."""
+    return np.flatnonzero((kinds >= PLAYER_CHOICE) & (kinds <= SPLITTING))
+
+
+def extended(table: Table, origins: Indices, successors: NDArray[np.integer[Any]], start: int) -> Table:
+    """With copies of some states added that have other successors, and only what `start` can lead to."""
+
+    def successors_of(states: NDArray[np.intp]) -> NDArray[np.intp]:
+        own = states < len(table)
+        return np.vstack([table.next[states[own]], successors[states[~own] - len(table)]])
+
+    is_kept, latest = np.zeros(len(table) + len(origins), bool), np.array([start])
+    while len(latest):
+        is_kept[latest] = True
+        latest = np.unique(successors_of(latest))
+        latest = latest[(latest != NOWHERE) & ~is_kept[latest]]
+    kept = np.flatnonzero(is_kept)
+    rows, copied = (
+        successors_of(kept),
+        np.append(kept[kept < len(table)], origins[is_kept[len(table) :]]).astype(np.intp),
+    )
+    renumbered = np.where(rows == NOWHERE, NOWHERE, np.searchsorted(kept, rows)).astype(np.int32)
+    shares = {new: table.shares[old] for new, old in enumerate(copied.tolist()) if old in table.shares}
+    return replace(
+        table, label_of=table.label_of[copied], next=renumbered, totals=table.totals[copied], shares=shares
+    )

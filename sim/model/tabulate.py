@@ -7,10 +7,12 @@ from sim.errors import InputError, UnplayableError
 from sim.game.forgetting import forget, start_in_shoe, start_unseen
 from sim.game.machine import Seat, State, share_of
 from sim.game.rules import Rules
+from sim.model.dealers_turn import Dealer
 from sim.model.shoe_walk import ShoeWalk
 from sim.model.story_walk import StoryWalk
 from sim.model.table import END, Table
-from sim.model.walk import Ask, Walk, Walked
+from sim.model.transitions import forget_transitions
+from sim.model.walk import Ask, Walk
 from sim.policy.asking import Asker
 from sim.policy.counting import AskAll, counter
 from sim.policy.counts import Reading
@@ -39,16 +41,22 @@ def tabulate(
     start = forget(rules, recall, start) if start else start_unseen(rules, recall)
     # Where cards are remembered, hands that the deck can't make are left out.
     deck = rules.deck if recall.player_cards or recall.dealer_cards else None
-    seats = tuple((seat, asker.strategy.name, *asker.names) for seat, asker in askers.items())
+    seats = tuple(
+        (seat, each.strategy.name, each.strategy.built_in, *each.names) for seat, each in askers.items()
+    )
     key = rules.of_play, deck, recall, seats, every_hand, start
 
     table = _recent.get(key)
     # An agent may have learnt since it was last asked.
     if table is None or not all(asker.repeats(table.answers[seat]) for seat, asker in askers.items()):
         askers = _askers(matchup, open_player)
-        walk = Walk(rules, recall, {seat: asker.ask for seat, asker in askers.items()}, every_hand)
+        player = askers["player"].ask if "player" in askers else None
+        walk = Walk(rules, recall, player, Dealer(askers.get("dealer")), every_hand)
+        _make_room(0)
         table = _table(rules, walk.from_state(start, matchup.label), askers)
-    _keep(key, table)
+    _recent.pop(key, None)
+    _recent[key] = table
+    _make_room(1)
     return table
 
 
@@ -56,15 +64,14 @@ def tabulate_moves(matchup: Matchup, ask: Ask, cards_matter: Callable[[State], b
     """Every hand of a game whose player sees the whole state, with its cards just while they matter."""
     askers = _askers(matchup, open_player=True)
     recall = recall_for(matchup)._replace(upcard=True, player_cards=True, cards_matter=cards_matter)
-    walk = Walk(matchup.rules, recall, {"player": ask, "dealer": askers["dealer"].ask}, every_hand=True)
+    walk = Walk(matchup.rules, recall, ask, Dealer(askers["dealer"]), every_hand=True)
     return _table(matchup.rules, walk.from_state(start_unseen(matchup.rules, recall), matchup.label), askers)
 
 
 def tabulate_open_dealer(matchup: Matchup) -> Table:
     """With the dealer's choices left open, and all remembered that the matchup's dealer looks at."""
     rules, recall, asker = matchup.rules, recall_for(matchup), Asker(matchup.rules, "player", matchup.player)
-    walk = Walk(rules, recall, {"player": asker.ask}, every_hand=False)
-    walk.names_dealer_choices = True
+    walk = Walk(rules, recall, asker.ask, Dealer(None, names_choices=True), every_hand=False)
     return _table(rules, walk.from_state(start_unseen(rules, recall), matchup.label), {"player": asker})
 
 
@@ -89,7 +96,7 @@ def tabulate_shoe(
     walk = walker(
         rules,
         recall,
-        {"dealer": askers["dealer"].ask} if "dealer" in askers else {},
+        Dealer(askers.get("dealer")),
         counter(count, rules, readings, ask_all),
         [insure_from is not None and reading.level >= insure_from for reading in readings],
     )
@@ -101,12 +108,13 @@ def tabulate_shoe(
 def tabulate_open_story(matchup: Matchup) -> Table:
     """A game for someone else to step through as its player."""
     rules, askers = matchup.rules, _askers(matchup, open_player=True)
-    walk = StoryWalk(rules, recall_for(matchup), {seat: each.ask for seat, each in askers.items()}, None, ())
+    walk = StoryWalk(rules, recall_for(matchup), Dealer(askers.get("dealer")), None, ())
     return _table(rules, walk.from_state(start_in_shoe(rules, may_insure=False), matchup.label), askers)
 
 
 def forget_tables() -> None:
     _recent.clear()
+    forget_transitions()
 
 
 def check_dealer(matchup: Matchup) -> None:
@@ -127,25 +135,23 @@ def _askers(matchup: Matchup, open_player: bool) -> dict[Seat, Asker]:
     }
 
 
-def _table(rules: Rules, walked: Walked, askers: dict[Seat, Asker]) -> Table:
+def _table(rules: Rules, walked: Table, askers: dict[Seat, Asker]) -> Table:
     for asker in askers.values():
         asker.check_purity()
-    table = Table(*walked, {seat: asker.answers for seat, asker in askers.items()})
-    hands = dict.fromkeys(label.hand for label in table.labels if label.hand)
+    hands = dict.fromkeys(label.hand for label in walked.distinct_labels if label.hand)
+    after_splits = walked.by_state(lambda label: label.kind == END and label.state is not None, bool)
     shares = {
-        number: {hand: share_of(rules, label.state, hand) for hand in hands}
-        for number, label in enumerate(table.labels)
-        if label.kind == END and label.state
+        number: {hand: share_of(rules, state, hand) for hand in hands}
+        for number in after_splits.nonzero()[0].tolist()
+        if (state := walked.label(number).state)
     }
-    return replace(table, shares=shares)
+    return replace(walked, answers={seat: asker.answers for seat, asker in askers.items()}, shares=shares)
 
 
-def _keep(key: Hashable, table: Table) -> None:
-    """Keep the newest table, and as many of those before it as are small enough together."""
-    _recent.pop(key, None)
-    _recent[key] = table
+def _make_room(spared: int) -> None:
+    """Besides the newest that are spared, keep as many tables as are small enough together."""
     states = 0
-    for age, (each, kept) in enumerate(reversed(list(_recent.items()))):
-        states += len(kept.labels)
-        if age >= TABLES_KEPT or (age and states > STATES_KEPT):
-            _recent.pop(each, None)
+    for age, (key, table) in enumerate(reversed(list(_recent.items()))):
+        states += len(table)
+        if age >= spared and (age >= TABLES_KEPT or states > STATES_KEPT):
+            _recent.pop(key, None)

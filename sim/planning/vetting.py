@@ -40,9 +40,7 @@ def answers_in(strategy: Strategy, seat: Seat, rules: Rules) -> dict[Situation, 
     table = tabulate(
         Matchup(replace(rules, penetration=0), strategy if seat == "player" else OPTIMAL, dealer)
     )
-    for label in table.labels:
-        if label.fault:
-            raise label.fault
+    table.raise_any_fault()
     return table.answers[seat]
 
 

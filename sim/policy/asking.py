@@ -1,13 +1,15 @@
 """Asking a strategy for its moves, and refusing answers that can't be trusted."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import repeat
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from sim.errors import InputError, UnplayableError
 from sim.game.hands import Hand
 from sim.game.machine import Context, Seat, State, moves
-from sim.game.moves import HIT, Decision, Moves, names_of, surely
+from sim.game.moves import HIT, STAND, Decision, Moves, names_of, surely
 from sim.game.rules import Rules
 from sim.policy.answers import AnswerError, read_decision
 from sim.policy.blame import blame
@@ -17,6 +19,10 @@ from sim.policy.purity import draws_random_numbers
 from sim.policy.sights import COUNT_SIGHTS, SIGHTS
 from sim.policy.strategy import Kind, Strategy
 
+if TYPE_CHECKING:
+    import numpy as np
+
+Flags: TypeAlias = "np.typing.NDArray[np.bool_]"
 Situation = tuple[Moves, tuple[object, ...]]  # the moves that are allowed, and what the strategy sees
 Answer = Decision | InputError
 
@@ -25,9 +31,8 @@ class ByCount(NamedTuple):
     """A player's answers at every reading of a count."""
 
     answers: tuple[Answer, ...]  # each different from the others
-    chosen: str = (
-        ""  # if there are several, the number of each reading's as a character, which is quick to hash
-    )
+    # If there are several, the number of each reading's as a character, which is quick to hash.
+    chosen: str = ""
 
     def at(self, reading: int) -> Answer:
         return self.answers[ord(self.chosen[reading]) if self.chosen else 0]
@@ -62,6 +67,36 @@ class Asker:
 
     def situation(self, state: State) -> Situation:
         return moves(self.rules, state, self.seat), tuple([sight(self.rules, state) for sight in self.sights])
+
+    def facing(self, players: Sequence[Hand]) -> Callable[[Hand, Flags], dict[Answer, Flags]]:
+        """For a dealer: a function that parts some of these hands by what it answers with one of its own."""
+        import numpy as np
+
+        watched = [at for at, name in enumerate(self.names) if name.startswith("player_")]
+        states = [State(player, Hand(), Context(0)) for player in players]
+        seen = {
+            at: np.fromiter((self.sights[at](self.rules, each) for each in states), object) for at in watched
+        }
+
+        def ask(hand: Hand, among: Flags) -> dict[Answer, Flags]:
+            allowed, own = situation = self.situation(State(players[0], hand, Context(0)))
+            if not watched:
+                return {self.answer_to(situation): among}
+            columns = [
+                seen[at][among].tolist() if at in seen else repeat(each) for at, each in enumerate(own)
+            ]
+            if self.strategy.built_in:  # it is pure, and returns a bool, so its many answers aren't kept
+                assert self.strategy.decide
+                hits = np.zeros_like(among)
+                hits[among] = np.fromiter(map(self.strategy.decide, *columns), bool)
+                parts = {surely(STAND): among & ~hits, surely(HIT): hits}
+                return {answer: part for answer, part in parts.items() if np.count_nonzero(part)}
+            found: dict[Answer, Flags] = defaultdict(lambda: np.zeros_like(among))
+            for place, values in zip(among.nonzero()[0].tolist(), zip(*columns, strict=False), strict=True):
+                found[self.answer_to((allowed, values))][place] = True
+            return found
+
+        return ask
 
     def ask_all(self, state: State, allowed: Moves) -> ByCount:
         """At every reading of the count, as if only these moves were allowed."""

@@ -113,8 +113,8 @@ def ending_by_the_table(game):
     # The table plays the turn that a peek prevents, and then undoes it. Any cards and moves will do for that.
     peeked, spare = game.saw("dealer_peeked"), list(game.left)
 
-    here, set_aside = len(table.labels) - 1, []
-    while (label := table.labels[here]).kind != END:
+    here, set_aside = len(table) - 1, []
+    while (label := table.label(here)).kind != END:
         if label.kind == SETTING_ASIDE:
             set_aside.append(label.hand)
             column = 0

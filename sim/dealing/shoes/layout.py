@@ -124,7 +124,7 @@ def lay_out_shoe(table: Table, rules: Rules, readings: Readings, levels: range) 
 def _rough_reach(table: Table, rules: Rules) -> Array:
     """The chance of passing through each state, were cards put back and every fork a fair coin."""
     reach, cards = (
-        [0.0] * (len(table.labels) - 1) + [1.0, 0.0],
+        [0.0] * (len(table) - 1) + [1.0, 0.0],
         [each / rules.deck.size for each in rules.deck.counts],
     )
     for state, (kind, row) in reversed(

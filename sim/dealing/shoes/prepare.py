@@ -11,7 +11,7 @@ from sim.dealing.shoes.layout import ShoeLayout, lay_out_shoe
 from sim.errors import TooLargeError, UnplayableError
 from sim.exact.basic import exact_of, worked_out
 from sim.exact.perfect import perfect_play
-from sim.exact.solving import raise_any_fault, with_best_dealer
+from sim.exact.solving import with_best_dealer
 from sim.model.readings import Readings, readings_of
 from sim.model.shoe_walk import ShoeWalk
 from sim.model.table import Table
@@ -47,7 +47,7 @@ def shoe_table(matchup: Matchup, readings: Readings, walker: type[ShoeWalk] = Sh
 def prepare_shoe(matchup: Matchup, wanted_levels: Collection[int] = ()) -> PreparedShoe:
     readings = readings_of(matchup)
     table = shoe_table(matchup, readings)
-    raise_any_fault(table, range(len(table.labels)))
+    table.raise_any_fault()
     layout = lay_out_shoe(table, matchup.rules, readings, _levels(matchup, readings, wanted_levels))
     if not layout.flow.round:
         raise UnplayableError(

@@ -1,0 +1,64 @@
+"""A table as it grows, successors first. Rows that are alike are one state."""
+
+import itertools
+import struct
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from sim import limits
+from sim.errors import TooLargeError
+from sim.game.moves import Move
+from sim.model.table import END, NOWHERE, Label, Numbers, Table
+
+_REMEMBERED = 20_000  # rows that are alike come close together, so a large table needs only its latest
+
+
+class Rows:
+    """Each is a label's number and then its columns. An END has its two totals in place of successors."""
+
+    def __init__(self, card_values: int, game: str) -> None:
+        self.width, self.game = max(len(Move), card_values), game
+        self.labels: dict[Label, int] = defaultdict(itertools.count().__next__)
+        self._numbers: dict[bytes, int] = defaultdict(itertools.count().__next__)
+        self._row = struct.Struct(f"{1 + self.width}i")
+        self._label_of, self._next = bytearray(), bytearray()
+        self._room = limits.STATES / max(1, card_values / 10)
+
+    def spend(self, states: float) -> None:
+        """Count work towards the limit, before it is done."""
+        self._room -= states
+        if self._room < 0:
+            raise TooLargeError(
+                f"{self.game} is past the limit of {limits.STATES:,} states; "
+                "lower the target, or have strategies look at totals rather than cards."
+            )
+
+    def add(self, label: Label, columns: Sequence[int] = ()) -> int:
+        """The row's state."""
+        padding = [NOWHERE] * (self.width - len(columns))
+        return self._numbers[self._row.pack(self.labels[label], *columns, *padding)]
+
+    def add_all(self, labels: Numbers | int, columns: Numbers) -> list[int]:
+        """The same for many rows, from their labels' numbers and `columns[column, row]`."""
+        if len(self._numbers) > _REMEMBERED:
+            self._store()
+        rows = np.empty((columns.shape[1], 1 + self.width), np.int32)
+        rows[:, 0], rows[:, 1 : 1 + len(columns)], rows[:, 1 + len(columns) :] = labels, columns.T, NOWHERE
+        return list(map(self._numbers.__getitem__, rows.view(f"V{self._row.size}").ravel().tolist()))
+
+    def table(self) -> Table:
+        self._store()
+        label_of = np.frombuffer(self._label_of, np.int32)
+        successors = np.frombuffer(self._next, np.int32).reshape(-1, self.width)
+        is_end = np.array([label.kind == END for label in self.labels])[label_of]
+        totals = successors[:, :2].astype(np.int16)
+        totals[~is_end], successors[is_end, :2] = NOWHERE, NOWHERE
+        return Table(list(self.labels), label_of, successors, totals)
+
+    def _store(self) -> None:
+        rows = np.frombuffer(b"".join(self._numbers), np.int32).reshape(-1, 1 + self.width)
+        self._label_of += rows[:, 0].tobytes()
+        self._next += rows[:, 1:].tobytes()
+        self._numbers.clear()
