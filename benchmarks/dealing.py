@@ -31,7 +31,7 @@ class Case(NamedTuple):
         ready = [(matchup, made_ready(matchup))]
 
         def rate() -> float:
-            (run,) = deal(ready, read_sampling("30M", threads=1))
+            (run,) = deal(ready, 1, read_sampling("30M", threads=1))
             return run.games / run.seconds
 
         return rate

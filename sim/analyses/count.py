@@ -75,7 +75,7 @@ def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> 
     games = max(_FEWEST_TRIAL_GAMES, sampling.games // _TRIAL_SHARE)
     trial = replace(sampling, games=games, precision=None, seed=sampling.seed + _OTHER_SHOES)
     try:
-        trials = _of_shoes(deal(ready, trial, "Choosing bets")) if staking.spreads else []
+        trials = _of_shoes(deal(ready, len(ready), trial, "Choosing bets")) if staking.spreads else []
     except Interrupted:
         raise KeyboardInterrupt from None  # the trials are no result
 
@@ -88,7 +88,7 @@ def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> 
         return results[:1] + [replace(each, first=results[0]) for each in results[1:]]
 
     try:
-        return scored(deal(ready, sampling))
+        return scored(deal(ready, len(ready), sampling))
     except Interrupted as stop:
         raise Interrupted(scored(stop.results)) from None
 

@@ -1,13 +1,14 @@
 """What are the odds? Solved exactly, or dealt."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from sim import limits
 from sim.analyses.runs import Ready, growing_run, made_ready, payoff_range
 from sim.analyses.sharing import is_ours, side_by_side
-from sim.dealing.prepare import Prepared
+from sim.dealing.shoes.prepare import PreparedShoe
 from sim.errors import InputError, Interrupted, UnplayableError
 from sim.exact.basic import exact_of
 from sim.feedback import log, progress, tracked
@@ -16,6 +17,9 @@ from sim.policy.strategy import Matchup
 from sim.stats.results import Z95, Run, Solved, payoff_variance
 
 TRIAL_GAMES = 1_000_000
+MOST_BYTES_HELD = 2**24
+
+_Job = tuple[Matchup, Ready, int]  # with its number of games
 
 
 def solve_one(matchup: Matchup) -> Solved:
@@ -27,25 +31,36 @@ def solve(matchups: Sequence[Matchup]) -> list[Solved]:
 
 
 def simulate(matchups: Sequence[Matchup], sampling: Sampling) -> list[Run]:
-    """A run of each matchup. All are checked before the first card is dealt."""
-    return deal(list(_playable(matchups)), sampling)
+    """A run of each matchup."""
+    return deal(_playable(matchups), len(matchups), sampling)
 
 
 def deal(
-    games_ready: Sequence[tuple[Matchup, Ready]], sampling: Sampling, task: str = "Dealing"
+    ready: Iterable[tuple[Matchup, Ready]], rows: int, sampling: Sampling, task: str = "Dealing"
 ) -> list[Run]:
-    jobs = [(matchup, game, _games_for(matchup, game, sampling)) for matchup, game in games_ready]
-    finished, total = 0, sum(games for _, _, games in jobs)
     runs: dict[int, Run] = {}
     try:
-        for row, (matchup, game, games) in enumerate(jobs):
+        jobs = ((matchup, game, _games_for(matchup, game, sampling)) for matchup, game in ready)
+        for row, (matchup, game, games) in enumerate(_checked_ahead(jobs)):
             for run in growing_run(matchup, game, games, sampling):
                 runs[row] = run
-                progress(task, (finished + run.games) / total)
-            finished += games
+                progress(task, (row + run.games / games) / rows)
     except KeyboardInterrupt:
         raise Interrupted([replace(run, partial=True) for run in runs.values()]) from None
+    progress(task, 1)
     return list(runs.values())
+
+
+def _checked_ahead(jobs: Iterable[_Job]) -> Iterator[_Job]:
+    """So that a row that fails does so before any is dealt, unless the tables would fill the memory."""
+    held, size = deque[_Job](), 0
+    for job in jobs:
+        held.append(job)
+        size += job[1].layout.steps.nbytes
+        while size > MOST_BYTES_HELD:
+            size -= held[0][1].layout.steps.nbytes
+            yield held.popleft()
+    yield from held
 
 
 def _playable(matchups: Sequence[Matchup]) -> Iterator[tuple[Matchup, Ready]]:
@@ -76,11 +91,16 @@ def _games_for(matchup: Matchup, game: Ready, sampling: Sampling) -> int:
 
 def _variance(matchup: Matchup, game: Ready, sampling: Sampling) -> float:
     """Of one game's result: exact, or else with a margin from a trial run, which is thrown away."""
-    if isinstance(game, Prepared) and game.exact and game.exact.odds:
+    if isinstance(game, PreparedShoe):  # whose interval, from batches, has an error of its own of about 6%
+        return 1.4 * _tried_variance(matchup, game, sampling)
+    if game.exact and game.exact.odds:
         return payoff_variance(game.exact.odds)
-    if isinstance(game, Prepared) and not game.layout.first_coin:
-        low, high = payoff_range(game)
-        return ((max(1, high) - min(-1, low)) / 2) ** 2
+    if game.layout.first_coin:  # it splits
+        return 1.02 * _tried_variance(matchup, game, sampling)
+    low, high = payoff_range(game)
+    return ((max(1, high) - min(-1, low)) / 2) ** 2
+
+
+def _tried_variance(matchup: Matchup, game: Ready, sampling: Sampling) -> float:
     *_, trial = growing_run(matchup, game, TRIAL_GAMES, replace(sampling, seed=sampling.seed + 1))
-    # An interval from batches of shoes has an error of its own, of about 6%.
-    return (1.02 if isinstance(game, Prepared) else 1.4) * payoff_variance(trial.counts)
+    return payoff_variance(trial.counts)

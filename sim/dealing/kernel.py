@@ -41,7 +41,7 @@ class Splits(NamedTuple):
 @compiled
 def deal(
     games: int,
-    steps: Array,  # [state, symbol], or [state, symbol, symbol] to take two steps at a time
+    steps: Array,  # [state, symbol], with a further symbol for each further step that is taken at once
     step_pages: Array | None,  # the steps again, if they can be shuffled through
     start: int,
     first_draw: int,

@@ -21,6 +21,7 @@ SetUp = Callable[[], Deal[Result]]  # which a cluster can be sent
 # Past these sizes the next way of looking up is faster. The counts are the same whichever is used.
 MOST_PAGES = 36
 MOST_PAIRS = 2**22
+MOST_TRIPLES = 2**19
 LOGGED_ROUNDS = 256
 
 
@@ -66,7 +67,7 @@ def logged_endings(layout: Layout) -> list[Ending | None]:
 def launcher(layout: Layout) -> Callable[[np.random.SeedSequence], Dealing]:
     picks, netting = layout.fences.dtype, layout.netting
     step_pages, card_pages = _step_pages(layout), _card_pages(layout.fences)
-    steps = _two_at_a_time(layout) if step_pages is None else layout.steps
+    steps = _several_at_a_time(layout) if step_pages is None else layout.steps
 
     def begin(seed: np.random.SeedSequence) -> Dealing:
         visits = np.zeros((len(steps), kernel.TALLIES), np.uint32)
@@ -96,9 +97,17 @@ def launcher(layout: Layout) -> Callable[[np.random.SeedSequence], Dealing]:
     return begin
 
 
-def _two_at_a_time(layout: Layout) -> Array:
-    steps = layout.steps
-    return steps if layout.watches_each_step or steps.size * steps.shape[1] > MOST_PAIRS else steps[steps]
+def _several_at_a_time(layout: Layout) -> Array:
+    steps, symbols = layout.steps, layout.steps.shape[1]
+    if layout.watches_each_step or steps.size * symbols > MOST_PAIRS:
+        return steps
+    pairs = steps[steps]
+    return pairs if _rests(layout) or pairs.nbytes * symbols > MOST_TRIPLES else steps[pairs]
+
+
+def _rests(layout: Layout) -> bool:
+    """Whether a lane may rest in mid-game, so that its next card depends on its state."""
+    return bool(layout.share and layout.first_draw)
 
 
 def _step_pages(layout: Layout) -> Array | None:

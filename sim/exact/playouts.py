@@ -1,6 +1,6 @@
 """Games that play themselves out: what each leaf is worth, and how often each ending comes.
 
-Their positions have no links. One state's figures are spread out by removal, and there its neighbours find them.
+Their positions have no links. A state's figures are spread out by removal, where its neighbours find them.
 """
 
 from dataclasses import dataclass
@@ -53,7 +53,7 @@ class Playouts:
         values = np.zeros(len(self.listed.removal))
         weights = np.zeros((0, 0)) if weights is None else weights
         _back_up(self._game(), amounts.astype(float), column, weights, values)
-        return values.take(self.listed.starts)
+        return np.asarray(values[self.listed.starts])
 
     def endings(self, chances: Floats) -> Floats:
         """The chance of each END, given that of each leaf. Other states have none."""

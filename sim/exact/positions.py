@@ -80,7 +80,7 @@ class Unfolding:
         )
 
     def add(self, states: NDArray[np.integer], removals: NDArray[np.integer]) -> Indices:
-        """Link all the positions from these to the leaves, and give the numbers of these. Splits stay unlinked."""
+        """Link the positions from these starts to the leaves and splits, and give the starts' numbers."""
         is_open = ~self.is_leaf & (self.table.kinds != SPLITTING)
         listed = self._unfold(
             states, removals, is_open, np.ones_like(is_open), self._removal, self._next, self.found

@@ -35,7 +35,7 @@ _idle: dict[int, list[Removals]] = defaultdict(list)
 
 @contextmanager
 def borrowed(values: int, replace: bool) -> Iterator[Removals]:
-    """For one thread to add to. Half of a first solve goes on finding them, so later ones start from those."""
+    """For one thread to add to. Finding them is a third of a first solve, so later ones reuse them."""
     if replace:
         yield _empty(values, room=1)
         return

@@ -125,7 +125,7 @@ class Solution:
         return worth
 
     def _merged(self) -> tuple[Indices, Indices, int]:
-        """Rows to follow the table's own, with successors numbered from 1; the state of each; and the start."""
+        """Rows to follow the table's own, numbered from 1; the state that each copies; and the start."""
         state, _, successors, *_ = self.positions
         rows, origins = np.zeros(successors.shape, np.uint32), np.empty_like(state)
         moves = self.policy.argmax(axis=1)

@@ -69,8 +69,8 @@ def _refusing(matchup: Matchup) -> Iterator[None]:
         raise runs_out(matchup) from None
     except TooManyError:
         raise TooLargeError(
-            f"{matchup.label} is too large to solve, past the limit of {limits.PLAYOUT_POSITIONS:,} positions, "
-            f"or {limits.POSITIONS:,} with a choice to come; lower the target, or set replace=true."
+            f"{matchup.label} is too large to solve, past the limit of {limits.POSITIONS:,} positions "
+            f"before the last choice or {limits.PLAYOUT_POSITIONS:,} after it; lower the target, or set replace=true."
         ) from None
 
 

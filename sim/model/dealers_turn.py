@@ -71,6 +71,8 @@ class DealersTurn:
         self._stances, self._kind_of = stances, np.array([kinds[like] for like in likes])
         self._one_of_each_kind = list(dict(zip(likes, stances, strict=True)).values())
         self._totals = np.array([player.total for player, _ in stances], np.int32)
+        # Rows that lead to different totals are never alike, so among many totals it hardly pays to look.
+        self._merges = not self.keeps_totals or len(set(self._totals.tolist())) < max(100, len(stances) / 2)
         self._parted = cache(self._part)
         if asker := self.dealer.asker:
             self._ask = asker.facing([player for player, _ in stances])
@@ -147,7 +149,7 @@ class DealersTurn:
             for stances, label, successors in steps[hand]:
                 if label and successors:
                     columns = np.array([numbers[each] for each in successors])[:, stances]
-                    own[stances] = rows.add_all(rows.labels[label], columns)
+                    own[stances] = rows.add_all(rows.labels[label], columns, self._merges)
                 elif label:
                     own[stances] = rows.add(label)
                 elif successors:
@@ -156,7 +158,7 @@ class DealersTurn:
                     own[stances] = self._endings(hand, stances.nonzero()[0])
         return numbers
 
-    def _endings(self, hand: Hand, places: NDArray[np.intp]) -> list[int]:
+    def _endings(self, hand: Hand, places: NDArray[np.intp]) -> Numbers:
         totals = self._totals[places]
         alike = 3 * self._kind_of[places] + np.sign(totals - hand.total) + 1
         some = np.full(3 * len(self._one_of_each_kind), NOWHERE)
@@ -166,7 +168,7 @@ class DealersTurn:
         )
         labels, records_own_total, *recorded = ended[alike].T
         recorded[0] = np.where(records_own_total, totals, recorded[0])
-        numbers = self.rows.add_all(labels, np.array(recorded))
+        numbers = self.rows.add_all(labels, np.array(recorded), self._merges)
         for _ in range(self.rules.opening_cards - hand.size if self.turns_every_card else 0):
             any_card = np.array([numbers] * len(self.rules.deck.values))
             numbers = self.rows.add_all(self.rows.labels[_DRAW], any_card)

@@ -23,7 +23,7 @@ class Rows:
         self.labels: dict[Label, int] = defaultdict(itertools.count().__next__)
         self._numbers: dict[bytes, int] = defaultdict(itertools.count().__next__)
         self._row = struct.Struct(f"{1 + self.width}i")
-        self._label_of, self._next = bytearray(), bytearray()
+        self._label_of, self._next, self._stored = bytearray(), bytearray(), 0
         self._room = limits.STATES / max(1, card_values / 10)
 
     def spend(self, states: float) -> None:
@@ -40,25 +40,31 @@ class Rows:
         padding = [NOWHERE] * (self.width - len(columns))
         return self._numbers[self._row.pack(self.labels[label], *columns, *padding)]
 
-    def add_all(self, labels: Numbers | int, columns: Numbers) -> list[int]:
+    def add_all(self, labels: Numbers | int, columns: Numbers, merges: bool = True) -> Numbers:
         """The same for many rows, from their labels' numbers and `columns[column, row]`."""
-        if len(self._numbers) > _REMEMBERED:
-            self._store()
         rows = np.empty((columns.shape[1], 1 + self.width), np.int32)
         rows[:, 0], rows[:, 1 : 1 + len(columns)], rows[:, 1 + len(columns) :] = labels, columns.T, NOWHERE
-        return list(map(self._numbers.__getitem__, rows.view(f"V{self._row.size}").ravel().tolist()))
+        if not merges:
+            self._store(rows)
+            return np.arange(self._stored - len(rows), self._stored, dtype=np.int32)
+        if len(self._numbers) > _REMEMBERED:
+            self._store()
+        keys = rows.view(f"V{self._row.size}").ravel().tolist()
+        return np.fromiter(map(self._numbers.__getitem__, keys), np.int32, len(keys))
 
     def table(self) -> Table:
         self._store()
         label_of = np.frombuffer(self._label_of, np.int32)
         successors = np.frombuffer(self._next, np.int32).reshape(-1, self.width)
-        is_end = np.array([label.kind == END for label in self.labels])[label_of]
-        totals = successors[:, :2].astype(np.int16)
-        totals[~is_end], successors[is_end, :2] = NOWHERE, NOWHERE
+        ends = np.array([label.kind == END for label in self.labels])[label_of].nonzero()[0]
+        totals = np.full((len(label_of), 2), NOWHERE, np.int16)
+        totals[ends], successors[ends, :2] = successors[ends, :2], NOWHERE
         return Table(list(self.labels), label_of, successors, totals)
 
-    def _store(self) -> None:
-        rows = np.frombuffer(b"".join(self._numbers), np.int32).reshape(-1, 1 + self.width)
-        self._label_of += rows[:, 0].tobytes()
-        self._next += rows[:, 1:].tobytes()
-        self._numbers.clear()
+    def _store(self, *more: Numbers) -> None:
+        """Move the remembered rows into the table, and then any more."""
+        for rows in np.frombuffer(b"".join(self._numbers), np.int32).reshape(-1, 1 + self.width), *more:
+            self._label_of += rows[:, 0].tobytes()
+            self._next += np.ascontiguousarray(rows[:, 1:]).data
+            self._stored += len(rows)
+        self._numbers = defaultdict(itertools.count(self._stored).__next__)

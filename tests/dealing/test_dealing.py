@@ -66,7 +66,9 @@ def test_a_generic_processor_gives_the_same_counts(cli, tmp_path):
     assert [row | {"seconds": 0} for row in generic.rows] == [row | {"seconds": 0} for row in cli(line).rows]
 
 
-@pytest.mark.parametrize("limits", [{"MOST_PAGES": 0}, {"MOST_PAGES": 0, "MOST_PAIRS": 0}])
+@pytest.mark.parametrize(
+    "limits", [{"MOST_PAGES": 0}, {"MOST_PAGES": 0, "MOST_TRIPLES": 0}, {"MOST_PAGES": 0, "MOST_PAIRS": 0}]
+)
 def test_every_way_of_looking_up_gives_the_same_counts(limits, monkeypatch):
     def counts():
         return sim.simulate(["stand-at-17", lambda total: 0.3], set={"target": 12}, games=10**5, seed=1)[
