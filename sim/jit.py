@@ -20,12 +20,17 @@ from sim.feedback import log
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _COMPILED_FOLDERS = "model", "exact", "dealing"
+# Wrappers that nothing calls would take a third of the time to compile.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _compiling = threading.Lock()
 _HOW_TO_KEEP = "To keep the result, set NUMBA_CACHE_DIR to a writable folder."
 
 
 def compiled(function: Function) -> Function:
-    """The function as machine code that runs without the GIL, compiled or loaded when first called."""
+    """The function as machine code that runs without the GIL, compiled or loaded when first called.
+
+    It can make no arrays, which spares it counting references to those that it is given.
+    """
     variants: dict[object, Any] = {}
 
     def variant_for(arguments: tuple[Any, ...]) -> Any:
@@ -68,7 +73,7 @@ def inlined(function: Function) -> Function:
     with _compiling, _numba_settings():
         return cast(
             Function,
-            numba.njit(forceinline=True, error_model="numpy", fastmath={"nnan"}, _nrt=False)(function),
+            numba.njit(forceinline=True, fastmath={"nnan"}, no_cpython_wrapper=True, **_OPTIONS)(function),
         )
 
 
@@ -82,7 +87,7 @@ def _compile(function: Any, signature: tuple[Any, ...]) -> Any:
     # one function at once can mix them up. A name of its own for each variant rules out both.
     variant = FunctionType(function.__code__, function.__globals__)
     variant.__qualname__ += f"_{zlib.crc32(repr((signature, machine())).encode(), _sources()):08x}"
-    jit = numba.njit(nogil=True, error_model="numpy")
+    jit = numba.njit(nogil=True, **_OPTIONS)
     dispatcher = jit(variant)
     with suppress(Exception):  # a damaged cache fails in many ways, and a fault of ours is raised again below
         _compile_through_cache(dispatcher, signature)

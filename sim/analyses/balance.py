@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-from sim.analyses.odds import solve_one
+from sim.analyses.odds import exact_or_why_not, solve_one
 from sim.analyses.sharing import is_ours, side_by_side
 from sim.errors import InputError
 from sim.game.keys import spelled
@@ -104,16 +104,22 @@ def balance(
 
 def _solved(start: Remedy, candidates: Sequence[Changes]) -> list[Remedy]:
     """Those that can be played."""
+    games = [(changes, game) for changes in candidates if (game := _with(start.before, changes))]
+    solved = side_by_side(
+        "Trying changes", exact_or_why_not, [game for _, game in games], is_ours(start.before)
+    )
+    return [
+        replace(start, changes=changes, matchup=game, exact=exact)
+        for (changes, game), exact in zip(games, solved, strict=True)
+        if isinstance(exact, Exact)
+    ]
 
-    def solve(changes: Changes) -> Remedy | None:
-        rules, player, dealer = start.before.rules, start.before.player, start.before.dealer
-        try:
-            rules = changed(
-                rules, **{key: getattr(value, "known_as", value) for key, value in changes.items()}
-            )
-            matchup = Matchup(rules, player, changes.get("dealer", dealer))
-            return replace(start, changes=changes, matchup=matchup, exact=solve_one(matchup).exact)
-        except InputError:
-            return None
 
-    return [each for each in side_by_side("Trying changes", solve, candidates, is_ours(start.before)) if each]
+def _with(matchup: Matchup, changes: Changes) -> Matchup | None:
+    try:
+        rules = changed(
+            matchup.rules, **{key: getattr(value, "known_as", value) for key, value in changes.items()}
+        )
+    except InputError:  # they contradict another key
+        return None
+    return Matchup(rules, matchup.player, changes.get("dealer", matchup.dealer))

@@ -7,15 +7,16 @@ and last of all come the moves that only a strategy can make use of.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from sim.analyses.odds import simulate, solve_one
+from sim.analyses.odds import exact_or_why_not, simulate, solve_one
 from sim.analyses.sharing import is_ours, side_by_side
 from sim.errors import InputError, UnplayableError
 from sim.exact.basic import worked_out
@@ -29,6 +30,8 @@ from sim.policy.strategy import Matchup, stand_at, usual_threshold
 from sim.stats.results import ROUNDING, Z95, Exact, Odds, Row, base_row, payoff_variance
 
 DEALT_GAMES = 10**7  # for the deviation, where it isn't solved
+
+Edges = Callable[[Sequence[Matchup]], list[float | InputError]]
 
 
 class Cause(NamedTuple):
@@ -87,14 +90,17 @@ def bias(matchup: Matchup) -> Bias:
         threshold = _nearest_threshold(matchup, ceiling) if own is None else own
 
     mirror = matchup._replace(player=stand_at(threshold))
+    edges = partial(_edges, known={matchup: exact.dealer_edge})
     keys = unfair_keys(matchup.rules) + ["dealer"] * (matchup.dealer != mirror.player)
-    shares = _shapley_shares(mirror, keys, threshold)
+    shares = _shapley_shares(mirror, keys, threshold, edges)
     if own is None:
-        shares |= _players_shares(matchup, exact.dealer_edge - _edge(mirror), threshold)
-    without = side_by_side(
-        "Solving", lambda key: _edge_without(matchup, key, threshold), [*shares], is_ours(matchup)
-    )
-    causes = [Cause(key, shares[key], edge) for key, edge in zip(shares, without, strict=True)]
+        gap = exact.dealer_edge - math.fsum(shares.values())
+        shares |= _players_shares(matchup, gap, threshold, edges)
+    without = edges([made_fair(matchup, [key], threshold) for key in shares])
+    causes = [
+        Cause(key, shares[key], None if isinstance(edge, InputError) else edge)
+        for key, edge in zip(shares, without, strict=True)
+    ]
     results = exact.odds or simulate([matchup], read_sampling(DEALT_GAMES, seed=0))[0].counts
     return Bias(matchup, exact, threshold, causes, ceiling, results)
 
@@ -125,20 +131,25 @@ def _nearest_threshold(matchup: Matchup, ceiling: Ceiling) -> int:
     return ceiling.best_threshold
 
 
-def _players_shares(matchup: Matchup, gap: float, threshold: int) -> dict[str, float]:
+def _players_shares(matchup: Matchup, gap: float, threshold: int, edges: Edges) -> dict[str, float]:
     """The gap between the real player and the threshold, parted between the options and the strategy."""
     try:
-        options = _shapley_shares(matchup, matchup.rules.options, threshold)
+        options = _shapley_shares(matchup, matchup.rules.options, threshold, edges)
     except InputError:  # it has no move for a game without them
         options = {}
     return {"strategy": gap - math.fsum(options.values())} | options
 
 
-def _shapley_shares(matchup: Matchup, keys: Sequence[str], threshold: int) -> dict[str, float]:
+def _shapley_shares(matchup: Matchup, keys: Sequence[str], threshold: int, solve: Edges) -> dict[str, float]:
     """Most in the dealer's favour first."""
     subsets = [frozenset(undone) for size in range(len(keys) + 1) for undone in combinations(keys, size)]
-    games = [made_fair(matchup, undone, threshold) for undone in subsets if keys]
-    edges = dict(zip(subsets, side_by_side("Weighing causes", _edge, games, is_ours(matchup)), strict=False))
+    edges: dict[frozenset[str], float] = {}
+    for undone, edge in zip(
+        subsets, solve([made_fair(matchup, each, threshold) for each in subsets]), strict=True
+    ):
+        if isinstance(edge, InputError):
+            raise edge
+        edges[undone] = edge
     shares = {
         key: math.fsum(
             (edge - edges[undone | {key}]) / (len(keys) * math.comb(len(keys) - 1, len(undone)))
@@ -150,15 +161,15 @@ def _shapley_shares(matchup: Matchup, keys: Sequence[str], threshold: int) -> di
     return dict(sorted(shares.items(), key=lambda item: -item[1]))
 
 
-def _edge(matchup: Matchup) -> float:
-    return solve_one(matchup).exact.dealer_edge
-
-
-def _edge_without(matchup: Matchup, cause: str, threshold: int) -> float | None:
-    try:
-        return _edge(made_fair(matchup, [cause], threshold))
-    except InputError:
-        return None
+def _edges(matchups: Sequence[Matchup], known: dict[Matchup, float | InputError]) -> list[float | InputError]:
+    """Each one's edge, or why it can't be played."""
+    new = list(dict.fromkeys(each for each in matchups if each not in known))
+    solved = side_by_side("Weighing causes", exact_or_why_not, new, all(map(is_ours, new)))
+    known |= {
+        game: each if isinstance(each, InputError) else each.dealer_edge
+        for game, each in zip(new, solved, strict=True)
+    }
+    return [known[each] for each in matchups]
 
 
 def _ceiling(decisions: Decisions) -> Ceiling:

@@ -1,50 +1,20 @@
 """Someone's own program got these counts: is that a bug, or noise?"""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, partial
-from itertools import product
-from statistics import fmean
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sim.analyses.odds import simulate, solve_one
-from sim.analyses.sharing import is_ours, side_by_side
-from sim.errors import InputError
-from sim.exact.basic import worked_out
-from sim.exact.solving import solve_matchup
-from sim.feedback import tracked
+from sim.analyses.nearby import Expected, Known, Nearby, Suspects
 from sim.game.keys import spelled
-from sim.game.rules import KEYS
-from sim.game.variants import nearby_values
 from sim.inputs.numbers import Amount, read_count
-from sim.inputs.sampling import read_sampling
-from sim.policy.strategy import Kind, Matchup, Strategy
+from sim.policy.strategy import Matchup, Strategy
 from sim.stats.fit import SIGNIFICANCE, Outcomes, games_to_tell, p_value
 from sim.stats.results import Rates, Row, base_row
 
 ORDINARY_BUG = 0.05  # the share of games whose result it changes
 # Where pairs are split, the rates are dealt: from this many games for each of the user's, within bounds.
 DEALT_FOR_EACH, FEWEST_DEALT, MOST_DEALT = 10, 10**7, 10**9
-_OWN_SEED = 2**100  # so that a verdict can be repeated, and is unlikely to share its cards with a user's run
-# Putting cards back moves a rate by less than this, times the share of the deck that makes a full hand. A
-# close choice can flip, too. Both leave four times the room that any game tried has needed.
-LEEWAY, LEEWAY_FOR_PERFECT_PLAY = 0.75, 0.01
-
-Change = tuple[tuple[str, Any], ...]  # of at most one rule
-
-
-class Suspects(NamedTuple):
-    """What a program might play in place of the matchup's own."""
-
-    players: Sequence[Strategy]
-    dealers: Sequence[Strategy]
-    presets: Sequence[Matchup]
-
-
-class Expected(NamedTuple):
-    rates: Rates
-    dealt: int | None  # the games that they were dealt from, if they aren't exact
 
 
 class Variant(NamedTuple):
@@ -115,77 +85,6 @@ class Check:
         )
 
 
-class Nearby(NamedTuple):
-    """A game that a program might play by mistake."""
-
-    seated: Matchup  # with the rules unchanged
-    change: Change
-    changes: int  # of player, dealer and rule
-
-
-class Known:
-    """The games that are solved so far, so that a whole class's counts need each just once."""
-
-    def __init__(self) -> None:
-        self.fixed = cache(worked_out)  # a program's chart stays as it is when a rule is mistaken
-        self._solved = cache(lambda matchup: solve_one(matchup).exact)
-        self._dealt = cache(
-            lambda matchup, games: simulate([matchup], read_sampling(games, seed=_OWN_SEED))[0]
-        )
-        self._changed = cache(lambda rules, change: replace(rules, **dict(change)))
-        self._roughly = cache(self._with_cards_put_back)
-
-    def expected(self, matchup: Matchup, games: int) -> Expected:
-        exact = self._solved(matchup)
-        if exact.rates:
-            return Expected(exact.rates, None)
-        return Expected(self._dealt(matchup, games).rates._replace(dealer_edge=exact.dealer_edge), games)
-
-    def if_playable(self, matchup: Matchup, games: int, change: Change = ()) -> Expected | None:
-        try:
-            return self.expected(matchup._replace(rules=self._changed(matchup.rules, change)), games)
-        except InputError:
-            return None
-
-    def might_fit(self, outcomes: Outcomes, nearby: Nearby) -> bool:
-        """Whether the counts fit once the rough rates are moved towards them by their leeway."""
-        if not (rough := self._roughly(nearby.seated, nearby.change)):
-            return True
-        rates, leeway = rough
-        gaps = [count / sum(outcomes) - share for count, share in zip(outcomes, rates.shares, strict=True)]
-        part = leeway / max(leeway, *map(abs, gaps))
-        win, tie, loss = (share + part * gap for share, gap in zip(rates.shares, gaps, strict=True))
-        return p_value(outcomes, rates._replace(win=win, tie=tie, loss=loss)) >= SIGNIFICANCE
-
-    def fitting(self, outcomes: Outcomes, games: int, nearby: Nearby) -> Variant | None:
-        """The game, if the counts fit it and its change of rule has any effect."""
-        seated, change, changes = nearby
-        odds = self.if_playable(seated, games, change)
-        if not odds or (fit := p_value(outcomes, *odds)) < SIGNIFICANCE:
-            return None
-        unchanged = self.if_playable(seated, games) if change else None
-        if unchanged and _same(odds.rates, unchanged.rates):
-            return None
-        return Variant(seated.player, seated.dealer, dict(change), odds.rates, fit, changes)
-
-    def _with_cards_put_back(self, seated: Matchup, change: Change) -> tuple[Rates, float] | None:
-        """Rates that are far quicker to solve than a finite deck's, and how far from those they may lie."""
-        try:
-            rules = self._changed(seated.rules, change)
-            if rules.replace or rules.split_hands > 1 or seated.player.kind is Kind.BASIC:
-                return None
-            rates = (
-                solve_matchup(seated._replace(rules=rules), deck=rules.deck._replace(replace=True))
-                .exact()
-                .rates
-            )
-        except InputError:
-            return None
-        leeway = LEEWAY * rules.target / fmean(rules.cards) / rules.deck.size
-        is_perfect = Kind.OPTIMAL in (seated.player.kind, seated.dealer.kind)
-        return (rates, leeway + LEEWAY_FOR_PERFECT_PLAY * is_perfect) if rates else None
-
-
 def read_outcomes(wins: Amount, ties: Amount, losses: Amount) -> Outcomes:
     given = zip((wins, ties, losses), Outcomes._fields, strict=True)
     outcomes = Outcomes(*(read_count(count, f"number of {name}", least=0) for count, name in given))
@@ -201,11 +100,8 @@ def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects, known: Known
     fit, rates = p_value(outcomes, *expected), expected.rates
     # Dealing each variant takes a while, so it is done only to explain counts that don't fit.
     most_changes = 2 if not expected.dealt else int(fit < SIGNIFICANCE)
-    nearby = list(_nearby(matchup, suspects, most_changes))
-    nearby = [each for each in tracked("Sifting variants", nearby) if known.might_fit(outcomes, each)]
-    shares = all(is_ours(each.seated) for each in nearby) and not expected.dealt
-    tried = side_by_side("Trying variants", partial(known.fitting, outcomes, games), nearby, shares)
-    fitting = [variant for variant in tried if variant and not _same(variant.rates, rates)]
+    nearby = known.worth_solving(matchup, suspects, most_changes, outcomes)
+    fitting = [each for each in _fitting(outcomes, matchup, nearby, known) if not _same(each.rates, rates)]
     fitting.sort(key=lambda variant: (variant.changes, -round(variant.p_value, 6)))
     likeliest = rates if fit >= SIGNIFICANCE or not fitting else fitting[0].rates
     needed = [
@@ -213,33 +109,28 @@ def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects, known: Known
     ]
     # A variant can survive by luck a sample that should have been enough.
     games_needed = max(*needed, 2 * sum(outcomes)) if needed else None
-    presets = {other.rules.name: known.if_playable(other, games) for other in suspects.presets}
-    names = [name for name, odds in presets.items() if odds and p_value(outcomes, *odds) >= SIGNIFICANCE]
+    presets = zip(suspects.presets, known.if_playable(suspects.presets, games), strict=True)
+    names = [each.rules.name for each, odds in presets if odds and p_value(outcomes, *odds) >= SIGNIFICANCE]
     return Check(matchup, outcomes, expected, fit, fitting, games_needed, names)
 
 
-def _nearby(matchup: Matchup, suspects: Suspects, most_changes: int) -> Iterator[Nearby]:
-    """Each dealer with each other player, and with each rule changed. Like rules come together."""
-    dealers = matchup.dealer, *suspects.dealers
-    mistakes = [(player, ()) for player in (matchup.player, *suspects.players)]
-    for (player, change), dealer in product(
-        [*mistakes, *product([matchup.player], _likely_slips(matchup))], dealers
-    ):
-        changes = (player is not matchup.player) + (dealer is not matchup.dealer) + len(change)
-        if 0 < changes <= most_changes:
-            yield Nearby(Matchup(matchup.rules, player, dealer), change, changes)
-
-
-def _likely_slips(matchup: Matchup) -> list[Change]:
-    """A program may lack a rule, but gains none of the extras by mistake."""
-    rules = matchup.rules
-    return [
-        ((key, value),)
-        for key, about in KEYS.items()
-        if not (
-            about.is_payout or ((about.is_extra or about.is_option) and getattr(rules, key) == about.fair)
+def _fitting(outcomes: Outcomes, matchup: Matchup, nearby: Sequence[Nearby], known: Known) -> list[Variant]:
+    """Those that the counts fit, unless their change of rule has no effect."""
+    games = _games_to_deal(outcomes)
+    fits = [
+        Variant(game.player, game.dealer, change, odds.rates, fit, changes)
+        for (game, change, changes), odds in zip(
+            nearby, known.if_playable([each.matchup for each in nearby], games), strict=True
         )
-        for value in nearby_values(rules, key)
+        if odds and (fit := p_value(outcomes, *odds)) >= SIGNIFICANCE
+    ]
+    unchanged = known.if_playable(
+        [matchup._replace(player=each.player, dealer=each.dealer) for each in fits], games
+    )
+    return [
+        each
+        for each, odds in zip(fits, unchanged, strict=True)
+        if not (each.change and odds and _same(each.rates, odds.rates))
     ]
 
 

@@ -11,10 +11,10 @@ from sim.analyses.sharing import is_ours, side_by_side
 from sim.dealing.shoes.prepare import PreparedShoe
 from sim.errors import InputError, Interrupted, UnplayableError
 from sim.exact.basic import exact_of
-from sim.feedback import log, progress, tracked
+from sim.feedback import log, progress
 from sim.inputs.sampling import Sampling
 from sim.policy.strategy import Matchup
-from sim.stats.results import Z95, Run, Solved, payoff_variance
+from sim.stats.results import Z95, Exact, Run, Solved, payoff_variance
 
 TRIAL_GAMES = 1_000_000
 MOST_BYTES_HELD = 2**24
@@ -26,8 +26,16 @@ def solve_one(matchup: Matchup) -> Solved:
     return Solved(matchup, exact_of(matchup))
 
 
+def exact_or_why_not(matchup: Matchup) -> Exact | InputError:
+    try:
+        return exact_of(matchup)
+    except InputError as error:
+        return error.with_traceback(None)
+
+
 def solve(matchups: Sequence[Matchup]) -> list[Solved]:
-    return list(side_by_side("Solving", solve_one, matchups, shares=all(map(is_ours, matchups))))
+    solved = side_by_side("Solving", exact_of, matchups, all(map(is_ours, matchups)))
+    return [Solved(*each) for each in zip(matchups, solved, strict=True)]
 
 
 def simulate(matchups: Sequence[Matchup], sampling: Sampling) -> list[Run]:
@@ -65,16 +73,24 @@ def _checked_ahead(jobs: Iterable[_Job]) -> Iterator[_Job]:
 
 def _playable(matchups: Sequence[Matchup]) -> Iterator[tuple[Matchup, Ready]]:
     """Each matchup with its game, leaving out optional ones that can't be played as long as one can."""
-    left_out = []
-    for matchup in tracked("Solving", matchups):
-        try:
-            yield matchup, made_ready(matchup)
-        except UnplayableError as error:
-            left_out.append(error)
-            if not matchup.optional or len(left_out) == len(matchups):
-                raise
+    left_out: list[UnplayableError] = []
+    games = side_by_side("Solving", _ready_or_why_not, matchups, all(map(is_ours, matchups)))
+    for matchup, game in zip(matchups, games, strict=True):
+        if not isinstance(game, UnplayableError):
+            yield matchup, game
+            continue
+        left_out.append(game)
+        if not matchup.optional or len(left_out) == len(matchups):
+            raise game
     for reason in left_out:
         log.warning("Left out: %s", reason)
+
+
+def _ready_or_why_not(matchup: Matchup) -> Ready | UnplayableError:
+    try:
+        return made_ready(matchup)
+    except UnplayableError as error:
+        return error.with_traceback(None)
 
 
 def _games_for(matchup: Matchup, game: Ready, sampling: Sampling) -> int:

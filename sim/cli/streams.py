@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 QUIET_SECONDS = 0.5  # work that ends sooner shows no progress bar
+REDRAW_SECONDS = 0.1
 
 
 def set_up() -> None:
@@ -104,7 +105,7 @@ class _Bars:
     """A bar for each task that is under way."""
 
     def __init__(self, stack: ExitStack) -> None:
-        self.stack, self.began = stack, time.monotonic()
+        self.stack, self.began, self.drawn = stack, time.monotonic(), 0.0
         self.progress: Progress | None = None
         self.bars: dict[str, TaskID] = {}
 
@@ -115,9 +116,14 @@ class _Bars:
             from rich.console import Console
             from rich.progress import Progress
 
-            self.progress = self.stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            self.progress = self.stack.enter_context(
+                Progress(console=Console(stderr=True), transient=True, auto_refresh=False)
+            )
         if task not in self.bars:
             self.bars[task] = self.progress.add_task(task, total=1, completed=fraction)  # type: ignore[arg-type]
         self.progress.update(self.bars[task], completed=fraction)
         if fraction >= 1:
             self.progress.remove_task(self.bars.pop(task))
+        if time.monotonic() > self.drawn + REDRAW_SECONDS:  # with no thread, since solving may fork
+            self.progress.refresh()
+            self.drawn = time.monotonic()

@@ -94,6 +94,7 @@ def threads(set_up: SetUp[Any], size: int) -> Iterator[Workers]:
     pool = ThreadPoolExecutor(size, initializer=setattr, initargs=(_thread, "stopped", stopped))
     try:
         yield Workers(lambda job, chunks: pool.submit(deal_chunks, deal, job, chunks), lambda: size, 0.05)
+        pool.shutdown()  # the threads are idle, and once they are gone solving may fork
     finally:
         stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)

@@ -100,9 +100,11 @@ def launcher(layout: Layout) -> Callable[[np.random.SeedSequence], Dealing]:
 def _several_at_a_time(layout: Layout) -> Array:
     steps, symbols = layout.steps, layout.steps.shape[1]
     if layout.watches_each_step or steps.size * symbols > MOST_PAIRS:
-        return steps
+        return steps.astype(np.promote_types(steps.dtype, np.uint16))  # which spares compiling for bytes too
     pairs = steps[steps]
-    return pairs if _rests(layout) or pairs.nbytes * symbols > MOST_TRIPLES else steps[pairs]
+    return (
+        pairs if _rests(layout) or steps.itemsize > 1 or pairs.size * symbols > MOST_TRIPLES else steps[pairs]
+    )
 
 
 def _rests(layout: Layout) -> bool:

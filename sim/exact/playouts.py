@@ -1,7 +1,4 @@
-"""Games that play themselves out: what each leaf is worth, and how often each ending comes.
-
-Their positions have no links. A state's figures are spread out by removal, where its neighbours find them.
-"""
+"""Games that play themselves out: what each leaf is worth, and how often each ending comes."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,154 +7,204 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.exact.positions import COLUMN, EARLIER, SOURCE, Listed, Unfolding
-from sim.exact.removals import Removals
+from sim.exact.layers import Layers, layers_from
+from sim.exact.positions import Positions, Unfolding
 from sim.jit import compiled, inlined
-from sim.model.table import DRAW, END, HEADS, NOWHERE, Floats, Indices, Numbers, Table
+from sim.model.table import COIN, DRAW, END, NOWHERE, TAILS, Flags, Floats, Indices, Table
 
-Counts = NDArray[np.int16]
+_PADDING = 4  # so that sums can be taken four terms at a time
 
-_ONE = np.uint32(1)
+
+class Weights(NamedTuple):
+    """For endings, by how many cards of one column are gone by then, and how many in all."""
+
+    column: int
+    by_gone: Floats
 
 
 class _Game(NamedTuple):
-    kinds: NDArray[np.int8]
-    successors: Numbers
-    heads: Floats
-    listed: Listed
-    counts: Counts
-    gone: Counts
-    after: Indices  # for a card that the deck lacks, it may be any removal that another solve has found
-    by_removal: Floats  # room
-    row: Floats  # likewise
+    kinds: NDArray[np.int8]  # [state]
+    heads: Floats  # [state]
+    layers: Layers
+    counts: NDArray[np.int16]
+    gone: NDArray[np.int16]
+    # Room for one layer, by column and row:
+    chances: Floats
+    links: Indices
 
 
 @dataclass(frozen=True, eq=False)
 class Playouts:
     table: Table
-    removals: Removals
-    counts: Counts
-    leaves: NDArray[np.intp]  # the positions that they start from
-    listed: Listed
+    positions: Positions
+    leaves: NDArray[np.intp]  # among those
+    goes_on: Flags  # [leaf]: whether it is no END
+    layers: Layers
+    starts: NDArray[np.intp]  # the position in the layers of each leaf that goes on
 
     @cached_property
     def worth(self) -> Floats:
         """The player's mean payoff from each leaf."""
         return self.means(self.table.payoffs)
 
-    def means(self, amounts: NDArray[np.generic], column: int = 0, weights: Floats | None = None) -> Floats:
-        """From each leaf, of an amount that goes with each END.
-
-        It may have weights, by how many cards of one column are gone by then, and how many in all.
-        """
-        values = np.zeros(len(self.listed.removal))
-        weights = np.zeros((0, 0)) if weights is None else weights
-        _back_up(self._game(), amounts.astype(float), column, weights, values)
-        return np.asarray(values[self.listed.starts])
+    def means(self, amounts: NDArray[np.generic], weights: Weights | None = None) -> Floats:
+        """From each leaf, of an amount that goes with each END."""
+        game = self._game()
+        values, ending = np.zeros(self.layers.first[-1] + _PADDING), np.empty((3, game.chances.shape[1]))
+        _back_up(
+            game,
+            amounts.astype(float, copy=False),
+            *(weights or Weights(0, np.zeros((0, 0)))),
+            ending,
+            values,
+        )
+        means = np.empty(len(self.leaves))
+        ended = self.leaves[~self.goes_on]
+        means[self.goes_on], means[~self.goes_on] = values[self.starts], amounts[self.positions.state[ended]]
+        if weights:
+            gone = self.positions.gone[self.positions.removal[ended]]
+            means[~self.goes_on] *= weights.by_gone[gone[:, weights.column], gone[:, -1]]
+        return means
 
     def endings(self, chances: Floats) -> Floats:
-        """The chance of each END, given that of each leaf. Other states have none."""
-        reach, ended = np.zeros(len(self.listed.removal)), np.zeros(len(self.table))
-        reach[self.listed.starts] = chances
+        """The chance of each END, by state, given that of each leaf."""
+        reach, ends = (
+            np.zeros(self.layers.first[-1] + _PADDING),
+            self.positions.state[self.leaves[~self.goes_on]],
+        )
+        reach[self.starts] = chances[self.goes_on]
+        ended = np.bincount(ends, chances[~self.goes_on], len(self.table)).astype(float, copy=False)
         _push_forward(self._game(), reach, ended)
-        return ended * (self.table.kinds == END)
+        return ended
 
     def _game(self) -> _Game:
-        table, (gone, after, _, size, _) = self.table, self.removals
-        room = np.zeros(size[0]), np.zeros(table.next.shape[1])
-        return _Game(table.kinds, table.next, table.chances, self.listed, self.counts, gone, after, *room)
+        stop, width = self.layers.stop, self.table.next.shape[1]
+        shape = width, (stop[:-1] - stop[1:]).max() + _PADDING
+        room = np.empty(shape), np.empty(shape, np.uint32)
+        return _Game(
+            self.table.kinds,
+            self.table.chances,
+            self.layers,
+            self.positions.counts,
+            self.positions.gone,
+            *room,
+        )
 
 
 def played_out(unfolding: Unfolding, first: int = 0) -> Playouts:
     """From the leaves among its positions, from the first on. A fault that they can come to is raised."""
-    table = unfolding.table
-    leaves = unfolding.leaves(first)
-    listed = unfolding.listed_from(leaves)
-    for state, fault in reversed(table.faults.items()):
-        if listed.stop[state] > listed.stop[state + 1]:
-            raise fault
-    return Playouts(table, unfolding.removals, unfolding.counts, leaves, listed)
+    table, positions = unfolding.table, unfolding.positions
+    leaves = first + np.flatnonzero(unfolding.is_leaf.take(positions.state[first:]))
+    states = positions.state[leaves]
+    if table.faults:
+        table.raise_any_fault(np.bincount(states, minlength=len(table)) > 0)
+    goes_on = table.kinds.take(states) != END
+    starts = states[goes_on], positions.removal[leaves[goes_on]]
+    layers = layers_from(table, unfolding.graph, unfolding.deck, unfolding.removals, *starts)
+    return Playouts(table, positions, leaves, goes_on, *layers)
 
 
 @compiled
-def _back_up(game: _Game, amounts: Floats, pair: int, weights: Floats, value: Floats) -> None:
-    """Until its state's turn, a draw's value is a sum over the cards left."""
-    kinds, successors, heads, listed, counts, gone, after, by_removal, paid = game
-    stop, removal, last_edge, edges, _ = listed
-    columns, step, last = np.uint32(len(counts) - 1), int(len(after) > 1), np.uint32(len(by_removal) - 1)
-    for here in range(len(kinds)):
-        if stop[here + 1] == stop[here]:
+def _back_up(game: _Game, amounts: Floats, pair: int, weights: Floats, ending: Floats, value: Floats) -> None:
+    """`ending` is room for the weights of a layer's endings: with no card, another card, and the pair's."""
+    kinds, heads, layers, counts, gone, chances, links = game
+    layer, step = -1, int(len(gone) > 1)
+    for node in layers.order:
+        state, own = layers.state[node], value[layers.first[node] : layers.first[node + 1]]
+        if not len(own) or kinds[state] > COIN:
             continue
-        # What the columns that end the game pay: from a whole deck, and less for each card that is gone.
-        is_draw, lowest = kinds[here] == DRAW, columns
-        whole = amounts[here] if kinds[here] == END else 0.0
-        for way in range(columns if is_draw else HEADS + 1):
-            target = successors[here, way]
-            paid[way] = amounts[target] if target != NOWHERE and kinds[target] == END else 0.0
-            whole += paid[way] * (counts[way] if is_draw else _side(heads[here], way))
-            lowest = min(lowest, np.uint32(way)) if is_draw and paid[way] else lowest
-        for position in range(stop[here + 1], stop[here]):
-            cards, ended = removal[position], whole
-            for each in range(lowest, columns):
-                ended -= paid[each] * gone[cards, each]
-            if len(weights):
-                same, all_gone = gone[cards, pair], gone[cards, columns] + is_draw * step
-                more = (weights[same + step, all_gone] - weights[same, all_gone]) * is_draw
-                ended = ended * weights[same, all_gone] + more * paid[pair] * (counts[pair] - same)
-            total = (value[position] + ended) / (counts[columns] - gone[cards, columns] if is_draw else 1)
-            value[position] = by_removal[cards] = total
-        edge = last_edge[here] if kinds[here] != END else np.uint32(0)
-        while edge:
-            source, column, edge = edges[edge, SOURCE], edges[edge, COLUMN], edges[edge, EARLIER]
-            if kinds[source] == DRAW:
-                held = counts[column]
-                for position in range(stop[source + _ONE], stop[source]):
-                    cards = removal[position]
-                    value[position] += (held - gone[cards, column]) * by_removal[
-                        min(after[cards, column], last)
-                    ]
-            else:
-                for position in range(stop[source + _ONE], stop[source]):
-                    value[position] += _side(heads[source], column) * by_removal[removal[position]]
+        if layers.layer[node] != layer:
+            layer = int(np.int64(layers.layer[node]))
+            _lay_out(game, layer, len(own))
+            for row in range(len(own)):
+                cards = layers.removal[layers.stop[layer + 1] + row]
+                same, all_gone = gone[cards, pair], gone[cards, -1]
+                for case in range(3):
+                    at = same + step * (case == 2), all_gone + step * (case > 0)
+                    ending[case, row] = weights[at] if len(weights) else 1.0
+        is_draw = kinds[state] == DRAW
+        for column in range(len(counts) - 1 if is_draw else 2):
+            target = layers.next[node, column]
+            if target == NOWHERE:
+                continue
+            chance, link, side = chances[column], links[column], _side(heads[state], column)
+            if kinds[layers.state[target]] == END:
+                amount, weight = amounts[layers.state[target]], ending[is_draw * (1 + (column == pair))]
+                for row in range(len(own) if amount else 0):
+                    own[row] += amount * weight[row] * (chance[row] if is_draw else side)
+                continue
+            theirs, is_beside = value[layers.first[target] :], layers.layer[target] == layer
+            top = layers.stop[layers.layer[target] + 1]
+            for row in range(len(own)):
+                there = np.uint32(row) if is_beside else np.uint32(max(link[row], top) - top)
+                own[row] += (chance[row] if is_draw else side) * theirs[there]
 
 
 @compiled
-def _push_forward(game: _Game, reach: Floats, through: Floats) -> None:
-    """After its state's turn, a draw's reach is that of each card left. `through` is each state's."""
-    kinds, successors, heads, listed, counts, gone, after, by_removal, _ = game
-    stop, removal, last_edge, edges, _ = listed
-    columns, last = np.uint32(len(counts) - 1), np.uint32(len(by_removal) - 1)
-    for here in range(len(kinds) - 1, -1, -1):
-        edge = last_edge[here] if kinds[here] != END else np.uint32(0)
-        while edge:
-            source, column, edge = edges[edge, SOURCE], edges[edge, COLUMN], edges[edge, EARLIER]
-            if through[source] and kinds[source] == DRAW:
-                held = counts[column]
-                for position in range(stop[source + _ONE], stop[source]):
-                    cards = removal[position]
-                    by_removal[min(after[cards, column], last)] += (held - gone[cards, column]) * reach[
-                        position
-                    ]
-            elif through[source]:
-                for position in range(stop[source + _ONE], stop[source]):
-                    by_removal[removal[position]] += _side(heads[source], column) * reach[position]
-        is_draw, total = kinds[here] == DRAW, 0.0
-        for position in range(stop[here + 1], stop[here]):
-            cards = removal[position]
-            chance, by_removal[cards] = reach[position] + by_removal[cards], 0
-            reach[position] = chance / (counts[columns] - gone[cards, columns] if is_draw else 1)
-            total += chance
-        through[here] += total
-        for way in range(np.uint32(successors.shape[1] if total else 0)):
-            target = successors[here, way]
-            if target == NOWHERE or kinds[target] != END:
+def _push_forward(game: _Game, reach: Floats, ended: Floats) -> None:
+    kinds, heads, layers, counts, _, chances, links = game
+    layer = -1
+    for node in layers.order[::-1]:
+        state, own = layers.state[node], reach[layers.first[node] :]
+        rows = layers.first[node + 1] - layers.first[node]
+        if not _has_any(own, rows):
+            continue
+        if layers.layer[node] != layer:
+            layer = int(np.int64(layers.layer[node]))
+            _lay_out(game, layer, rows)
+        is_draw = kinds[state] == DRAW
+        for column in range(len(counts) - 1 if is_draw else 2):
+            target = layers.next[node, column]
+            if target == NOWHERE:
                 continue
-            flow = 0.0 if is_draw else total * _side(heads[here], way)
-            for position in range(stop[here + 1], stop[here + 1 - is_draw]):
-                flow += reach[position] * (counts[way] - gone[removal[position], way])
-            through[target] += flow
+            chance, link, side = chances[column], links[column], _side(heads[state], column)
+            if kinds[layers.state[target]] == END and is_draw:
+                ended[layers.state[target]] += _dot(own, chance, rows)
+            elif kinds[layers.state[target]] == END:
+                for row in range(rows):
+                    ended[layers.state[target]] += side * own[row]
+            else:
+                theirs, is_beside = reach[layers.first[target] :], layers.layer[target] == layer
+                top = layers.stop[layers.layer[target] + 1]
+                for row in range(rows):
+                    there = np.uint32(row) if is_beside else np.uint32(max(link[row], top) - top)
+                    theirs[there] += (chance[row] if is_draw else side) * own[row]
+
+
+@inlined
+def _lay_out(game: _Game, layer: int, rows: int) -> None:
+    """Copy a layer's chances and links, so that each column runs on without gaps."""
+    layers, counts, gone, chances = game.layers, game.counts, game.gone, game.chances
+    first, columns = layers.stop[layer + 1], np.uint32(len(counts) - 1)
+    for row in range(np.uint32(rows)):
+        cards = layers.removal[first + row]
+        per_card = 1 / max(1, counts[columns] - gone[cards, columns])
+        for column in range(columns):
+            chances[column, row] = per_card * (counts[column] - gone[cards, column])
+        for column in range(np.uint32(len(chances))):
+            game.links[column, row] = layers.links[first + row, column]
+    for each in range(columns):
+        for row in range(rows, rows + _PADDING):
+            chances[each, row] = 0
+
+
+@inlined
+def _dot(first: Floats, second: Floats, length: int) -> float:
+    a = b = c = d = 0.0
+    for at in range(0, length, _PADDING):
+        a, b = a + first[at] * second[at], b + first[at + 1] * second[at + 1]
+        c, d = c + first[at + 2] * second[at + 2], d + first[at + 3] * second[at + 3]
+    return (a + b) + (c + d)
+
+
+@inlined
+def _has_any(amounts: Floats, length: int) -> bool:
+    at = 0
+    while at < length and not amounts[at]:
+        at += 1
+    return at < length
 
 
 @inlined
 def _side(heads: float, column: int) -> float:
-    return heads if column == HEADS else 1 - heads
+    return 1 - heads if column == TAILS else heads

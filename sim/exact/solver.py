@@ -130,7 +130,15 @@ class Solution:
         rows, origins = np.zeros(successors.shape, np.uint32), np.empty_like(state)
         moves = self.policy.argmax(axis=1)
         count, start = _close(
-            self.kinds, state, successors, moves, self.reach(), len(self.table), rows, origins
+            self.kinds,
+            state,
+            successors,
+            moves,
+            self.reach(),
+            len(self.table),
+            np.zeros_like(state),
+            rows,
+            origins,
         )
         return rows[:count], origins[:count], start - 1
 
@@ -138,17 +146,13 @@ class Solution:
 def solve(unfolding: Unfolding) -> Solution:
     """For a table without splits."""
     table, positions = unfolding.table, unfolding.positions
-    kinds = leaves_as_ends(unfolding)
+    kinds = unfolding.kinds
     choices = table.next[table.kinds == PLAYER_CHOICE] != NOWHERE
     moves = int(np.flatnonzero(choices.any(axis=0)).max(initial=1)) + 1
     solution = Solution(
         table, positions, kinds, np.zeros((len(forks_among(kinds)), moves)), played_out(unfolding)
     )
     return solution.played_best() if table.has_choices else solution
-
-
-def leaves_as_ends(unfolding: Unfolding) -> Kinds:
-    return np.where(unfolding.is_leaf, np.int8(END), unfolding.table.kinds)[unfolding.positions.state]
 
 
 @compiled
@@ -230,6 +234,7 @@ def _close(
     moves: NDArray[np.intp],
     reach: Floats,
     states: int,
+    number: Indices,
     rows: Indices,
     origins: Indices,
 ) -> tuple[int, int]:
@@ -237,7 +242,6 @@ def _close(
 
     Rows are numbered from 1 here, so that 0 can stand for a card that is never drawn and agrees with any.
     """
-    number = np.zeros(len(state), np.uint32)
     count, first, fork = 0, 0, len(moves)
     for position in range(len(state) - 1, -1, -1):
         if position + 1 < len(state) and state[position] != state[position + 1]:

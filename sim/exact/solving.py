@@ -10,10 +10,11 @@ import numpy as np
 
 from sim import limits
 from sim.errors import TooLargeError, UnplayableError
-from sim.exact.positions import RanOutError, TooManyError, Unfolding
+from sim.exact.positions import Unfolding
 from sim.exact.removals import borrowed
 from sim.exact.solver import Solution, solve
 from sim.exact.splits import solve_splits
+from sim.exact.unfolding import RanOutError, TooManyError, graph_of, room_for, unfold
 from sim.game.deck import Deck
 from sim.game.machine import State, deck_surely_lasts
 from sim.model.table import BY_COUNT, COIN, MOVED, Floats, Table
@@ -70,14 +71,16 @@ def _refusing(matchup: Matchup) -> Iterator[None]:
     except TooManyError:
         raise TooLargeError(
             f"{matchup.label} is too large to solve, past the limit of {limits.POSITIONS:,} positions "
-            f"before the last choice or {limits.PLAYOUT_POSITIONS:,} after it; lower the target, or set replace=true."
+            f"before the last choice or {limits.PLAYOUT_POSITIONS:,} after it; "
+            "lower the target, or set replace=true."
         ) from None
 
 
 def _check_deck_lasts(table: Table, matchup: Matchup) -> None:
+    deck, graph = matchup.rules.deck, graph_of(table)
     try:
-        with _unfolded(table, matchup.rules.deck) as unfolding:
-            unfolding.listed_from(unfolding.leaves())
+        with borrowed(len(deck.values), deck.replace) as removals:
+            unfold(graph, deck, removals, (np.array([len(table) - 1]), np.array([0])), room_for(graph))
     except (RanOutError, TooManyError):
         raise runs_out(matchup) from None
 
@@ -89,16 +92,9 @@ def runs_out(matchup: Matchup) -> UnplayableError:
     )
 
 
-@contextmanager
-def _unfolded(table: Table, deck: Deck) -> Iterator[Unfolding]:
+def _solve(table: Table, deck: Deck, resplits: Floats | None = None) -> Solution:
     with borrowed(len(deck.values), deck.replace) as removals:
         unfolding = Unfolding(table, deck, removals)
-        unfolding.add(np.array([len(table) - 1]), np.array([0]))
-        yield unfolding
-
-
-def _solve(table: Table, deck: Deck, resplits: Floats | None = None) -> Solution:
-    with _unfolded(table, deck) as unfolding:
         return solve_splits(unfolding, resplits) if table.has_splits else solve(unfolding)
 
 

@@ -15,10 +15,10 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import NDArray
 
-from sim.exact.playouts import played_out
+from sim.exact.playouts import Weights, played_out
 from sim.exact.positions import Unfolding
 from sim.exact.removals import put_back
-from sim.exact.solver import Solution, SplitHands, leaves_as_ends
+from sim.exact.solver import Solution, SplitHands
 from sim.game.deck import Deck
 from sim.game.moves import Move
 from sim.model.table import KEPT, NOWHERE, PAIRED, SPLITTING, UNDONE, UNPAIRED, Floats, Indices, forks_among
@@ -51,7 +51,7 @@ def solve_splits(unfolding: Unfolding, resplits: Floats | None = None) -> Soluti
     parts = list(_parts(unfolding, table.chances if resplits is None else resplits))
     hands += [_added(unfolding, part) for part in parts]
 
-    kinds = leaves_as_ends(unfolding)
+    kinds = unfolding.kinds
     forks = forks_among(kinds)
     policy = np.zeros((len(forks), len(Move)))
     for part in parts:
@@ -70,11 +70,11 @@ def _added(unfolding: Unfolding, part: _Part) -> SplitHands:
     removals = unfolding.positions.removal[first:]
     worth = np.zeros(len(removals))
     paid = table.payoffs * (table.peeked == (part.column == UNDONE))
-    worth[playouts.leaves - first] = playouts.means(paid, pair, weights)
+    worth[playouts.leaves - first] = playouts.means(paid, Weights(pair, weights))
     return SplitHands(
         np.full(len(removals), part.card, np.int32),
         np.full(len(removals), part.column != UNPAIRED),
-        weights[gone[removals, pair], gone[removals, -1]],
+        weights[gone[:, pair][removals], gone[:, -1][removals]],
         worth,
     )
 

@@ -4,10 +4,11 @@ Nothing else knows the order of play. The walk, the adviser and `sim play` all d
 """
 
 from enum import IntEnum, auto
+from itertools import compress
 from typing import Literal, NamedTuple
 
 from sim.game.hands import Hand, Origin, hand_of, is_bust, is_natural, pair_in, take
-from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, STAND_OR_HIT, SURRENDER, Move, Moves
+from sim.game.moves import DOUBLE, HIT, MOVES, SPLIT, STAND, STAND_OR_HIT, SURRENDER, Move, Moves
 from sim.game.rules import ACE, Rules
 from sim.game.settling import gain, insurance_gain, outright
 
@@ -109,16 +110,13 @@ def player_moves(rules: Rules, hand: Hand, hands: int) -> Moves:
     if hand.size != 2 or not rules.options:
         return STAND_OR_HIT if hand.total >= rules.player_must_reach else _MUST_HIT
     draws = hand.origin is not Origin.SPLIT_ACE or rules.hit_split_aces
-    allowed = {
-        STAND: hand.total >= rules.player_must_reach or not draws,
-        HIT: draws,
-        DOUBLE: draws
-        and hand.total in rules.doubling_totals
-        and (rules.double_after_split or not hand.origin),
-        SPLIT: pair_in(hand) and hands < most_hands(rules, hand.pair),
-        SURRENDER: rules.surrender != "none" and not hand.origin,
-    }
-    return tuple(move for move in allowed if allowed[move])
+    may_stand = hand.total >= rules.player_must_reach or not draws
+    may_double = (
+        draws and hand.total in rules.doubling_totals and (rules.double_after_split or not hand.origin)
+    )
+    may_split = pair_in(hand) and hands < most_hands(rules, hand.pair)
+    may_surrender = rules.surrender != "none" and not hand.origin
+    return tuple(compress(MOVES, (may_stand, draws, may_double, may_split, may_surrender)))
 
 
 def dealer_moves(rules: Rules, hand: Hand) -> Moves:

@@ -20,7 +20,7 @@ class Move(IntEnum):
 Moves = tuple[Move, ...]
 Decision = tuple[float, ...]  # a chance for each move, indexed by `Move`
 
-STAND, HIT, DOUBLE, SPLIT, SURRENDER = Move
+STAND, HIT, DOUBLE, SPLIT, SURRENDER = MOVES = tuple(Move)  # quicker to go through than the enum
 STAND_OR_HIT: Moves = STAND, HIT
 
 

@@ -7,7 +7,7 @@ are of one kind, and the state machine is asked about one of each kind.
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -73,7 +73,7 @@ class DealersTurn:
         self._totals = np.array([player.total for player, _ in stances], np.int32)
         # Rows that lead to different totals are never alike, so among many totals it hardly pays to look.
         self._merges = not self.keeps_totals or len(set(self._totals.tolist())) < max(100, len(stances) / 2)
-        self._parted = cache(self._part)
+        self._parted = cache(partial(_parted, self._kind_of))
         if asker := self.dealer.asker:
             self._ask = asker.facing([player for player, _ in stances])
 
@@ -109,12 +109,6 @@ class DealersTurn:
                 yield from self._decisions(hand, some)
             else:
                 yield _Step(some, None, ())
-
-    def _part(self, turns: tuple[Turn, ...]) -> list[tuple[Turn, Flags | None]]:
-        """Given each kind's turn, the stances that have each: None if all do."""
-        if len(set(turns)) == 1:
-            return [(turns[0], None)]
-        return [(turn, (np.array(turns) == turn)[self._kind_of]) for turn in dict.fromkeys(turns)]
 
     def _decisions(self, hand: Hand, stances: Flags) -> Iterator[_Step]:
         after = [self.transitions.after_move("dealer", hand, _NO_CONTEXT, move)[0] for move in STAND_OR_HIT]
@@ -189,3 +183,10 @@ class DealersTurn:
     def _state(self, place: int, hand: Hand) -> State:
         player, context = self._stances[place]
         return State(player, hand, context)
+
+
+def _parted(kind_of: NDArray[np.intp], turns: tuple[Turn, ...]) -> list[tuple[Turn, Flags | None]]:
+    """Given each kind's turn, the stances that have each: None if all do."""
+    if len(set(turns)) == 1:
+        return [(turns[0], None)]
+    return [(turn, (np.array(turns) == turn)[kind_of]) for turn in dict.fromkeys(turns)]

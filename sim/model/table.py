@@ -75,9 +75,10 @@ class Table:
     def label(self, state: int | np.integer[Any]) -> Label:
         return self.distinct_labels[int(self.label_of[state])]
 
-    def raise_any_fault(self) -> None:
-        for fault in self.faults.values():
-            raise fault
+    def raise_any_fault(self, is_reached: Flags | None = None) -> None:
+        for state, fault in reversed(self.faults.items()):
+            if is_reached is None or is_reached[state]:
+                raise fault
 
     def by_state(self, read: Callable[[Label], object], dtype: type) -> NDArray[Any]:
         return np.array([read(label) for label in self.distinct_labels], dtype)[self.label_of]

@@ -10,7 +10,7 @@ from sim.game import machine
 from sim.game.forgetting import Recall, as_only_hand, forget, one_split_hand
 from sim.game.hands import Hand, hard_total
 from sim.game.machine import Context, Seat, State, Turn
-from sim.game.moves import SPLIT, STAND, Move, Moves
+from sim.game.moves import MOVES, SPLIT, STAND, Move, Moves
 from sim.game.rules import Rules
 from sim.model.dealers_turn import Dealer, DealersTurn
 from sim.model.nodes import DRAWS, VOID, AfterCard, Dealt, Expansion, Hands, Mix, Node, SecondCard, Split
@@ -20,8 +20,6 @@ from sim.model.transitions import transitions_for
 from sim.policy.asking import Answer
 
 Ask = Callable[[State], Answer]
-
-_MOVES = tuple(Move)  # which is quicker to go through than the enum
 
 
 class Walk:
@@ -133,7 +131,7 @@ class Walk:
         if state.context.hands > 1 and not self.every_hand:  # SPLITTING accounts for splitting again
             allowed = tuple(move for move in allowed if move is not SPLIT)
         if self.player is None:
-            successors = [self._after(state, move) if move in allowed else None for move in _MOVES]
+            successors = [self._after(state, move) if move in allowed else None for move in MOVES]
             return Label(PLAYER_CHOICE, state=state), successors
         return self._expand(self._following(state, allowed, self.player(state)))
 

@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from sim.analyses.check import Check, Known, check, read_outcomes
+from sim.analyses.check import Check, check, read_outcomes
+from sim.analyses.nearby import Known
 from sim.errors import InputError
 from sim.feedback import tracked
 from sim.inputs.class_tables import Submission, read_submissions

@@ -10,7 +10,7 @@ from sim.inputs.rule_files import PRESETS, preset
 from sim.policy.strategy import BASIC, OPTIMAL, Matchup, Strategy, can_deal, stand_at, usual_threshold
 
 if TYPE_CHECKING:
-    from sim.analyses.check import Suspects
+    from sim.analyses.nearby import Suspects
 
 
 def own_dealer(rules: Rules) -> Strategy:
@@ -35,7 +35,7 @@ def other_dealers(matchup: Matchup) -> list[Strategy]:
 
 def suspects(matchup: Matchup) -> "Suspects":
     """What someone's program might really play."""
-    from sim.analyses.check import Suspects
+    from sim.analyses.nearby import Suspects
 
     rules, threshold = matchup.rules, matchup.player.threshold
     near = usual_threshold(rules) if threshold is None else threshold

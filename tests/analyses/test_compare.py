@@ -34,7 +34,7 @@ def test_own_strategies_join_the_built_ins_unless_one_is_named():
 
 
 def test_without_exact_values_noise_is_too_close_to_call(cli, monkeypatch):
-    monkeypatch.setattr("sim.limits.POSITIONS", 1000)
+    monkeypatch.setattr("sim.limits.PLAYOUT_POSITIONS", 1000)
     prepare._recent.clear()
     line = "compare --rules lab --dealer chase --dealer stand-at-17 --dealer random --games 1000 --seed 1"
     ranks = {

@@ -129,7 +129,7 @@ def test_precision_fixes_the_games_beforehand():
 
 def test_a_game_too_large_to_solve_is_still_dealt(cli, monkeypatch):
     exact = sim.solve(rules="lab").dealer_edge[0]
-    monkeypatch.setattr("sim.limits.POSITIONS", 1000)
+    monkeypatch.setattr("sim.limits.PLAYOUT_POSITIONS", 1000)
     prepare._recent.clear()
     (row,) = cli("run --rules lab --seed 1 --format json").rows
     assert row["exact_edge"] is None

@@ -130,7 +130,7 @@ def ending_by_the_table(game):
     assert not (first or any(game.moves.values()))
     assert not (last and game.saw("dealer_began"))
     shares = sum(table.shares[here][hand] for hand in set_aside)
-    return label.ending._replace(payoff=label.ending.payoff + shares)
+    return table.endings([here])[0]._replace(payoff=label.payoff + shares)
 
 
 def test_the_drawn_rules_cover_every_key():

@@ -13,7 +13,9 @@ def test_cards_stay_out_until_the_cut_card(cli):
 
 
 def test_the_count_includes_each_hole_card_and_calls_the_index(cli):
-    out = cli("play --count hi-lo-18 --hands 2 --cards 2,3,4,5,6,10,10,10,6,10,7", typed="h\nh\nh\ns\n").out
+    out = cli(
+        "play --count hi-lo-18 --hands 2 --cards 2,3,4,5,6,10,10,10,6,10,7,10", typed="h\nh\nh\ns\n"
+    ).out
     counts = re.findall(r"running count (\S+),", out)
     assert counts == ["0", "+3", "+4", "+3", "+2"]
     assert "Index play: stand from 0, so stand." in out

@@ -149,6 +149,6 @@ def test_about_95_in_100_intervals_cover_the_truth(games):
     win = sum(number for (_, payoff), number in truth.items() if payoff > 0) / total
     (matchup,) = Request("stand-at-5", sim.Rules(**keys, penetration=0.7), "stand-at-5").matchups()
     ready = [(matchup, made_ready(matchup))]
-    rows = [deal(ready, read_sampling(games, seed=seed, threads=1))[0].row() for seed in range(1000)]
+    rows = [deal(ready, 1, read_sampling(games, seed=seed, threads=1))[0].row() for seed in range(1000)]
     for name, value in ("edge", edge), ("win", win):
         assert 0.925 < np.mean([row[f"{name}_low"] <= value <= row[f"{name}_high"] for row in rows]) < 0.975

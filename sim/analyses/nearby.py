@@ -1,0 +1,137 @@
+"""The games that a program might play by mistake, and their rates."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from itertools import product
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from sim.analyses.odds import exact_or_why_not, simulate
+from sim.analyses.sharing import is_ours, side_by_side
+from sim.errors import InputError
+from sim.exact.basic import worked_out
+from sim.exact.solving import solve_matchup
+from sim.game.rules import KEYS, Rules
+from sim.game.variants import nearby_values
+from sim.inputs.sampling import read_sampling
+from sim.policy.strategy import Kind, Matchup, Strategy
+from sim.stats.fit import SIGNIFICANCE, Outcomes, p_value
+from sim.stats.results import Exact, Rates
+
+# Putting cards back moves a rate by less than this, times the share of the deck that makes a full hand. A
+# close choice can flip, too. Both leave four times the room that any game tried has needed.
+LEEWAY, LEEWAY_FOR_PERFECT_PLAY = 0.75, 0.01
+_OWN_SEED = 2**100  # so that a verdict can be repeated, and is unlikely to share its cards with a user's run
+
+
+class Suspects(NamedTuple):
+    """What a program might play in place of the matchup's own."""
+
+    players: Sequence[Strategy]
+    dealers: Sequence[Strategy]
+    presets: Sequence[Matchup]
+
+
+class Expected(NamedTuple):
+    rates: Rates
+    dealt: int | None  # the games that they were dealt from, if they aren't exact
+
+
+class Nearby(NamedTuple):
+    matchup: Matchup
+    change: dict[str, Any]  # at most one rule
+    changes: int  # of player, dealer and rule
+
+
+class Known:
+    """The games that are solved so far, so that a whole class's counts need each just once."""
+
+    def __init__(self) -> None:
+        self.fixed = cache(worked_out)  # a program's chart stays as it is when a rule is mistaken
+        self._dealt = cache(
+            lambda matchup, games: simulate([matchup], read_sampling(games, seed=_OWN_SEED))[0]
+        )
+        self._exact: dict[Matchup, Exact | InputError] = {}
+        self._nearby: dict[tuple[Matchup, int], list[tuple[Nearby, Exact | None]]] = {}
+
+    def expected(self, matchup: Matchup, games: int) -> Expected:
+        exact = self._exact[matchup] = self._exact.get(matchup) or exact_or_why_not(matchup)
+        if isinstance(exact, InputError):
+            raise exact
+        if exact.rates:
+            return Expected(exact.rates, None)
+        return Expected(self._dealt(matchup, games).rates._replace(dealer_edge=exact.dealer_edge), games)
+
+    def if_playable(self, matchups: Sequence[Matchup], games: int) -> list[Expected | None]:
+        new = list(dict.fromkeys(each for each in matchups if each not in self._exact))
+        solved = side_by_side("Solving variants", exact_or_why_not, new, all(map(is_ours, new)))
+        self._exact |= zip(new, solved, strict=True)
+        return [
+            self.expected(each, games) if isinstance(self._exact[each], Exact) else None for each in matchups
+        ]
+
+    def worth_solving(
+        self, matchup: Matchup, suspects: Suspects, most_changes: int, outcomes: Outcomes
+    ) -> list[Nearby]:
+        """Those that the counts might fit. A finite deck is slow to solve, so it is tried as endless."""
+        if (key := (matchup, most_changes)) not in self._nearby:
+            nearby = list(_nearby(matchup, suspects, most_changes))
+            games = [each.matchup for each in nearby]
+            rough = list(
+                side_by_side("Sifting variants", _with_cards_put_back, games, all(map(is_ours, games)))
+            )
+            self._exact |= {
+                game: exact for game, exact in zip(games, rough, strict=True) if exact and game.rules.replace
+            }
+            self._nearby[key] = list(zip(nearby, rough, strict=True))
+        return [each for each, rough in self._nearby[key] if _might_fit(outcomes, each.matchup, rough)]
+
+
+def _nearby(matchup: Matchup, suspects: Suspects, most_changes: int) -> Iterator[Nearby]:
+    """Each dealer with each other player, and with each rule changed. Like rules come together."""
+    mistakes = [
+        Nearby(matchup, {}, 0),
+        *(Nearby(matchup._replace(player=each), {}, 1) for each in suspects.players),
+    ]
+    for change in _likely_slips(matchup.rules):
+        with suppress(InputError):  # it contradicts another key
+            mistakes.append(Nearby(matchup._replace(rules=replace(matchup.rules, **change)), change, 1))
+    for (game, change, changes), dealer in product(mistakes, [matchup.dealer, *suspects.dealers]):
+        if 0 < (changes := changes + (dealer is not matchup.dealer)) <= most_changes:
+            yield Nearby(game._replace(dealer=dealer), change, changes)
+
+
+def _likely_slips(rules: Rules) -> list[dict[str, Any]]:
+    """A program may lack a rule, but gains none of the extras by mistake."""
+    return [
+        {key: value}
+        for key, about in KEYS.items()
+        if not (
+            about.is_payout or ((about.is_extra or about.is_option) and getattr(rules, key) == about.fair)
+        )
+        for value in nearby_values(rules, key)
+    ]
+
+
+def _with_cards_put_back(matchup: Matchup) -> Exact | None:
+    if matchup.rules.split_hands > 1 or matchup.player.kind is Kind.BASIC:
+        return None
+    try:
+        return solve_matchup(matchup, deck=matchup.rules.deck._replace(replace=True)).exact()
+    except InputError:
+        return None
+
+
+def _might_fit(outcomes: Outcomes, matchup: Matchup, rough: Exact | None) -> bool:
+    """Whether the counts fit once the rough rates are moved towards them by the leeway."""
+    if not (rough and rough.rates):
+        return True
+    rules, rates = matchup.rules, rough.rates
+    leeway = LEEWAY * rules.target / fmean(rules.cards) / rules.deck.size
+    leeway += LEEWAY_FOR_PERFECT_PLAY * (Kind.OPTIMAL in (matchup.player.kind, matchup.dealer.kind))
+    gaps = [count / sum(outcomes) - share for count, share in zip(outcomes, rates.shares, strict=True)]
+    part = 0 if rules.replace else leeway / max(leeway, *map(abs, gaps))
+    win, tie, loss = (share + part * gap for share, gap in zip(rates.shares, gaps, strict=True))
+    return p_value(outcomes, rates._replace(win=win, tie=tie, loss=loss)) >= SIGNIFICANCE

@@ -1,0 +1,119 @@
+"""The positions of games that play themselves out, in layers that share their links.
+
+Many states meet the same removals: with 17 against 12 and with 18 against 11, cards that add up to 29 are
+gone. So a *layer* holds the removals of one sum, and a *node*, a state in a layer, has a position for each.
+A few of those can't arise, which costs less than telling them apart.
+"""
+
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim import limits
+from sim.exact.removals import Removals
+from sim.exact.unfolding import Graph, Integers, RanOutError, TooManyError, room_for, unfold
+from sim.game.deck import Deck
+from sim.model.table import COIN, DRAW, END, NOWHERE, Indices, Numbers, Table
+
+_HIGHEST = limits.TARGET + 1  # any card from this one up is a bust
+_MOST_GONE = 6 * _HIGHEST  # each seat's hand, and two such cards
+
+
+class Layers(NamedTuple):
+    # By node:
+    order: Indices  # in which each comes after its successors, and layers come whole
+    state: Indices
+    next: Numbers
+    layer: Indices
+    first: NDArray[np.intp]  # its first position; and after the last node's, how many there are
+    # By row, of which a layer's run from stop[layer + 1] to stop[layer]:
+    stop: Indices
+    removal: Indices
+    links: Indices  # [row, column]: a row of the successor's layer, or 0
+
+
+def layers_from(
+    table: Table, graph: Graph, deck: Deck, removals: Removals, states: Indices, drawn: Indices
+) -> tuple[Layers, NDArray[np.intp]]:
+    """All that these starts lead to, and the position of each. A fault that they can come to is raised."""
+    if deck.replace:
+        table.raise_any_fault()
+        each, one = np.arange(len(table), dtype=np.uint32), np.array([1, 0], np.uint32)
+        links = np.zeros((1, table.next.shape[1]), np.uint32)
+        layers = _layers(graph, each, each, table.next, np.zeros_like(each), one, one[1:], links)
+        return layers, layers.first[states]
+    if not table.faults:
+        # Only positions that do arise show whether the deck runs out, or the game is too large.
+        with suppress(RanOutError, TooManyError):
+            return _by_sum(graph, deck, removals, states, drawn)
+    return _by_state(table, graph, deck, removals, states, drawn)
+
+
+def _by_sum(
+    graph: Graph, deck: Deck, removals: Removals, states: Indices, drawn: Indices
+) -> tuple[Layers, NDArray[np.intp]]:
+    values, sums = _sums(deck.values)
+    starts = states, np.einsum("ij,j", removals.gone.take(drawn, axis=0), values)
+    room, endless = room_for(graph), deck._replace(counts=(3,) * len(deck.values))
+    nodes, stop = unfold(graph, endless, sums._replace(marks=sums.marks.copy()), starts, room)
+    state, gone, links = (each[: stop[0]] for each in room)
+    successors = np.where(links > 0, links.astype(np.int32), np.int32(NOWHERE))
+
+    # The layers make a table of their own, in which a card leads on wherever any node goes on with it.
+    most, draws = gone.max(initial=0), np.flatnonzero(graph.kinds[state] == DRAW)
+    layer = most - gone
+    kinds, reserved = np.full(most + 1, COIN, np.int8), np.zeros(most + 1, np.int8)
+    kinds[layer[draws]] = DRAW
+    np.maximum.at(reserved, layer[draws], graph.reserved[state[draws]])
+    rows, columns = np.nonzero((links[draws] > 0) & (graph.kinds[state] != END)[links[draws]])
+    onward = np.full((most + 1, links.shape[1]), NOWHERE, np.int32)
+    onward[layer[draws[rows]], columns] = layer[links[draws[rows], columns]]
+    of_layers = Graph(kinds, onward, reserved, np.ones(most + 1, bool), np.ones(most + 1, bool))
+
+    room = room_for(of_layers)
+    start_rows, stop = unfold(of_layers, deck, removals, (layer[nodes], drawn), room)
+    order = np.lexsort((state, layer)).astype(np.uint32)
+    layers = _layers(graph, order, state, successors, layer, stop, room.removal, room.next)
+    return layers, layers.first[nodes] + (start_rows - stop[layer[nodes] + 1])
+
+
+def _by_state(
+    table: Table, graph: Graph, deck: Deck, removals: Removals, states: Indices, drawn: Indices
+) -> tuple[Layers, NDArray[np.intp]]:
+    """Each state is a layer, of just the removals that it meets."""
+    room, each = room_for(graph), np.arange(len(table), dtype=np.uint32)
+    start_rows, stop = unfold(graph, deck, removals, (states, drawn), room)
+    table.raise_any_fault(stop[:-1] > stop[1:])
+    layers = _layers(graph, each, each, table.next, each, stop, room.removal, room.next)
+    return layers, layers.first[states] + (start_rows - stop[states + 1])
+
+
+def _layers(
+    graph: Graph,
+    order: Indices,
+    state: Indices,
+    successors: Numbers,
+    layer: Indices,
+    stop: Indices,
+    removal: Indices,
+    links: Indices,
+) -> Layers:
+    first = np.zeros(len(state) + 1, np.intp)
+    np.cumsum((stop[:-1] - stop[1:])[layer] * (graph.kinds[state] != END), out=first[1:])
+    if first[-1] > limits.PLAYOUT_POSITIONS:
+        raise TooManyError
+    return Layers(order, state, successors, layer, first, stop, removal, links)
+
+
+@lru_cache(maxsize=8)
+def _sums(cards: tuple[int, ...]) -> tuple[Integers, Removals]:
+    """What each column adds; and removals from an endless deck that are told apart by their sums."""
+    values, sums = np.minimum(cards, _HIGHEST), _MOST_GONE + 1
+    after = np.minimum(np.add.outer(np.arange(sums), values), _MOST_GONE).astype(np.uint32)
+    gone, trie = np.zeros((sums, len(cards) + 1), np.int16), np.zeros((sums, 2), np.uint32)
+    return np.append(values, 0).astype(np.int16), Removals(
+        gone, after, trie, np.array([sums], np.uint32), np.zeros(sums, np.uint32)
+    )
