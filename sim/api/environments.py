@@ -1,5 +1,6 @@
 """Any game as a Gymnasium environment. It steps through the game's table, and holds no rule of its own."""
 
+from functools import lru_cache
 from typing import Any, cast
 
 import numpy as np
@@ -25,6 +26,13 @@ from sim.prose import listed
 Info = dict[str, Any]
 
 
+def _arena(matchup: Matchup) -> episodes.Arena:
+    return episodes.arena_of(tabulate_open_story(matchup), matchup.rules)
+
+
+_kept_arena = lru_cache(maxsize=2)(_arena)  # trainers make many environments, and a casino's takes seconds
+
+
 class _Games:
     """What a single environment and a vector of them share."""
 
@@ -38,7 +46,7 @@ class _Games:
             )
         if not (matchup.dealer.built_in and deck_surely_lasts(rules)):
             solve_matchup(matchup)  # which refuses a game that could fail, however it is played
-        self.rules, self.arena = rules, episodes.arena_of(tabulate_open_story(matchup), rules)
+        self.rules, self.arena = rules, (_kept_arena if matchup.dealer.built_in else _arena)(matchup)
         self.sizes = observation_sizes(rules.target, rules.cards[-1], bool(rules.options))
         self.actions = len(Move) if rules.options else 2
         self.masks = np.unpackbits(

@@ -84,7 +84,7 @@ class DealersTurn:
         while waiting:
             *_, hand = heapq.heappop(waiting)
             steps[hand] = list(self._steps(hand, reached[hand]))
-            self.rows.spend(len(steps[hand]) + len(hand.cards) // 8 + len(self._stances) / STANCES_TO_A_STATE)
+            self.rows.spend(len(steps[hand]) + len(hand.cards) + len(self._stances) / STANCES_TO_A_STATE)
             for stances, _, successors in steps[hand]:
                 for each in filter(None, successors):
                     if each not in reached:

@@ -173,5 +173,5 @@ class Walk:
 
 def _weight(node: Node, label: Label) -> int:
     """How many plain states this one costs. Remembered cards take room, and so does an unfair coin."""
-    cards = len(node.state.player.cards) + len(node.state.dealer.cards) if isinstance(node, Dealt) else 0
-    return 1 + cards // 8 + (0 if label.kind != COIN or label.chance == 0.5 else 8)
+    cards = len(node.state.player.cards) if isinstance(node, Dealt) else 0
+    return 1 + (cards // 8) ** 3 + (0 if label.kind != COIN or label.chance == 0.5 else 8)
