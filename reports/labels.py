@@ -1,10 +1,11 @@
-"""What tells one result from another, in tables and charts alike."""
+"""What tells one result from another, in tables and plots alike."""
 
 from collections.abc import Sequence
 from typing import Protocol
 
 from sim.game.keys import spelled
 from sim.policy.strategy import Matchup
+from sim.prose import named
 from sim.stats.results import Run, Solved
 
 Results = Sequence[Run | Solved]
@@ -24,6 +25,13 @@ def names(matchup: Matchup) -> dict[str, str]:
     return {"rules": rules.name, **settings, **seats, **count}
 
 
+def seated(matchup: Matchup) -> str:
+    """`Matchup.label`, with its names marked."""
+    return (
+        f"{named(matchup.rules.label)} with {named(matchup.player.name)} against {named(matchup.dealer.name)}"
+    )
+
+
 def varying(results: Sequence[About]) -> list[str]:
     """The headings under which the results differ."""
     rows = [names(result.matchup) for result in results]
@@ -35,7 +43,9 @@ def label(matchup: Matchup, columns: Sequence[str]) -> str:
     """The names under those headings, in a few words."""
     prefixes = {"rules": "", "strategy": "", "dealer": "dealer ", "count": "count "}
     return ", ".join(
-        prefixes.get(key, f"{key}=") + name for key, name in names(matchup).items() if key in columns
+        prefixes[key] + named(name) if key in prefixes else f"{key}={name}"
+        for key, name in names(matchup).items()
+        if key in columns
     )
 
 
@@ -43,4 +53,4 @@ def shared_title(results: Sequence[About], shown: Sequence[str]) -> str:
     """What the results have in common, apart from the columns that are shown."""
     matchup = results[0].matchup
     shared = [column for column in names(matchup) if column not in shown]
-    return f"player {matchup.player.name}" if shared == ["strategy"] else label(matchup, shared)
+    return f"player {named(matchup.player.name)}" if shared == ["strategy"] else label(matchup, shared)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from sim.game.rules import KEYS
 from sim.game.variants import in_words
-from sim.policy.strategy import Strategy
-from sim.prose import counted, listed
+from sim.policy.strategy import Strategy, stand_at
+from sim.prose import counted, listed, named
 from sim.reports.labels import label, varying
 from sim.stats.results import ROUNDING, Run, Solved, known_edge
 
@@ -42,6 +42,18 @@ def rate_or_blank(fraction: float | None, digits: int = 2) -> str:
     return "" if fraction is None else percent(fraction, digits)
 
 
+def source_of(results: Sequence[Run | Solved]) -> str:
+    """Completes "the share of ...", for the rates that a table of these results shows."""
+    games = {result.games for result in results if isinstance(result, Run)}
+    return (
+        "all games, exactly"
+        if not games
+        else counted(max(games), "dealt game")
+        if len(games) == 1
+        else "dealt games"
+    )
+
+
 def who_is_favoured(results: Sequence[Run | Solved]) -> str:
     """About one game's results; of several, about the one that is best for the player."""
     best = min(results, key=known_edge)
@@ -51,15 +63,15 @@ def who_is_favoured(results: Sequence[Run | Solved]) -> str:
         low, high = best.edge_interval
         verdict = "is too close to call" if low <= 0 <= high else verdict.replace(" by ", " by about ")
     if len(results) == 1:
-        return f"With {matchup.player_name}, {matchup.game} {verdict}."
+        return f"With {named(matchup.player_name)}, {named(matchup.game)} {verdict}."
     equals = sum(known_edge(each) - edge < ROUNDING for each in results)
     if equals == len(results):
-        return f"In all {equals:,} rows alike, {matchup.rules.name} {verdict}."
-    seats = f"{matchup.player_name} against {matchup.dealer_name}"
+        return f"In all {equals:,} rows alike, {named(matchup.rules.name)} {verdict}."
+    seats = f"{named(matchup.player_name)} against {named(matchup.dealer_name)}"
     seats += f", level with {counted(equals - 1, 'other row')}" if equals > 1 else ""
     is_one_dealer = all(each.matchup.dealer == matchup.dealer for each in results)
     game = matchup.game if is_one_dealer else matchup.rules.label
-    return f"At its best for the player ({seats}), {game} {verdict}."
+    return f"At its best for the player ({seats}), {named(game)} {verdict}."
 
 
 def range_of(results: Sequence[Run | Solved]) -> str:
@@ -74,22 +86,24 @@ def range_of(results: Sequence[Run | Solved]) -> str:
 
 
 def dealer_in_words(dealer: Strategy) -> str:
-    return _DEALERS.get(dealer.known_as, f"the dealer plays {dealer.name}")
+    return _DEALERS.get(dealer.known_as, f"the dealer plays {named(dealer.name)}")
 
 
 def cause_in_words(why: "Bias", key: str) -> str:
-    matchup, instead = why.matchup, f"not stand-at-{why.threshold}"
+    matchup, instead = why.matchup, f"not {named(stand_at(why.threshold).name)}"
     if key == "strategy":
-        return f"the player plays {matchup.player.name}, {instead}"
+        return f"the player plays {named(matchup.player.name)}, {instead}"
     if key == "dealer":
-        return _DEALERS.get(matchup.dealer.known_as, f"the dealer plays {matchup.dealer_name}, {instead}")
+        return _DEALERS.get(
+            matchup.dealer.known_as, f"the dealer plays {named(matchup.dealer_name)}, {instead}"
+        )
     return in_words(matchup.rules, key)
 
 
 def main_cause(why: "Bias") -> str:
     """The game's lean, and the cause that does most to bring it about."""
     edge = why.exact.dealer_edge
-    lean = f"With {why.matchup.player.name}, {why.matchup.game} {favours(edge)}"
+    lean = f"With {named(why.matchup.player.name)}, {named(why.matchup.game)} {favours(edge)}"
     if abs(edge) < ROUNDING:
         return f"{lean}."
     cause = max(why.causes, key=lambda cause: cause.share * edge)
@@ -112,8 +126,8 @@ def _in_points(cause: "Cause") -> str:
 def toughest_dealer(field: Sequence["Standing"]) -> str:
     """About dealers that met one player."""
     first = [standing for standing in field if standing.rank == 1]
-    names = listed(standing.run.matchup.dealer_name for standing in first)
-    player = first[0].run.matchup.player_name
+    names = listed(named(standing.run.matchup.dealer_name) for standing in first)
+    player = named(first[0].run.matchup.player_name)
     if len(first) > 1 and any(standing.too_close_to_call for standing in first):
         return f"Against {player}, the toughest dealer is too close to call between {names}."
     subject = f"dealer is {names}" if len(first) == 1 else f"dealers are {names}"
@@ -126,4 +140,4 @@ def cost_of_ties(why: "Bias", other: Solved) -> str:
         "Giving ties to the dealer" if other.matchup.rules.ties == "dealer" else "Calling equal totals a tie"
     )
     edges = f"from {percent(why.exact.dealer_edge)} to {percent(other.exact.dealer_edge)}"
-    return f"{reading} would move the dealer's edge in {why.matchup.game} {edges}."
+    return f"{reading} would move the dealer's edge in {named(why.matchup.game)} {edges}."

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable
 
+_OPENS, _CLOSES = "\ufdd0", "\ufdd1"  # which Unicode keeps for a program's own use
+_NO_MARKS = str.maketrans("", "", _OPENS + _CLOSES)
+
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
     """The items as in a sentence: `2 and 4`, or `3, 7, and 4`."""
@@ -16,6 +19,18 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def named(name: str) -> str:
+    """A game's or a strategy's name in a sentence, marked so that a page or a plot can set it off."""
+    return f"{_OPENS}{name.translate(_NO_MARKS)}{_CLOSES}"
+
+
+def by_names(text: str) -> list[str]:
+    """The text in parts, of which every second one is a name."""
+    return re.split(f"{_OPENS}([^{_OPENS}{_CLOSES}]*){_CLOSES}", text)
+
+
 def printable(text: str) -> str:
-    """The text with control characters spelled out, so that a name can't steer the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: ascii(match[0]).strip("'"), text)
+    """Without marks, and with control characters spelled out, so that a name can't steer the terminal."""
+    return re.sub(
+        r"[\x00-\x1f\x7f-\x9f]", lambda match: ascii(match[0]).strip("'"), text.translate(_NO_MARKS)
+    )

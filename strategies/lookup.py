@@ -1,6 +1,5 @@
 """Finding the strategy that a user means."""
 
-import inspect
 import os
 import re
 from collections.abc import Mapping
@@ -14,9 +13,10 @@ from sim.errors import InputError, unknown
 from sim.game.machine import Seat
 from sim.game.values import hyphenated
 from sim.policy.blame import blame
+from sim.policy.descriptions import described
 from sim.policy.functions import from_function
 from sim.policy.observations import predicting
-from sim.policy.strategy import Decide, Kind, Strategy, stand_at
+from sim.policy.strategy import Decide, Strategy, stand_at
 from sim.strategies.built_in import BUILT_IN
 from sim.strategies.python_files import function_in
 
@@ -36,10 +36,6 @@ Source: TypeAlias = (
 )
 
 ENTRY_POINTS = "sim.strategies"
-_SOLVED = {
-    Kind.BASIC: "Plays the best chart by total, pair and upcard.",
-    Kind.OPTIMAL: "Makes the move that is exactly best.",
-}
 
 
 class Listing(NamedTuple):
@@ -116,7 +112,7 @@ def catalogue() -> list[Listing]:
     built_in = BUILT_IN["dealer"] | BUILT_IN["player"]
     for name, strategy in built_in.items():
         seats = [seat for seat in BUILT_IN if name in BUILT_IN[seat]]
-        description = _SOLVED.get(strategy.kind) or _summary(strategy.decide)
+        description = described(strategy)
         listings.append(Listing(name, "both" if len(seats) == 2 else seats[0], "built-in", description))
     return listings + [_listing(entry) for name, entry in _installed().items() if name not in built_in]
 
@@ -143,7 +139,7 @@ def _listing(entry: "EntryPoint") -> Listing:
     seats, description = [], ""
     for seat in BUILT_IN:
         try:
-            description = _summary(_from_entry_point(entry, seat).decide)
+            description = described(_from_entry_point(entry, seat))
             seats.append(seat)
         except InputError as error:
             description = description if seats else str(error)
@@ -151,7 +147,3 @@ def _listing(entry: "EntryPoint") -> Listing:
     return Listing(
         hyphenated(entry.name), seat_names, entry.dist.name if entry.dist else "installed", description
     )
-
-
-def _summary(function: object) -> str:
-    return (inspect.getdoc(function) or "").partition("\n")[0]

@@ -1,63 +1,62 @@
-"""What a report says about one game: its findings, then a chart and a table for each question."""
+"""What a report says about one game: its findings, and then a section for each question."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
 
 from sim.analyses.bias import Bias
+from sim.analyses.chart import Chart
 from sim.analyses.compare import Standing, by_player
 from sim.analyses.count import Counted
 from sim.analyses.study import Study, chances_ahead
+from sim.prose import counted, named
 from sim.reports import plots, sentences
+from sim.reports.labels import About, seated
+from sim.reports.page import introductions
 from sim.reports.sentences import percent, rate_or_blank
 from sim.reports.sheet import Block, Sheet
 from sim.reports.sheets import balance, bias, chart, compare, count, odds
-from sim.stats.results import Row, Run, Solved, base_row, known_rates, names_row
+from sim.stats.results import Row, Run, Solved, base_row, known_edge, known_rates, names_row
+
+UPCARDS_TO_A_SHEET = 10  # which fit on a phone
 
 
 class Section(NamedTuple):
-    name: str  # of its files
+    name: str  # of its anchor and its files
     heading: str
-    plot: plots.Plot
+    lead: str
+    plot: plots.Plot | None
     blocks: Sequence[Block]
     rows: Sequence[Row]  # for its CSV file
+    more_rows: Mapping[str, Sequence[Row]] = {}  # for further ones, by name
 
 
-def findings(study: Study) -> str:
-    win, tie, loss, _ = (percent(rate, 1) for rate in known_rates(study.run) or study.run.rates)
-    found = [
-        bias.summary(study.bias),
-        bias.noticing(study.bias),
-        f"The player wins {win} of games, ties {tie} and loses {loss}.",
-    ]
+def findings(study: Study) -> list[str]:
+    """The answer, and then the figures behind it."""
+    run = study.run
+    win, tie, loss, _ = (percent(rate, 1) for rate in known_rates(run) or run.rates)
+    source = "Solved exactly" if run.exact and run.exact.rates else f"In {counted(run.games, 'dealt game')}"
+    found = [f"{source}, the player wins {win} of games, ties {tie} and loses {loss}."]
     if study.grid:
         found.append(f"With perfect play, the game {sentences.favours(study.grid.exact.dealer_edge)}.")
-    found.append(sentences.toughest_dealer(by_player(study.standings)[0]))
     if study.counting:
         found += ["All of that is from a fresh shoe.", count.verdict([study.counting])]
-    return " ".join(filter(None, found))
+    return [sentences.main_cause(study.bias), " ".join(found)]
 
 
 def sections(study: Study) -> Iterator[Section]:
-    yield _about_runs("rates", "Win, tie and loss by strategy", plots.outcome_bars, study.players)
-    yield _about_runs("thresholds", "When to stand", plots.threshold_curve, study.thresholds)
+    yield _about_the_game(study)
+    yield _about_players(study.players)
+    yield _about_thresholds(study.thresholds)
     yield _about_bias(study.bias)
     if chances := chances_ahead(study.bias):
         yield _about_staying_ahead(study.bias, chances)
-    remedies = study.remedies
-    yield Section(
-        "fair",
-        "What would make it fair",
-        plots.remedies(remedies),
-        list(balance.blocks(remedies)),
-        [each.row() for each in remedies],
-    )
-    yield _about_dealers(study.standings)
-    if best := study.grid:
-        yield Section(
-            "optimal", "Perfect play", plots.move_grid(best), [chart.legend(best)], best.chart_rows()
-        )
+    yield _about_fairness(study)
+    yield _about_dealers(study)
+    if study.grid:
+        yield _about_perfect_play(study.grid)
     if study.counting:
         yield _about_counting(study.counting)
     yield _about_endings(study.run)
@@ -66,16 +65,69 @@ def sections(study: Study) -> Iterator[Section]:
         yield _about_ties(study.bias, study.other_ties)
 
 
-def _about_runs(name: str, heading: str, plot: Callable[[list[Run]], plots.Plot], runs: list[Run]) -> Section:
-    return Section(name, heading, plot(runs), [odds.runs_sheet(runs), odds.method(runs)], _timeless(runs))
+def _about_the_game(study: Study) -> Section:
+    rules = introductions.rules_sheet(study.matchup)
+    blocks = [rules, introductions.cast_sheet(study, "player"), introductions.cast_sheet(study, "dealer")]
+    rows = [{"rule": key, "value": value} for _, key, value in rules.rows]
+    return Section(
+        "rules",
+        f"How {_game(study)} is played",
+        introductions.game_in_a_line(study.matchup),
+        None,
+        blocks,
+        rows,
+    )
+
+
+def _about_players(runs: list[Run]) -> Section:
+    lead = "These games were dealt, so their rates may differ a little from the exact ones."
+    return Section(
+        "rates",
+        f"Wins, ties and losses in {_game(runs[0])}",
+        lead,
+        plots.outcome_bars(runs),
+        _dealt(runs),
+        _timeless(runs),
+    )
+
+
+def _about_thresholds(runs: list[Run]) -> Section:
+    best = min(runs, key=known_edge)
+    lead = (
+        "Each of these players hits below one total, and otherwise stands. The dealer's edge is smallest "
+        f"against {named(best.matchup.player.name)}, at {percent(known_edge(best))}."
+    )
+    return Section(
+        "thresholds",
+        f"When to stand in {_game(best)}",
+        lead,
+        plots.threshold_curve(runs),
+        _dealt(runs),
+        _timeless(runs),
+    )
+
+
+def _dealt(runs: list[Run]) -> list[Block]:
+    sheet = odds.runs_sheet(runs)
+    return [
+        replace(sheet, title=f"Dealt games of {sheet.title}"),
+        odds.method(runs),
+    ]
 
 
 def _about_bias(why: Bias) -> Section:
     shares = [*why.causes, ("total", why.exact.dealer_edge, None)]
     game = names_row(why.matchup)
     rows = [game | {"cause": key, "share": share, "edge_without": rest} for key, share, rest in shares]
+    edges = [game | {"strategy": player, "dealer_edge": edge} for player, edge in bias.edges_against(why)]
+    lead = (
+        "If both seats played alike under the same rules, the game would be exactly fair. "
+        "Each way in which it differs from that is a cause, with a share of the dealer's edge. "
+    )
+    lead += sentences.give_and_take(why) if why.matchup.rules.options else ""
     blocks: list[Block] = [bias.causes_sheet(why), bias.SHARES, bias.edges_sheet(why)]
-    return Section("bias", "Where the bias comes from", plots.waterfall(why), blocks, rows)
+    heading = f"Where the bias of {_game(why)} comes from"
+    return Section("bias", heading, lead.strip(), plots.waterfall(why), blocks, rows, {"edges": edges})
 
 
 def _about_staying_ahead(why: Bias, chances: dict[int, float]) -> Section:
@@ -83,20 +135,55 @@ def _about_staying_ahead(why: Bias, chances: dict[int, float]) -> Section:
     figures = [[f"{hands:,}", percent(chance)] for hands, chance in chances.items()]
     sheet = Sheet(f"{source}, with flat bets and no end to the bankroll", ["hands", "ahead"], figures, 0)
     rows = [names_row(why.matchup) | {"hands": hands, "ahead": chance} for hands, chance in chances.items()]
+    lead = f"Luck hides an edge at first. {bias.noticing(why)}".strip()
     plot = plots.chance_ahead(why.matchup.game, chances)
-    return Section("ahead", "The chance of being ahead", plot, [sheet], rows)
+    return Section("ahead", f"The chance of being ahead in {_game(why)}", lead, plot, [sheet], rows)
 
 
-def _about_dealers(standings: Sequence[Standing]) -> Section:
+def _about_fairness(study: Study) -> Section:
+    found = study.remedies
+    lead = f"The game was solved for {named(found[0].before.player.name)} with one or two rules changed."
+    rows = [each.row() for each in found]
+    return Section(
+        "fair",
+        f"What would make {_game(study.run)} fair",
+        lead,
+        plots.remedies(found),
+        list(balance.blocks(found)),
+        rows,
+    )
+
+
+def _about_dealers(study: Study) -> Section:
+    standings = study.standings
+    lead = sentences.toughest_dealer(by_player(standings)[0])
+    if study.matchup.rules.split_hands > 1:
+        lead += " Splits are slow to solve, so the other players meet only the first dealer."
     blocks: list[Block] = [compare.sheet(by_player(standings)[:1]), compare.legend(standings)]
-    plot = plots.heat_map(standings)
-    return Section("dealers", "Players against dealers", plot, blocks, _timeless(standings))
+    heading = f"Players against dealers in {named(study.run.matchup.rules.label)}"
+    return Section("dealers", heading, lead, plots.heat_map(standings), blocks, _timeless(standings))
+
+
+def _about_perfect_play(grid: Chart) -> Section:
+    lead = f"The best move for each hand. The game then {sentences.favours(grid.exact.dealer_edge)}."
+    blocks: list[Block] = [*chart.narrow_grids(grid, UPCARDS_TO_A_SHEET, merged=True), chart.legend(grid)]
+    return Section(
+        "optimal", f"Perfect play in {_game(grid)}", lead, plots.move_grid(grid), blocks, grid.chart_rows()
+    )
 
 
 def _about_counting(result: Counted) -> Section:
-    rows = [names_row(result.run.matchup) | level for level in result.row()["by_count"]]
+    row = _timeless([result])[0]
+    levels = [names_row(result.run.matchup) | level for level in row.pop("by_count")]
     (plot,) = plots.edges_by_count([result])
-    return Section("counting", "Counting cards", plot, list(count.blocks([result])), rows)
+    lead = (
+        "A counter adds up a tag for each card that is seen, and bets more when the rest favour "
+        "the player. The true count is that sum for each deck unseen."
+    )
+    blocks = list(count.blocks([result]))
+    return Section(
+        "counting", f"Counting cards in {_game(result.run)}", lead, plot, blocks, levels, {"winnings": [row]}
+    )
 
 
 def _about_endings(run: Run) -> Section:
@@ -105,12 +192,15 @@ def _about_endings(run: Run) -> Section:
     table = games.add_suffix("_games").join(shares).reset_index(names="total")
     rows = [dict(zip(table.columns, row, strict=True)) for row in table.itertuples(index=False)]
     figures = [[str(row["total"]), percent(row["player"]), percent(row["dealer"])] for row in rows]
-    sheet = Sheet(f"Share of games, {run.matchup.label}", ["final total", "player", "dealer"], figures)
+    sheet = Sheet(
+        f"Share of dealt games, {seated(run.matchup)}", ["final total", "player", "dealer"], figures
+    )
     rules = run.matchup.rules
-    blocks: list[Block] = [sheet]
+    lead = "The total on which each seat finishes. The dealer's hand isn't played once the game is decided."
     if (has_splits := rules.split_hands > 1) or rules.dealer_peeks:
-        blocks.append("The player has no one total after a split, or when the dealer's peek ends the game.")
-    return Section("endings", "How games end", plots.final_totals(shares, has_splits), blocks, rows)
+        lead += " The player has no one total after a split, or when the dealer's peek ends the game."
+    plot = plots.final_totals(run.matchup.game, shares, has_splits)
+    return Section("endings", f"How games of {_game(run)} end", lead, plot, [sheet], rows)
 
 
 def _games_by_final_total(run: Run) -> pd.DataFrame:
@@ -138,18 +228,39 @@ def _about_convergence(runs: Sequence[Run]) -> Section:
         [f"{run.games:,}", *(percent(edge, 3) for edge in (run.rates.dealer_edge, *run.edge_interval))]
         for run in runs
     ]
-    sheet = Sheet("The dealer's edge and its 95% interval", ["games", "estimate", "low", "high"], figures, 0)
-    return Section("convergence", "Convergence", plots.convergence(runs), [sheet], _timeless(runs))
+    sheet = Sheet("The dealt edge and its 95% interval", ["games", "estimate", "low", "high"], figures, 0)
+    lead = "The more games are dealt, the nearer their edge comes to the exact one."
+    return Section(
+        "convergence",
+        f"How many games of {_game(runs[0])} it takes",
+        lead,
+        plots.convergence(runs),
+        [sheet],
+        _timeless(runs),
+    )
 
 
 def _about_ties(why: Bias, other: Solved) -> Section:
     readings = {each.matchup.rules.ties: each for each in (why, other)}
     rows = [base_row(each.matchup, each.exact) | {"rule_ties": ties} for ties, each in readings.items()]
-    figures = [[ties, *map(rate_or_blank, each.exact.figures)] for ties, each in readings.items()]
-    sheet = Sheet("Exact odds", ["ties", *odds.RATES], figures)
-    return Section("ties", "The other reading of ties", plots.tie_readings(why, other), [sheet], rows)
+    shown = slice(0 if why.exact.rates else -1, None)  # where pairs are split, only the edge is solved
+    figures = [[ties, *map(rate_or_blank, each.exact.figures[shown])] for ties, each in readings.items()]
+    sheet = Sheet("Exact odds", ["ties", *odds.RATES[shown]], figures)
+    lead = "Rules often leave open who wins when the totals are equal. Here is the game read either way."
+    return Section(
+        "ties",
+        f"The other reading of ties in {_game(why)}",
+        lead,
+        plots.tie_readings(why, other),
+        [sheet],
+        rows,
+    )
 
 
-def _timeless(results: Iterable[Run | Standing]) -> list[Row]:
+def _timeless(results: Iterable[Run | Standing | Counted]) -> list[Row]:
     """Rows without the time taken, so that one seed always writes the same file."""
     return [{key: value for key, value in each.row().items() if key != "seconds"} for each in results]
+
+
+def _game(result: About) -> str:
+    return named(result.matchup.game)

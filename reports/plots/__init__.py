@@ -1,7 +1,7 @@
 """Plots in one style. Each function gives a `Plot`, and `render` draws them as one picture."""
 
 from sim.reports.plots import backend as backend  # before anything imports Matplotlib
-from sim.reports.plots.canvas import Plot, figure_of, render
+from sim.reports.plots.canvas import Plot, figure_of, narrowed, render
 from sim.reports.plots.choosing import plots_of
 from sim.reports.plots.counts import edges_by_count
 from sim.reports.plots.evenings import chance_ahead
@@ -20,6 +20,7 @@ __all__ = [
     "final_totals",
     "heat_map",
     "move_grid",
+    "narrowed",
     "outcome_bars",
     "plots_of",
     "remedies",

@@ -16,15 +16,16 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from sim.prose import printable
+from sim.prose import by_names, printable
 
 # Okabe and Ito's colours, which stay distinct under colour blindness. Blue is always good for the player.
 PLAYER, DEALER, NEUTRAL, INK = "#0072B2", "#D55E00", "#BBBBBB", "#222222"
 MOVE_COLOURS = {"H": "#F0B44C", "S": "#8CC8EE", "D": "#2FB592", "P": "#F7EF86", "R": "#D993B9"}
 SERIES = list(zip([PLAYER, DEALER, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", INK], "osD^vPX", strict=True))
 
-WIDTH = 6.6  # inches: narrow enough for the text to be legible on a phone
-DOTS_PER_INCH, MOST_DOTS = 200, 5000
+WIDTH, NARROW = 6.6, 4.2  # inches. At the second, 10-point text is 11 pixels high on a phone
+DOTS_ACROSS, MOST_DOTS = 1320, 5000  # for one plot, and for a whole picture
+_LETTERS_TO_AN_INCH = 12.5  # at 10 points
 
 _STYLE: dict[str, Any] = {
     "font.size": 11,
@@ -56,6 +57,11 @@ class _ShownInNotebooks(Figure):
         return picture_of(self, "png"), {"width": round(100 * self.get_figwidth())}
 
 
+def narrowed(plot: Plot) -> Plot:
+    """For a phone. Legends and labels take more lines there. A plot that asks for more width keeps it."""
+    return plot._replace(width=NARROW, height=plot.height + 0.3) if plot.width == WIDTH else plot
+
+
 def render(plots: Sequence[Plot], file_format: str) -> bytes:
     """The plots as one picture, in PNG, SVG or PDF. It needs no display."""
     return picture_of(figure_of(plots), file_format)
@@ -66,7 +72,7 @@ def figure_of(plots: Sequence[Plot]) -> Figure:
     across = math.ceil(math.sqrt(len(plots)))
     down = math.ceil(len(plots) / across)
     width = max(plot.width for plot in plots)
-    titles = [wrapped(plot.title.removesuffix("."), int(width * 9.2), lines=6) for plot in plots]
+    titles = [wrapped(_quoted(plot.title).removesuffix("."), int(width * 9), lines=8) for plot in plots]
     height = max(plot.height for plot in plots) + 0.1 + 0.22 * lines_in(titles)
     with _styled():
         figure = _ShownInNotebooks(figsize=(across * width, down * height), layout="constrained")
@@ -79,7 +85,7 @@ def figure_of(plots: Sequence[Plot]) -> Figure:
 
 def picture_of(figure: Figure, file_format: str) -> bytes:
     picture = io.BytesIO()
-    dots = min(DOTS_PER_INCH, MOST_DOTS / max(figure.get_size_inches()))
+    dots = min(DOTS_ACROSS / min(WIDTH, figure.get_figwidth()), MOST_DOTS / max(figure.get_size_inches()))
     with _styled():  # ticks are made only now
         figure.savefig(picture, format=file_format, dpi=dots, metadata=_UNDATED[file_format])
     return picture.getvalue()
@@ -92,6 +98,31 @@ def _styled() -> Iterator[None]:
     with _styling, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
+
+
+def _quoted(text: str) -> str:
+    return "".join(
+        f"\u201c{part}\u201d" if number % 2 else part for number, part in enumerate(by_names(text))
+    )
+
+
+def _letters_across(axes: Axes) -> int:
+    """That fit across the whole plot."""
+    return int(_LETTERS_TO_AN_INCH * axes.figure.bbox.width / axes.figure.dpi)
+
+
+def caption(axes: Axes, text: str) -> None:
+    """Under the title."""
+    axes.set_title(wrapped(text, _letters_across(axes) - 16), loc="left", size=10)
+
+
+def footnote(axes: Axes, text: str) -> None:
+    axes.figure.supxlabel(wrapped(text, _letters_across(axes), lines=4), x=0.015, ha="left", size=10)
+
+
+def label_below(axes: Axes, text: str) -> None:
+    """For the x axis of bars, whose names leave it too little room of its own."""
+    axes.set_xlabel(wrapped(text, _letters_across(axes) - 28, lines=4))
 
 
 def parted(axes: Axes, down: int, across: int, **options: Any) -> Any:
@@ -116,6 +147,15 @@ def label_beside(axes: Axes, x: float, y: float, text: str, size: int = 11) -> N
     axes.annotate(text, (x, y), (4, 0), textcoords="offset points", va="center", size=size)
 
 
+def leave_room(axes: Axes, ends: Sequence[float]) -> None:
+    """For bars that end at these, each with a figure on its right."""
+    low, high = min(ends), max(*ends, min(ends) + 0.001)
+    room = 0.55 if _letters_across(axes) < 60 else 0.25
+    axes.set_xlim(low - 0.03 * (high - low), high + room * (high - low))
+    axes.locator_params(axis="x", nbins=3 if room > 0.5 else 6)
+    axes.xaxis.set_major_formatter(percentages())
+
+
 def lines_in(labels: Sequence[str]) -> int:
     return max((label.count("\n") + 1 for label in labels), default=1)
 
@@ -128,8 +168,23 @@ def percentages() -> FuncFormatter:
     return FuncFormatter(lambda fraction, _: f"{round(100 * fraction, 8):zg}%")
 
 
+def short_numbers() -> FuncFormatter:
+    """Such as 10k and 1M."""
+
+    def short(number: float, _: object) -> str:
+        thousands = min(4, int(math.log10(max(1, number))) // 3)
+        return f"{number / 1000**thousands:g}{' kMBT'[thousands]}".strip()
+
+    return FuncFormatter(short)
+
+
 def legend_below(axes: Axes, entries: Mapping[str, Any], columns: int = 3) -> None:
-    axes.figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
+    room = _letters_across(axes) - 7  # less a key
+    names = [wrapped(name, room) for name in entries]
+    columns = max(1, min(columns, (room + 7) // (max(map(len, names), default=0) + 7)))
+    axes.figure.legend(
+        list(entries.values()), names, loc="outside lower center", ncols=columns, columnspacing=1.2
+    )
 
 
 def rows_named(axes: Axes, labels: Sequence[str]) -> None:

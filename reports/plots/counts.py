@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from sim.analyses.count import Counted
+from sim.prose import named
 from sim.reports.labels import shared_title
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
@@ -42,8 +43,8 @@ def _edge_by_count(result: Counted) -> Plot:
                 )
             below.bar(levels[side], shares[side], color=colour)
         axes.axhline(0, color=INK, lw=0.8)
-        axes.set_title(canvas.wrapped(shared_title([run], []), 70), loc="left", size=10)
-        axes.legend(entries.values(), entries)
+        canvas.caption(axes, shared_title([run], []))
+        canvas.legend_below(axes, entries)
         for part, name in (axes, "the dealer's edge"), (below, "games"):
             part.grid(axis="y")
             part.set_ylabel(name)
@@ -53,8 +54,8 @@ def _edge_by_count(result: Counted) -> Plot:
 
     good = share_in_favour(result)
     found = (
-        f"the player has the edge in {percent(good, 1)} of games"
+        f"the player has the edge in {percent(good, 1)} of dealt games"
         if good
         else "no count is shown to favour the player"
     )
-    return Plot(f"With {count_name(result)}, {found}", draw, height=4.8)
+    return Plot(f"In {named(run.matchup.rules.name)} with {count_name(result)}, {found}", draw, height=4.8)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from sim.analyses.evening import Evenings
+from sim.prose import named
 from sim.reports.labels import shared_title
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
@@ -52,7 +53,7 @@ def bankrolls(result: Evenings) -> Plot:
         axes.set(xlim=(0, marks[-1]), ylim=(bottom - width, top + width), xlabel="hands", ylabel="bankroll")
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-        axes.set_title(canvas.wrapped(shared_title([result], []), 50), loc="left", size=10)
+        canvas.caption(axes, shared_title([result], []))
         beside.set_xlabel("evenings")
         beside.xaxis.set_major_formatter(canvas.percentages())
         canvas.legend_below(axes, entries)
@@ -66,8 +67,10 @@ def chance_ahead(game: str, chances: Mapping[int, float]) -> Plot:
         axes.set(ylim=(0, max(0.55, 1.05 * max(chances.values()))), xlabel="hands, with flat bets")
         axes.set_ylabel("the chance of being ahead")
         axes.grid(axis="y")
-        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        axes.xaxis.set_major_formatter(canvas.short_numbers())
         axes.yaxis.set_major_formatter(canvas.percentages())
 
     hands = min(chances, key=lambda hands: abs(hands - 100))
-    return Plot(f"In {game}, {percent(chances[hands], 0)} of players are ahead after {hands:,} hands", draw)
+    return Plot(
+        f"In {named(game)}, {percent(chances[hands], 0)} of players are ahead after {hands:,} hands", draw
+    )

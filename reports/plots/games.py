@@ -10,19 +10,22 @@ from matplotlib.patches import Patch
 
 from sim.analyses.bias import Bias
 from sim.analyses.compare import Standing, by_player
+from sim.prose import named
 from sim.reports.plots.canvas import (
     DEALER,
     INK,
     PLAYER,
     Plot,
+    label_below,
     label_beside,
+    leave_room,
     legend_below,
     lines_in,
-    percentages,
     rows_named,
     wrapped,
 )
-from sim.reports.plots.grids import edge_grid
+from sim.reports.plots.grids import banded_grid
+from sim.reports.plots.rankings import edge_bars
 from sim.reports.sentences import cause_in_words, cost_of_ties, main_cause, percent, points, toughest_dealer
 from sim.reports.sheets.compare import dealer_label
 from sim.stats.results import Solved, known_edge
@@ -32,7 +35,7 @@ def waterfall(why: Bias) -> Plot:
     """From the fair game to the real one, a cause at a time."""
     edge, shares = why.exact.dealer_edge, [cause.share for cause in why.causes]
     starts = [0.0, *accumulate(shares)]
-    causes = [wrapped(cause_in_words(why, cause.key), 26) for cause in why.causes]
+    causes = [wrapped(cause_in_words(why, cause.key), 22, lines=4) for cause in why.causes]
     labels = [f"a fair game: both\nstand at {why.threshold}", *causes, "the real game"]
 
     def draw(axes: Axes) -> None:
@@ -44,15 +47,12 @@ def waterfall(why: Bias) -> Plot:
             label_beside(axes, max(start, start + length), row, text)
         axes.vlines(starts, np.arange(len(starts)) + 0.3, np.arange(len(starts)) + 0.7, color=INK, lw=0.8)
         axes.axvline(0, color=INK, lw=0.8)
-        low, high = min(starts), max(*starts, min(starts) + 0.001)
-        axes.set_xlim(low - 0.03 * (high - low), high + 0.22 * (high - low))
+        leave_room(axes, starts)
         rows_named(axes, labels)
-        axes.locator_params(axis="x", nbins=6)
-        axes.xaxis.set_major_formatter(percentages())
-        axes.set_xlabel("the dealer's edge")
+        label_below(axes, "the dealer's edge, exactly")
         legend_below(axes, {"helps the dealer": Patch(color=DEALER), "helps the player": Patch(color=PLAYER)})
 
-    return Plot(main_cause(why), draw, height=1.0 + (0.14 + 0.19 * lines_in(labels)) * len(labels))
+    return Plot(main_cause(why), draw, height=1.0 + (0.08 + 0.18 * lines_in(labels)) * len(labels))
 
 
 def heat_map(standings: Sequence[Standing]) -> Plot:
@@ -63,23 +63,18 @@ def heat_map(standings: Sequence[Standing]) -> Plot:
     )
     edges = cells.pivot_table("edge", "dealer", "player", sort=False)
     finding = toughest_dealer(by_player(standings)[0])
-    title = f"{standings[0].run.matchup.rules.label}: {finding[0].lower()}{finding[1:]}"
-    return edge_grid(title, edges, "* official    ^ looks at the player's cards")
+    title = f"In {named(standings[0].run.matchup.rules.label)}, {finding[0].lower()}{finding[1:]}"
+    source = "exact" if all(each.run.exact for each in standings) else "exact where it can be solved"
+    return banded_grid(
+        title,
+        edges,
+        f"The dealer's edge, {source}. * is the official dealer, and ^ looks at the player's cards.",
+    )
 
 
 def tie_readings(why: Bias, other: Solved) -> Plot:
     readings = why, other
-
-    def draw(axes: Axes) -> None:
-        edges = [each.exact.dealer_edge for each in readings]
-        bars = axes.barh([0, 1], edges, 0.6, color=[DEALER if edge > 0 else PLAYER for edge in edges])
-        axes.bar_label(bars, [percent(edge) for edge in edges], padding=4)
-        ties = [each.matchup.rules.ties for each in readings]
-        rows_named(axes, ["ties push" if to == "push" else f"ties go to\nthe {to}" for to in ties])
-        axes.axvline(0, color=INK, lw=0.8)
-        axes.margins(x=0.25)
-        axes.locator_params(axis="x", nbins=6)
-        axes.xaxis.set_major_formatter(percentages())
-        axes.set_xlabel("the dealer's edge")
-
-    return Plot(cost_of_ties(why, other), draw, height=1.7)
+    ties = [each.matchup.rules.ties for each in readings]
+    labels = ["ties push" if to == "push" else f"ties go to the {to}" for to in ties]
+    edges = [each.exact.dealer_edge for each in readings]
+    return edge_bars(cost_of_ties(why, other), labels, edges, meaning="the dealer's edge, exactly")

@@ -1,15 +1,19 @@
 """The dealer's edge over two things at once."""
 
 import math
+import re
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
 
-from sim.reports.plots.canvas import INK, WIDTH, Plot, by_edge, lines_in, percentages, wrapped
+from sim.reports.plots import canvas
+from sim.reports.plots.canvas import INK, WIDTH, Plot, lines_in, wrapped
 from sim.reports.sentences import percent
 
 MOST_DOWN, MOST_ACROSS = 30, 12  # past these, cells lose their figures and only some are named
+TO_A_BAND, MOST_BANDS = 4, 6
 
 
 def edge_grid(title: str, edges: pd.DataFrame, caption: str) -> Plot:
@@ -19,27 +23,65 @@ def edge_grid(title: str, edges: pd.DataFrame, caption: str) -> Plot:
     across = [wrapped(str(name), 12, lines=5) for name in edges.columns[::every_column]]
 
     def draw(axes: Axes) -> None:
-        reach = max(float(np.nanmax(abs(edges.to_numpy()))), 0.001)
-        image = axes.imshow(edges.to_numpy(), cmap=by_edge(), vmin=-reach, vmax=reach, aspect="auto")
-        for (row, column), edge in np.ndenumerate(edges.to_numpy() if every_row == every_column == 1 else []):
-            if not np.isnan(edge):
-                ink = "white" if abs(edge) > 0.75 * reach else INK
-                axes.text(column, row, percent(edge, 1 + (reach < 0.05)), ha="center", va="center", color=ink)
+        image = _shade(axes, edges, _reach(edges), with_figures=every_row == every_column == 1)
         axes.set_yticks(range(0, len(edges), every_row), down)
         axes.set_xticks(range(0, edges.shape[1], every_column), across, size=10)
-        axes.tick_params(length=0)
-        axes.spines[["bottom", "left"]].set_visible(False)
         axes.set(xlabel=edges.columns.name, ylabel=edges.index.name)
-        axes.set_title(wrapped(caption, 60), loc="left", size=10)
-        axes.figure.colorbar(image, ax=axes, label="the dealer's edge", format=percentages())
+        canvas.caption(axes, caption)
+        axes.figure.colorbar(image, ax=axes, label="the dealer's edge", format=canvas.percentages())
 
-    height = 0.8 + 0.2 * lines_in(across) + max(1.4, (0.12 + 0.19 * lines_in(down)) * len(down))
     longest_down, longest_across = (
         max(len(line) for name in each for line in name.split("\n")) for each in (down, across)
     )
-    return Plot(
-        title,
-        draw,
-        height,
-        max(WIDTH, 1.7 + 0.09 * longest_down + max(0.7, 0.085 * longest_across) * len(across)),
-    )
+    width = 1.7 + 0.09 * longest_down + max(0.7, 0.085 * longest_across) * len(across)
+    return Plot(title, draw, 0.8 + 0.2 * lines_in(across) + max(1.4, _height(down)), max(WIDTH, width))
+
+
+def banded_grid(title: str, edges: pd.DataFrame, caption: str) -> Plot:
+    """The same with a few columns at a time, one band under another, so that it can be read at any width."""
+    if edges.shape[1] > TO_A_BAND * MOST_BANDS or len(edges) > MOST_DOWN:
+        return edge_grid(title, edges, caption)
+    parts = np.array_split(np.arange(edges.shape[1]), math.ceil(edges.shape[1] / TO_A_BAND))
+    bands = [edges.iloc[:, part].dropna(how="all") for part in parts]
+    names = [
+        ([wrapped(str(name), 14) for name in band.index], list(map(_stacked, band.columns))) for band in bands
+    ]
+    heights = [_height(down) for down, _ in names]
+
+    def draw(panel: Axes) -> None:
+        each_axes = canvas.parted(panel, len(bands), 1, squeeze=False, height_ratios=heights)[:, 0]
+        for axes, band, (down, across) in zip(each_axes, bands, names, strict=True):
+            _shade(axes, band, _reach(edges), with_figures=True)
+            axes.set_yticks(range(len(down)), down, size=10)
+            axes.set_xticks(range(len(across)), across, size=10)
+            axes.set_xlim(-0.5, len(parts[0]) - 0.5)
+            axes.xaxis.tick_top()
+            axes.xaxis.set_label_position("top")
+            axes.tick_params(length=0)
+            axes.set(xlabel=edges.columns.name, ylabel=edges.index.name)
+        canvas.footnote(each_axes[-1], caption)
+
+    return Plot(title, draw, 0.6 + sum(heights) + sum(0.35 + 0.17 * lines_in(across) for _, across in names))
+
+
+def _shade(axes: Axes, edges: pd.DataFrame, reach: float, with_figures: bool) -> AxesImage:
+    for (row, column), edge in np.ndenumerate(edges.to_numpy() if with_figures else []):
+        if not np.isnan(edge):
+            ink, figure = "white" if abs(edge) > 0.75 * reach else INK, percent(edge, 1 + (reach < 0.05))
+            axes.text(column, row, figure, ha="center", va="center", color=ink, size=10)
+    axes.tick_params(length=0)
+    axes.spines[["bottom", "left"]].set_visible(False)
+    return axes.imshow(edges.to_numpy(), cmap=canvas.by_edge(), vmin=-reach, vmax=reach, aspect="auto")
+
+
+def _reach(edges: pd.DataFrame) -> float:
+    return max(float(np.nanmax(abs(edges.to_numpy()))), 0.001)
+
+
+def _height(names: list[str]) -> float:
+    return (0.12 + 0.17 * lines_in(names)) * len(names)
+
+
+def _stacked(name: object) -> str:
+    """A name for a narrow column, which may break after a hyphen or a colon and before a suffix."""
+    return wrapped(re.sub(r"(?<=[-:/])|(?=\.)", " ", str(name)), 9, lines=6).replace(" ", "")

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from sim.analyses.chart import Chart, code_of
 from sim.game.moves import Move
 from sim.policy.strategy import Kind
-from sim.prose import counted
+from sim.prose import counted, named
 from sim.reports.plots.canvas import (
     DEALER,
     INK,
@@ -27,7 +27,7 @@ from sim.reports.plots.canvas import (
 from sim.reports.sentences import percent
 from sim.reports.sheets.chart import sheet as grid_sheet
 
-MOST_TICKS = 12
+MOST_TICKS, MOST_TOTALS_NAMED = 12, 6
 
 
 def move_grid(chart: Chart) -> Plot:
@@ -82,9 +82,8 @@ def _key(chart: Chart, shown: set[str]) -> dict[str, Patch]:
 
 def _finding(chart: Chart) -> str:
     matchup = chart.matchup
-    who = (
-        f"In {matchup.game}, {'perfect play' if matchup.player.kind is Kind.OPTIMAL else matchup.player.name}"
-    )
+    player = "perfect play" if matchup.player.kind is Kind.OPTIMAL else named(matchup.player.name)
+    who = f"In {named(matchup.game)}, {player}"
     if not chart.plays:
         return f"{who} never has a choice to make"
     varies = f"; the cards in hand change the move in {counted(len(chart.varies), 'cell')}" * bool(
@@ -95,23 +94,25 @@ def _finding(chart: Chart) -> str:
         max((cell.total for cell, play in hard.items() if play.keys() != {(Move.STAND,)}), default=-1) + 1
     )
     if matchup.rules.options or not any(cell.total >= always for cell in hard):
-        return f"{who} leaves the dealer an edge of {percent(chart.exact.dealer_edge)}{varies}"
-    rule = (
-        f"always stands from {'hard ' * matchup.rules.has_aces}{always} up"
-        if always
-        else "never hits a hard hand"
+        return f"{who} chooses each move as shown{varies}"
+    first, kind = (
+        min(cell.total for cell, play in hard.items() if (Move.STAND,) in play),
+        "hard " * matchup.rules.has_aces,
     )
-    return f"{who} {rule}{varies}"
+    if not always:
+        return f"{who} never hits a hard hand{varies}"
+    sometimes = f"sometimes stands from {kind}{first}, and always" if first < always else "stands"
+    return f"{who} {sometimes} from {kind}{always} up{varies}"
 
 
-def final_totals(shares: pd.DataFrame, has_splits: bool) -> Plot:
+def final_totals(game: str, shares: pd.DataFrame, has_splits: bool) -> Plot:
     """From each seat's share of games by final total, with busts and unplayed hands last."""
 
     def draw(axes: Axes) -> None:
         places = np.arange(len(shares)) + 0.0
         # The totals may be many and their bars thin, so the last two columns get room of their own.
-        step = max(1, round((len(shares) - 2) / MOST_TICKS + 0.49))
-        places[-2:] = places[-2] + np.array([0.9, 2.6]) * step
+        step = max(1, round((len(shares) - 2) / MOST_TOTALS_NAMED + 0.49))
+        places[-2:] = places[-2] + np.array([0.7, 2.2]) * step
         widths = np.where(np.arange(len(shares)) < len(shares) - 2, 0.4, 0.4 * step)
         player = axes.bar(places - widths / 2, shares["player"], widths, color=PLAYER)
         dealer = axes.bar(
@@ -123,11 +124,11 @@ def final_totals(shares: pd.DataFrame, has_splits: bool) -> Plot:
         )
         axes.grid(axis="y")
         axes.yaxis.set_major_formatter(percentages())
-        axes.set(xlabel="final total", ylabel="share of games")
+        axes.set(xlabel="final total", ylabel="share of dealt games")
         legend_below(axes, {"player": player, "dealer": dealer})
 
     player, dealer = (percent(share, 1) for share in shares.iloc[-2])
+    busts = "busts an unsplit hand" if has_splits else "busts"
     return Plot(
-        f"The player busts{' an unsplit hand' * has_splits} in {player} of games, the dealer in {dealer}",
-        draw,
+        f"In {named(game)}, the player {busts} in {player} of dealt games, the dealer in {dealer}", draw
     )

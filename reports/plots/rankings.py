@@ -27,26 +27,29 @@ def edge_bars(
     meaning: str = "the dealer's edge",
 ) -> Plot:
     def draw(axes: Axes) -> None:
-        bars = axes.barh(
-            range(len(edges)), edges, 0.6, color=[DEALER if edge > 0 else PLAYER for edge in edges]
-        )
-        axes.bar_label(bars, [percent(edge, 3) for edge in edges], padding=4)
+        axes.barh(range(len(edges)), edges, 0.6, color=[DEALER if edge > 0 else PLAYER for edge in edges])
+        for row, edge in enumerate(edges):
+            canvas.label_beside(axes, max(0, edge), row, percent(edge, 3))
         canvas.rows_named(axes, labels)
         axes.axvline(0, color=INK, lw=0.8)
         axes.axvline(aim, color=INK, lw=0.8, ls=":")
-        axes.use_sticky_edges = False
-        axes.margins(x=0.28)
-        axes.locator_params(axis="x", nbins=5)
-        axes.xaxis.set_major_formatter(canvas.percentages())
-        axes.set_xlabel(meaning)
+        canvas.leave_room(axes, [0, aim, *edges])
+        canvas.label_below(axes, meaning)
 
     return Plot(title, draw, 1.1 + (0.14 + 0.19 * canvas.lines_in(labels)) * len(edges))
 
 
 def remedies(found: Sequence[Remedy]) -> Plot:
-    labels = ["as it is", *(canvas.wrapped(each.settings, 30) for each in found if each.changes)]
+    labels = [
+        "as it is",
+        *(
+            "\n".join(canvas.wrapped(part, 22) for part in each.settings.split())
+            for each in found
+            if each.changes
+        ),
+    ]
     edges = [found[0].edge_before, *(each.exact.dealer_edge for each in found if each.changes)]
-    return edge_bars(balance.finding(found), labels, edges, found[0].aim)
+    return edge_bars(balance.finding(found), labels, edges, found[0].aim, "the dealer's edge, exactly")
 
 
 def ranking(game: Sequence[Standing], seat: Seat) -> Plot:
@@ -60,9 +63,7 @@ def ranking(game: Sequence[Standing], seat: Seat) -> Plot:
     if len(field) <= MOST_BARS:
         names = [f"{each.rank or 'built in'}: {tournament.name_of(each, seat)}" for each in field]
         edges = [known_edge(each.run) for each in field]
-        return edge_bars(
-            title, [canvas.wrapped(name, 34) for name in names], edges, meaning=canvas.wrapped(meaning, 50)
-        )
+        return edge_bars(title, [canvas.wrapped(name, 34) for name in names], edges, meaning=meaning)
     edges = [known_edge(each.run) for each in field if each.rank]
 
     def draw(axes: Axes) -> None:

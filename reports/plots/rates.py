@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.ticker import NullLocator
 
-from sim.prose import counted
+from sim.prose import counted, named
 from sim.reports.labels import Results, label, varying
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
 from sim.reports.plots.rankings import edge_bars
-from sim.reports.sentences import percent, who_is_favoured
-from sim.stats.results import Run, known_edge, known_rates
+from sim.reports.sentences import percent, source_of, who_is_favoured
+from sim.stats.results import Run, Solved, known_edge, known_rates
 
 MOST_BARS = 16
 
@@ -23,7 +23,7 @@ def outcome_bars(results: Results) -> Plot:
     """Wins, ties and losses, or else the edges if only they are known; best for the player first."""
     shown = sorted(results, key=known_edge)[:MOST_BARS]
     columns = varying(results) or ["strategy"]
-    labels = [canvas.wrapped(label(result.matchup, columns)) for result in shown]
+    labels = [canvas.wrapped(label(result.matchup, columns), 20) for result in shown]
     omitted = f" (the best {len(shown)} of {len(results):,})" if len(shown) < len(results) else ""
 
     if not all(map(known_rates, results)):
@@ -35,26 +35,42 @@ def outcome_bars(results: Results) -> Plot:
         for outcome, (name, colour) in enumerate([("win", PLAYER), ("tie", NEUTRAL), ("loss", DEALER)]):
             for place, result in enumerate(shown):
                 row = place + (outcome - 1) * 0.27
-                rate = end = (result.rates if isinstance(result, Run) else result.exact.figures)[
-                    outcome
-                ] or 0.0
+                rate = end = _shares(result)[outcome]
                 entries[name] = axes.barh(row, rate, 0.25, color=colour)
                 if isinstance(result, Run):
                     axes.plot(result.rate_intervals[outcome], [row, row], "|-", color=INK, ms=5, lw=1)
                     end = result.rate_intervals[outcome].high
-                canvas.label_beside(axes, end, row, percent(rate, 1), size=9)
+                canvas.label_beside(axes, end, row, percent(rate, 1), size=10)
         if isinstance(shown[0], Run):
             entries["95% interval"] = Line2D([], [], color=INK, lw=1, marker="|")
         canvas.rows_named(axes, labels)
-        axes.margins(x=0.15)
+        axes.margins(x=0.3)
         axes.set_xlim(left=0)
         axes.xaxis.set_major_formatter(canvas.percentages())
-        axes.set_xlabel("share of games, for the player")
+        canvas.label_below(axes, f"the player's share of {source_of(shown)}")
+        axes.locator_params(axis="x", nbins=5)
         axes.set_ylabel(canvas.wrapped(", ".join(columns) + omitted, 40))
         canvas.legend_below(axes, entries, columns=4)
 
     height = 1.1 + max(0.62, 0.22 * canvas.lines_in(labels)) * len(shown)
-    return Plot(who_is_favoured(results), draw, height)
+    return Plot(_most_wins(shown, columns), draw, height)
+
+
+def _shares(result: Run | Solved) -> tuple[float, ...]:
+    rates = result.rates if isinstance(result, Run) else result.exact.rates
+    assert rates
+    return rates.shares
+
+
+def _most_wins(results: Results, columns: Sequence[str]) -> str:
+    best = max(results, key=lambda result: _shares(result)[0])
+    player, games = named(best.matchup.player_name), "dealt games" if isinstance(best, Run) else "games"
+    wins = f"wins {percent(_shares(best)[0], 1)} of {games}"
+    if len(results) == 1:
+        return f"In {named(best.matchup.game)}, {player} {wins}"
+    game = best.matchup.game if columns == ["strategy"] else best.matchup.rules.name
+    who = "The player" if "rules" in columns else f"In {named(game)}, the player"
+    return f"{who} {wins} at most, with {label(best.matchup, columns)}"
 
 
 def convergence(runs: Sequence[Run]) -> Plot:
@@ -68,16 +84,14 @@ def convergence(runs: Sequence[Run]) -> Plot:
         (estimate,) = axes.plot(games, [run.rates.dealer_edge for run in runs], "o-", color=PLAYER, ms=4)
         truth = axes.axhline(exact, color=DEALER, ls="--")
         axes.set(xscale="log", xlabel="games dealt", ylabel="the dealer's edge")
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda number, _: _short(number)))
+        axes.xaxis.set_major_formatter(canvas.short_numbers())
         axes.xaxis.set_minor_locator(NullLocator())
         axes.yaxis.set_major_formatter(canvas.percentages())
         entries = {"estimate": estimate, "95% interval": band, f"exact, {percent(exact)}": truth}
         canvas.legend_below(axes, entries)
 
-    gap = f"{100 * abs(last.rates.dealer_edge - exact):.3f} points"
-    return Plot(f"After {counted(last.games, 'game')} the estimate is {gap} from the exact edge", draw)
-
-
-def _short(number: float) -> str:
-    thousands = int(np.clip(np.log10(number) // 3, 0, 4))
-    return f"{number / 1000**thousands:g}{' kMBT'[thousands]}".strip()
+    gap, dealt = 100 * abs(last.rates.dealer_edge - exact), counted(last.games, "game")
+    return Plot(
+        f"After {dealt} of {named(last.matchup.game)}, the dealt edge is {gap:.3f} points from the exact one",
+        draw,
+    )

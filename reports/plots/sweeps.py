@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from sim.prose import named
 from sim.reports.labels import Results, label, names, shared_title, varying
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import INK, SERIES, Plot
@@ -50,20 +51,16 @@ def _two_keys(results: Results) -> Plot:
     across, down = sorted(varying(results), key=lambda key: len({cell[key] for cell in cells}))
     edges = pd.DataFrame(cells).pivot_table("edge", down, across, sort=False)
     fairest = min(results, key=lambda result: abs(known_edge(result)))
-    title = f"{fairest.matchup.game} is the fairest: it {favours(known_edge(fairest))}"
+    title = f"{named(fairest.matchup.game)} is the fairest: it {favours(known_edge(fairest))}"
     return edge_grid(title, edges, shared_title(results, [across, down]))
 
 
 def threshold_curve(runs: Sequence[Run]) -> Plot:
-    winners = _most_winning(runs)
-    best = min(runs, key=known_edge)
-    game, player = winners[0].matchup.game, winners[0].matchup.player
-    title = f"In {game}, standing at {player.threshold} wins most often"
-    if len(winners) > 1:
-        title = f"In {game}, no threshold wins more than {percent(_win(winners[0]), 1)}"
-    elif known_edge(best) < known_edge(winners[0]) - ROUNDING:
-        title += f", but standing at {best.matchup.player.threshold} leaves the dealer the smallest edge"
-    return _curves(title, runs, "strategy", "win")
+    best, *equals = _most_winning(runs)
+    found = f"standing at {best.matchup.player.threshold} wins most often"
+    if equals:
+        found = f"no threshold wins more than {percent(_win(best), 1)}"
+    return _curves(f"In {named(best.matchup.game)}, {found}", runs, "strategy", "win")
 
 
 def _win(result: Run | Solved) -> float:
@@ -95,7 +92,7 @@ def _curves(title: str, results: Results, along: str, rate: str) -> Plot:
             mark = marker if len(points) <= MOST_MARKERS and (others or isinstance(points[0], Solved)) else ""
             (entries[name],) = axes.plot(places, exact, color=colour, marker=mark, ls=dashes, lw=1.8)
         if runs := [result for result in results if isinstance(result, Run)]:
-            entries["simulated, with its 95% interval"] = _draw_runs(axes, runs, along, rate)
+            entries["dealt, with its 95% interval"] = _draw_runs(axes, runs, along, rate)
         if rate == "dealer_edge":
             axes.axhline(0, color=INK, lw=0.8)
         axes.grid(axis="y")
@@ -105,7 +102,7 @@ def _curves(title: str, results: Results, along: str, rate: str) -> Plot:
         axes.yaxis.set_major_formatter(canvas.percentages())
         axes.set_xlabel("the total at which the player stands" if along == "strategy" else along)
         axes.set_ylabel("the player's win rate" if rate == "win" else "the dealer's edge")
-        axes.set_title(canvas.wrapped(shared_title(results, [along, *others]), 60), loc="left", size=10)
+        canvas.caption(axes, shared_title(results, [along, *others]))
         canvas.legend_below(axes, entries, columns)
 
     columns = 1 if max(map(len, captions)) > 34 else 2

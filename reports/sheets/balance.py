@@ -7,7 +7,8 @@ from dataclasses import fields
 from sim.analyses.balance import Remedy
 from sim.game.rules import KEYS, Rules
 from sim.game.variants import in_words
-from sim.prose import listed, printable
+from sim.prose import listed, named, printable
+from sim.reports.labels import seated
 from sim.reports.sentences import dealer_in_words, favours, percent
 from sim.reports.sheet import Block, Sheet
 
@@ -15,7 +16,7 @@ from sim.reports.sheet import Block, Sheet
 def blocks(found: Sequence[Remedy]) -> Iterator[Block]:
     if found[0].changes:
         rows = [[each.settings, _in_words(each), percent(each.exact.dealer_edge, 4)] for each in found]
-        title = f"{found[0].before.label}: an edge of {percent(found[0].edge_before, 4)} now"
+        title = f"{seated(found[0].before)}: an edge of {percent(found[0].edge_before, 4)} now"
         yield Sheet(title, ["change", "in words", "dealer edge"], rows, text_columns=2)
     yield finding(found)
 
@@ -23,15 +24,15 @@ def blocks(found: Sequence[Remedy]) -> Iterator[Block]:
 def finding(found: Sequence[Remedy]) -> str:
     best, before = found[0], found[0].before
     aim = f"an edge of {percent(best.aim)}" if best.aim else "fair"
-    result = f"{favours(best.exact.dealer_edge)} against {before.player.name}"
+    result = f"{favours(best.exact.dealer_edge)} against {named(before.player.name)}"
     if not best.changes:
-        return f"{before.game} {result}, " + (
+        return f"{named(before.game)} {result}, " + (
             "so it needs no change."
             if best.is_near_enough
             else f"and no nearby change brings it nearer {aim}."
         )
     lead = "" if best.is_near_enough else f"No one or two changes come close to {aim}. "
-    return f"{lead}If {_in_words(best)}, {before.game} {result}."
+    return f"{lead}If {_in_words(best)}, {named(before.game)} {result}."
 
 
 def rule_file(remedy: Remedy) -> str:

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from sim.analyses.bias import Bias
-from sim.prose import counted
+from sim.prose import counted, named
 from sim.reports.sentences import cause_in_words, give_and_take, main_cause, percent, points, rate_or_blank
 from sim.reports.sheet import Block, Sheet
 
 SHARES = (
     "Edges and shares are exact. Shares are Shapley values, in points of edge: they add up to the edge, "
     "with the player's own choices brought in last. "
-    '"Without" is the edge that would be left if that cause alone were removed.'
+    '"Without" is the edge that would be left if that cause alone were removed. '
+    "A cause can have a share although removing it alone changes nothing, since another may do its work: "
+    "a share is what the cause adds on average, over every order in which the causes could be brought in."
 )
 
 
@@ -32,13 +34,18 @@ def noticing(why: Bias) -> str:
     return f"It takes {many} to show that edge four times in five."
 
 
-def edges_sheet(why: Bias) -> Sheet:
-    matchup = why.matchup
-    edges = [(matchup.player.name, why.exact.dealer_edge)]
+def edges_against(why: Bias) -> list[tuple[str, float]]:
+    """The player as given, and those who do best."""
+    edges = [(why.matchup.player.name, why.exact.dealer_edge)]
     if why.ceiling:
         best, best_edge, optimal_edge = why.ceiling
         edges += [(f"the best threshold, stand-at-{best}", best_edge), ("perfect play", optimal_edge)]
-    title = f"{matchup.rules.label}: the edge of the dealer, who plays {matchup.dealer_name}"
+    return edges
+
+
+def edges_sheet(why: Bias) -> Sheet:
+    matchup, edges = why.matchup, edges_against(why)
+    title = f"{named(matchup.rules.label)}: the edge of the dealer, who plays {named(matchup.dealer_name)}"
     return Sheet(title, ["against", "dealer edge"], [[name, percent(edge, 4)] for name, edge in edges])
 
 

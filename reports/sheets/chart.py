@@ -6,7 +6,8 @@ from itertools import groupby
 from sim.analyses.chart import Chart, code_of
 from sim.game.moves import HIT, STAND, Moves
 from sim.policy.strategy import Cell, Kind
-from sim.prose import counted, listed
+from sim.prose import counted, listed, named
+from sim.reports.labels import seated
 from sim.reports.sentences import percent
 from sim.reports.sheet import Block, MoveSheet
 
@@ -16,19 +17,25 @@ MIXED = "mix"
 
 
 def blocks(chart: Chart) -> Iterator[Block]:
-    for whole in grids(chart):
-        for first in range(1, len(whole.columns), UPCARDS_TO_A_SHEET):
-            span = slice(first, first + UPCARDS_TO_A_SHEET)
+    yield from narrow_grids(chart, UPCARDS_TO_A_SHEET, merged=len(chart.hands) > MOST_UNMERGED_HANDS)
+    yield legend(chart)
+    player, edge = named(chart.matchup.player.name), percent(chart.exact.dealer_edge, 4)
+    yield f"The dealer's edge against {player} is {edge}."
+
+
+def narrow_grids(chart: Chart, upcards: int, merged: bool) -> Iterator[MoveSheet]:
+    """With at most so many columns of moves."""
+    for whole in _grids(chart, merged):
+        for first in range(1, len(whole.columns), upcards):
+            span = slice(first, first + upcards)
             yield MoveSheet(
                 whole.title, ["hand", *whole.columns[span]], [[row[0], *row[span]] for row in whole.rows]
             )
-    yield legend(chart)
-    yield f"The dealer's edge against {chart.matchup.player.name} is {percent(chart.exact.dealer_edge, 4)}."
 
 
-def grids(chart: Chart) -> list[MoveSheet]:
+def _grids(chart: Chart, merged: bool) -> list[MoveSheet]:
     """One for a game of hitting and standing, and otherwise one each for hard, soft and pairs."""
-    label, merged = chart.matchup.label, len(chart.hands) > MOST_UNMERGED_HANDS
+    label = seated(chart.matchup)
     if not chart.matchup.rules.options:
         return [sheet(chart, label, chart.hands, merged)]
     kinds = groupby(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sim.analyses.compare import Standing, by_game, by_player, surely_higher, too_close
-from sim.prose import listed
+from sim.prose import listed, named
 from sim.reports.sentences import toughest_dealer
 from sim.reports.sheet import Block, Sheet
 from sim.reports.sheets.odds import decimals, edges, exact_heading, method
@@ -35,7 +35,9 @@ def sheet(fields: Sequence[Field]) -> Sheet:
         }
         for dealer, row in rows.items():
             row += cells.get(dealer, ["", "", ""])
-    return Sheet(f"{fields[0][0].run.matchup.rules.label}: the dealer's edge", columns, list(rows.values()))
+    return Sheet(
+        f"{named(fields[0][0].run.matchup.rules.label)}: the dealer's edge", columns, list(rows.values())
+    )
 
 
 def dealer_label(standing: Standing) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from sim.analyses.count import Counted
 from sim.analyses.removal import correlation
 from sim.game.keys import spelled
+from sim.prose import named
 from sim.reports.labels import label, names, shared_title, varying
 from sim.reports.sentences import percent, points
 from sim.reports.sheet import Block, Sheet
@@ -32,7 +33,7 @@ def by_deal(results: Sequence[Counted]) -> list[list[Counted]]:
 
 
 def count_name(result: Counted) -> str:
-    return "the best tags" if result.count.effects else result.count.name
+    return "the best tags" if result.count.effects else named(result.count.name)
 
 
 def share_in_favour(result: Counted) -> float:
@@ -111,18 +112,18 @@ def verdict(results: Sequence[Counted]) -> str:
     way = f"At best, with {way}" if results[1:] else f"With {way}"
     if (others := varying([each.run for each in results])) and "strategy" in others:
         way += f", playing {label(matchup, ['strategy'])}"
-    amount = f"{abs(100 * earned.mean):.2f} units in 100 games"
+    game, amount = named(matchup.game), f"{abs(100 * earned.mean):.2f} units in 100 games"
     margin = earned.margin if best.run.tally.shoes >= FEWEST_SHOES else math.inf
     if earned.mean > margin:
         return (
-            f"{way}, {matchup.game} can be beaten: a counter wins {amount}, "
+            f"{way}, {game} can be beaten: a counter wins {amount}, "
             f"but needs about {float(f'{earned.n0:.2g}'):,.0f} games to be ahead five times in six."
         )
     if earned.mean < -margin:
         good = share_in_favour(best)
         hope = f" The count favours the player in {percent(good, 1)} of games, so try sitting out the rest."
-        return f"{way}, {matchup.game} can't be beaten: a counter still loses {amount}.{hope * (good > 5e-4)}"
-    return f"{way}, it is too close to call whether {matchup.game} can be beaten; deal more games."
+        return f"{way}, {game} can't be beaten: a counter still loses {amount}.{hope * (good > 5e-4)}"
+    return f"{way}, it is too close to call whether {game} can be beaten; deal more games."
 
 
 def _tags(result: Counted) -> Iterator[Block]:
@@ -132,7 +133,9 @@ def _tags(result: Counted) -> Iterator[Block]:
         [rules.card_name(card), points(count.effects[card], 4), f"{int(tag):+d}" if tag else "0"]
         for card, tag in count.tags.items()
     ]
-    yield Sheet(f"The best tags for {result.run.matchup.game}", ["card", "effect of removal", "tag"], rows)
+    yield Sheet(
+        f"The best tags for {named(result.run.matchup.game)}", ["card", "effect of removal", "tag"], rows
+    )
     yield (
         "An effect is what removing one such card adds to the result of perfect play, in points. "
         f"The tags' correlation with the effects is {correlation(rules, count.tags, count.effects):.2f}."

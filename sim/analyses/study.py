@@ -15,6 +15,7 @@ from sim.inputs.sampling import Sampling
 from sim.inputs.stakes import read_staking
 from sim.policy.counting import from_fresh_shoe
 from sim.policy.strategy import OPTIMAL, Matchup, stand_at
+from sim.prose import listed, named
 from sim.stats.results import ROUNDING, Run, Solved, known_edge
 
 THRESHOLDS = 10
@@ -32,6 +33,7 @@ class Study:
     other_ties: Solved | None  # with ties given to the dealer, or pushed; None if that changes nothing
     counting: Counted | None  # where the rules have a penetration
     remedies: list[Remedy]
+    left_out: list[str]  # a sentence for each part that is missing
 
     @property
     def players(self) -> list[Run]:
@@ -72,6 +74,7 @@ def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
         _other_ties(main, why),
         counting,
         remedies,
+        _left_out(matchups, standings, why),
     )
 
 
@@ -80,6 +83,22 @@ def chances_ahead(why: Bias) -> dict[int, float]:
     most, odds = max(1000, min(3 * (why.hands_to_notice or 0), 10**7)), payoff_odds(why.results)
     chances = {hands: chance_ahead(odds, hands) for hands in _lengths(most + 1, first_power=0)}
     return {hands: chance for hands, chance in chances.items() if chance is not None}
+
+
+def _left_out(matchups: Sequence[Matchup], standings: Sequence[Standing], why: Bias) -> list[str]:
+    played = {each.run.matchup for each in standings}
+    missing = [
+        f"{named(each.player.name)} against {named(each.dealer_name)}"
+        for each in matchups
+        if each not in played
+    ]
+    missing += [] if why.ceiling else ["the chart of perfect play"]
+    cause = "too large to solve, or could run the deck out"
+    return (
+        [f"In {named(why.matchup.rules.label)}, these are left out as {cause}: {listed(missing)}."]
+        if missing
+        else []
+    )
 
 
 def _standing_at(total: int, why: Bias) -> Matchup:

@@ -144,4 +144,4 @@ def report(
     check_client(client)
     sampling = read_sampling(games, precision, seed, threads, client)
     request = Request(strategy, rules, dealer, set)
-    return write_report(Path(out), request.studies(), sampling, request.options())
+    return write_report(Path(out), request.studies(), sampling, request.options(), request.left_out())

@@ -26,7 +26,7 @@ def report(
         "sim-report"
     ),
 ) -> None:
-    """Write the whole story as one page, with charts.
+    """Write the whole story as one page, with plots.
 
     The page is about the first strategy and the first dealer; any others join its comparisons.
     """
@@ -34,5 +34,5 @@ def report(
 
     request = Request(strategy, rules, dealer, settings)
     with working_on(cluster, read_sampling(games, precision, seed, threads)) as sampling:
-        page = write_report(out, request.studies(), sampling, request.options())
+        page = write_report(out, request.studies(), sampling, request.options(), request.left_out())
     emit(f"Wrote {page}, from seed {sampling.seed}.\n")

@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, product, starmap
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from sim import limits, strategies
 from sim.errors import InputError, UnplayableError
-from sim.feedback import log
 from sim.game.keys import spelled
 from sim.game.machine import Seat
 from sim.game.rules import Rules
@@ -26,8 +26,9 @@ from sim.inputs.sweeps import (
 from sim.planning.arguments import check_sources, checked_settings
 from sim.planning.counting import SomeCounts, with_a_shoe, with_counts
 from sim.planning.entries import entries_in, load_entries
+from sim.planning.remarks import remarks_on, skipped, tell
 from sim.planning.rivals import own_dealer, rival_dealers
-from sim.policy.asking import hidden_upcard, never_stands
+from sim.policy.asking import hidden_upcard
 from sim.policy.strategy import Matchup, Strategy
 from sim.stats.results import Failure
 
@@ -42,7 +43,6 @@ Named = TypeVar("Named", Rules, Strategy)
 
 BOTH_GAMES = ("lab", "exercise")
 ONE_GAME = BOTH_GAMES[:1]
-MOST_NOTES = 12
 DEFAULT_PLAYERS = ("stand-at-17",)
 COMPARED_PLAYERS = (*DEFAULT_PLAYERS, "optimal")
 REPORTED_PLAYERS = (*COMPARED_PLAYERS, "never-bust", "random")
@@ -67,13 +67,12 @@ class Request:
 
     def matchups(self) -> list[Matchup]:
         """One for each set of rules, player, dealer and count."""
+        seating = self._seated(() if self._players else DEFAULT_PLAYERS, len(self._dealers) or 1)
         matchups = [
             Matchup(rules, player, dealer)
-            for rules, seated in self._seated(
-                () if self._players else DEFAULT_PLAYERS, len(self._dealers) or 1
-            )
-            for player in seated
-            for dealer in self._dealers or [own_dealer(rules)]
+            for rules, players in seating
+            for player in players
+            for dealer in self._dealers_of(rules)
         ]
         return self._with_counts(matchups)
 
@@ -96,16 +95,25 @@ class Request:
         return self._with_counts([matchup for field in fields for matchup in field])
 
     def studies(self) -> list[list[Matchup]]:
-        """For each game of a report, its matchups, with the main one first."""
+        """For each game of a report that the user's players can play, its matchups, the main one first."""
         if self._count_games() > limits.PANELS:
             raise InputError(f"The report is past the limit of {limits.PANELS} games; narrow the sweep.")
-        fields = self._fields(REPORTED_PLAYERS, with_rivals=True)
-        for failure in self.failures:
-            log.warning("Left out: %s", failure.error)
+        fields = [
+            field
+            for field in self._fields(REPORTED_PLAYERS, with_rivals=True)
+            if not self._players or field[0].player in self._players
+        ]
+        if not fields:
+            raise UnplayableError(hidden_upcard(*self._barred[0]))
+        tell(f"Left out: {failure.error}" for failure in self.failures)
         return [
             [*(with_counts([main], []) if main.rules.penetration else [main]), *rest]
             for main, *rest in fields
         ]
+
+    def left_out(self) -> list[str]:
+        """A sentence for each strategy that was given, but doesn't play some game."""
+        return [*starmap(skipped, self._barred), *(f"Left out: {failure.error}" for failure in self.failures)]
 
     def options(self) -> list[str]:
         """The command-line options that ask for the same. What only Python can give stands by its type."""
@@ -126,22 +134,14 @@ class Request:
         """For each set of rules, every player against every dealer."""
         rivals = len(strategies.dealer_policies(preset(BOTH_GAMES[0]))) if with_rivals else 0
         fields = []
-        for rules, seated in self._seated(yardsticks, dealers=len(self._dealers) + rivals or 1):
-            dealers = _told_apart(self._dealers + (rival_dealers(rules) if with_rivals else [])) or [
-                own_dealer(rules)
-            ]
-            wanted_players, wanted_dealers = self._players or seated[:1], self._dealers or dealers[:1]
-            field = [
-                Matchup(
-                    rules,
-                    player,
-                    dealer,
-                    optional=not (player in wanted_players and dealer in wanted_dealers),
-                )
-                for player in seated
-                for dealer in dealers
-            ]
-            fields.append(field)
+        for rules, players in self._seated(yardsticks, dealers=len(self._dealers) + rivals or 1):
+            dealers = (
+                _told_apart(self._dealers + rival_dealers(rules)) if with_rivals else self._dealers_of(rules)
+            )
+            wanted = list(product(self._players or players[:1], self._dealers or dealers[:1]))
+            fields.append(
+                [Matchup(rules, *seats, optional=seats not in wanted) for seats in product(players, dealers)]
+            )
         return fields
 
     def _seated(self, yardsticks: Sequence[str], dealers: int) -> list[tuple[Rules, list[Strategy]]]:
@@ -149,45 +149,30 @@ class Request:
         check_rows(
             self._count_games() * (len(self._players) + len(yardsticks)) * dealers * (len(self._counts) or 1)
         )
-        seated, barred, games = [], [], self._games
-        for rules in games:
-            players = _told_apart(
-                self._players
-                + [strategies.named(name, "player") for name in _for_game(yardsticks, rules, games)]
-            )
-            barred_here = [player for player in players if player.needs_upcard and not rules.has_upcard]
-            barred += [(rules, player) for player in barred_here]
-            if able := [player for player in players if player not in barred_here]:
+        # Where there is more to do than hit and stand, `basic` leads. A sweep's rows share their player.
+        with_options = {rules.name for rules in self._games if rules.options}
+        seated = []
+        for rules in self._games:
+            names = _led_by_basic(yardsticks) if rules.name in with_options else yardsticks
+            players = _told_apart(self._players + [strategies.named(name, "player") for name in names])
+            if able := [player for player in players if _can_play(player, rules)]:
                 seated.append((rules, able))
-        if barred and (self.rules or not seated):
-            raise UnplayableError(hidden_upcard(*barred[0]))
-        notes = [
-            f"Skipped {rules.label} for {player.name}, which needs the upcard." for rules, player in barred
-        ]
-        for rules, able in seated:
-            dealing = self._dealers or [own_dealer(rules)]
-            notes += [
-                f"In {rules.label}, {dealer.name} can never stand, since the target is {rules.target}."
-                for dealer in dealing
-                if never_stands(rules, dealer)
-            ]
-            notes += [note for each in able + dealing for note in self._notes_on(each, rules)]
-        notes = list(dict.fromkeys(notes))
-        for note in notes[:MOST_NOTES] + [f"And {len(notes) - MOST_NOTES:,} more notes."] * (
-            len(notes) > MOST_NOTES
-        ):
-            log.warning(note)
+        if self._barred and (self.rules or not seated):
+            raise UnplayableError(hidden_upcard(*self._barred[0]))
+        remarks = (
+            remarks_on(rules, able, self._dealers_of(rules), bool(self.rules)) for rules, able in seated
+        )
+        tell(chain(starmap(skipped, self._barred), *remarks))
         return seated
 
-    def _notes_on(self, strategy: Strategy, rules: Rules) -> list[str]:
-        notes = list(strategy.notes_on(rules)) if strategy.notes_on else []
-        if misfit := strategy.misfit and strategy.misfit(rules):
-            if not self.rules:
-                raise InputError(
-                    f"{strategy.name} {misfit}; say which game it is for, as in --rules gymnasium."
-                )
-            notes.append(f"{strategy.name} {misfit}.")
-        return notes
+    def _dealers_of(self, rules: Rules) -> list[Strategy]:
+        return self._dealers or [own_dealer(rules)]
+
+    @cached_property
+    def _barred(self) -> list[tuple[Rules, Strategy]]:
+        return [
+            (rules, each) for rules, each in product(self._games, self._players) if not _can_play(each, rules)
+        ]
 
     @cached_property
     def _games(self) -> list[Rules]:
@@ -257,11 +242,14 @@ class Request:
         return loaded
 
 
-def _for_game(yardsticks: Sequence[str], rules: Rules, games: Sequence[Rules]) -> Sequence[str]:
-    """Where there is more to do than hit and stand, `basic` leads. A sweep's rows share their player."""
-    if not (yardsticks and any(each.options for each in games if each.name == rules.name)):
-        return yardsticks
-    return ["basic"] if yardsticks == DEFAULT_PLAYERS else ["basic", *yardsticks]
+def _can_play(player: Strategy, rules: Rules) -> bool:
+    return rules.has_upcard or not player.needs_upcard
+
+
+def _led_by_basic(yardsticks: Sequence[str]) -> Sequence[str]:
+    if yardsticks == DEFAULT_PLAYERS:
+        return ["basic"]
+    return ["basic", *yardsticks] if yardsticks else []
 
 
 def _each(given: Any) -> list[Any]:

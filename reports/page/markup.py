@@ -1,0 +1,87 @@
+"""Filling the templates. Whatever they print stays text, apart from names, which are set off."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from sim.prose import by_names, printable
+from sim.reports.sheet import Block, MoveSheet, Sheet
+
+LONGEST_WORD, LETTERS_ON_A_PHONE = 24, 39
+
+
+def filled(name: str, content: Mapping[str, object]) -> bytes:
+    is_html = name.endswith(".html")
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=is_html,
+        finalize=_html if is_html else _markdown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {"plain": lambda text: escape(printable(text)), "with_notes": _with_notes}
+    templates.tests |= {"moves": lambda block: isinstance(block, MoveSheet), "wide": _is_wide}
+    return templates.get_template(f"{name}.jinja").render(content).encode(errors="replace")
+
+
+def _with_notes(blocks: Iterable[Block]) -> list[list[Block]]:
+    """Each sheet with the paragraphs after it, which print keeps together."""
+    groups: list[list[Block]] = []
+    for block in blocks:
+        if isinstance(block, Sheet) or not groups:
+            groups.append([])
+        groups[-1].append(block)
+    return groups
+
+
+def _is_wide(sheet: Sheet) -> bool:
+    """Whether it can't fit a phone without breaking a word or a figure."""
+    letters = 0
+    for number, (heading, *cells) in enumerate(zip(sheet.columns, *sheet.rows, strict=True)):
+        unbroken = cells if number >= sheet.text_columns else " ".join(cells).split()
+        letters += 1 + min(LONGEST_WORD, max(map(len, [*heading.split(), *unbroken]), default=0))
+    return letters > LETTERS_ON_A_PHONE
+
+
+def _pieces(text: str) -> list[str]:
+    """The text, parted wherever a word that is too long for a table may break: if it can, after a sign."""
+    pieces = [""]
+    for word in re.split(r"(\s+)", text):
+        first, *others = (
+            re.findall(r"[^_=,/:.-]{1,16}[_=,/:.-]?|.", word) if len(word) > LONGEST_WORD else [word]
+        )
+        pieces[-1] += first
+        pieces += others
+    return pieces
+
+
+def _html(value: object) -> object:
+    if hasattr(value, "__html__"):
+        return value
+    parts = [Markup("<wbr>").join(_pieces(part)) for part in _parts(value)]
+    return Markup(
+        "".join(f"<code>{part}</code>" if number % 2 else part for number, part in enumerate(parts))
+    )
+
+
+def _markdown(value: object) -> object:
+    if hasattr(value, "__html__"):
+        return value
+    return "".join(
+        f"`{part}`" if number % 2 and re.fullmatch(r"[\w ().,:=/+-]+", part) else _escaped(part)
+        for number, part in enumerate(_parts(value))
+    )
+
+
+def _parts(value: object) -> list[str]:
+    return list(map(printable, by_names(str(value).replace("\n", " "))))
+
+
+def _escaped(text: str) -> str:
+    escaped = re.sub(r"[\\`*\[\]|$~#&]|(?<![a-z])_|_(?![a-z])", r"\\\g<0>", text)
+    return escaped.replace("<", "&lt;").replace(">", "&gt;")

@@ -1,0 +1,42 @@
+"""What is worth saying about a strategy in a game, before it plays."""
+
+from collections.abc import Iterable, Iterator
+
+from sim.errors import InputError
+from sim.feedback import log
+from sim.game.rules import Rules
+from sim.policy.asking import never_stands
+from sim.policy.strategy import Strategy
+from sim.prose import named, printable
+
+MOST_REMARKS = 12
+
+
+def skipped(rules: Rules, player: Strategy) -> str:
+    return (
+        f"Skipped {named(rules.label)} for {named(player.name)}, which needs the upcard that this game hides."
+    )
+
+
+def remarks_on(
+    rules: Rules, players: list[Strategy], dealers: list[Strategy], rules_were_named: bool
+) -> Iterator[str]:
+    for dealer in dealers:
+        if never_stands(rules, dealer):
+            yield f"In {rules.label}, {dealer.name} can never stand, since the target is {rules.target}."
+    for strategy in players + dealers:
+        yield from strategy.notes_on(rules) if strategy.notes_on else ()
+        if misfit := strategy.misfit and strategy.misfit(rules):
+            if not rules_were_named:
+                raise InputError(
+                    f"{strategy.name} {misfit}; say which game it is for, as in --rules gymnasium."
+                )
+            yield f"{strategy.name} {misfit}."
+
+
+def tell(remarks: Iterable[str]) -> None:
+    different = list(dict.fromkeys(remarks))
+    for remark in different[:MOST_REMARKS]:
+        log.warning(printable(remark))
+    if len(different) > MOST_REMARKS:
+        log.warning(f"And {len(different) - MOST_REMARKS:,} more notes.")
