@@ -32,10 +32,8 @@ def judged(run: Run) -> list[str]:
     if odds:
         seen, total = [counts[ending] for ending in odds], sum(odds.values())
         p_value = chisquare(seen, [chance / total * sum(seen) for chance in odds.values()]).pvalue
-        passed, fit = (
-            passed and p_value > SIGNIFICANCE and sum(seen) == run.games,
-            [str(len(seen)), f"{p_value:.2f}"],
-        )
+        passed = passed and p_value > SIGNIFICANCE and sum(seen) == run.games
+        fit = [str(len(seen)), f"{p_value:.2f}"]
     figures = f"{run.rates.dealer_edge:.7f}", f"{exact:.7f}", f"{errors:+.2f}", *fit
     return [f"`{run.matchup.rules.label}`", *figures, "pass" if passed else "FAIL"]
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from sim.game.keys import spelled
 from sim.policy.strategy import Matchup
-from sim.prose import named
+from sim.prose import set_off
 from sim.stats.results import Run, Solved
 
 Results = Sequence[Run | Solved]
@@ -27,9 +27,8 @@ def names(matchup: Matchup) -> dict[str, str]:
 
 def seated(matchup: Matchup) -> str:
     """`Matchup.label`, with its names marked."""
-    return (
-        f"{named(matchup.rules.label)} with {named(matchup.player.name)} against {named(matchup.dealer.name)}"
-    )
+    rules, player, dealer = map(set_off, (matchup.rules.label, matchup.player.name, matchup.dealer.name))
+    return f"{rules} with {player} against {dealer}"
 
 
 def varying(results: Sequence[About]) -> list[str]:
@@ -43,7 +42,7 @@ def label(matchup: Matchup, columns: Sequence[str]) -> str:
     """The names under those headings, in a few words."""
     prefixes = {"rules": "", "strategy": "", "dealer": "dealer ", "count": "count "}
     return ", ".join(
-        prefixes[key] + named(name) if key in prefixes else f"{key}={name}"
+        prefixes[key] + set_off(name) if key in prefixes else f"{key}={name}"
         for key, name in names(matchup).items()
         if key in columns
     )
@@ -53,4 +52,4 @@ def shared_title(results: Sequence[About], shown: Sequence[str]) -> str:
     """What the results have in common, apart from the columns that are shown."""
     matchup = results[0].matchup
     shared = [column for column in names(matchup) if column not in shown]
-    return f"player {named(matchup.player.name)}" if shared == ["strategy"] else label(matchup, shared)
+    return f"player {set_off(matchup.player.name)}" if shared == ["strategy"] else label(matchup, shared)

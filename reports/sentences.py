@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from sim.game.rules import KEYS
+from sim.game.rules import KEYS, Rules
 from sim.game.variants import in_words
 from sim.policy.strategy import Strategy, stand_at
-from sim.prose import counted, listed, named
+from sim.prose import counted, listed, set_off
 from sim.reports.labels import label, varying
 from sim.stats.results import ROUNDING, Run, Solved, known_edge
 
@@ -63,15 +63,15 @@ def who_is_favoured(results: Sequence[Run | Solved]) -> str:
         low, high = best.edge_interval
         verdict = "is too close to call" if low <= 0 <= high else verdict.replace(" by ", " by about ")
     if len(results) == 1:
-        return f"With {named(matchup.player_name)}, {named(matchup.game)} {verdict}."
+        return f"With {set_off(matchup.player_name)}, {set_off(matchup.game)} {verdict}."
     equals = sum(known_edge(each) - edge < ROUNDING for each in results)
     if equals == len(results):
-        return f"In all {equals:,} rows alike, {named(matchup.rules.name)} {verdict}."
-    seats = f"{named(matchup.player_name)} against {named(matchup.dealer_name)}"
+        return f"In all {equals:,} rows alike, {set_off(matchup.rules.name)} {verdict}."
+    seats = f"{set_off(matchup.player_name)} against {set_off(matchup.dealer_name)}"
     seats += f", level with {counted(equals - 1, 'other row')}" if equals > 1 else ""
     is_one_dealer = all(each.matchup.dealer == matchup.dealer for each in results)
     game = matchup.game if is_one_dealer else matchup.rules.label
-    return f"At its best for the player ({seats}), {named(game)} {verdict}."
+    return f"At its best for the player ({seats}), {set_off(game)} {verdict}."
 
 
 def range_of(results: Sequence[Run | Solved]) -> str:
@@ -85,17 +85,29 @@ def range_of(results: Sequence[Run | Solved]) -> str:
     return f"{other_end} The fairest is {label(fairest.matchup, columns)}{lean}."
 
 
+def after_the_peek(rules: Rules) -> str:
+    """To follow a sentence about a hand's value."""
+    return " It is given that the dealer has no natural." if rules.dealer_peeks and rules.has_naturals else ""
+
+
+def sample_size(sizes: Sequence[int], noun: str, seed: int, is_partial: bool) -> str:
+    size = (
+        counted(max(sizes), noun) if min(sizes) == max(sizes) else f"{min(sizes):,} to {max(sizes):,} {noun}s"
+    )
+    return f"{'PARTIAL: interrupted after ' if is_partial else ''}{size} a row, seed {seed}."
+
+
 def dealer_in_words(dealer: Strategy) -> str:
-    return _DEALERS.get(dealer.known_as, f"the dealer plays {named(dealer.name)}")
+    return _DEALERS.get(dealer.known_as, f"the dealer plays {set_off(dealer.name)}")
 
 
 def cause_in_words(why: "Bias", key: str) -> str:
-    matchup, instead = why.matchup, f"not {named(stand_at(why.threshold).name)}"
+    matchup, instead = why.matchup, f"not {set_off(stand_at(why.threshold).name)}"
     if key == "strategy":
-        return f"the player plays {named(matchup.player.name)}, {instead}"
+        return f"the player plays {set_off(matchup.player.name)}, {instead}"
     if key == "dealer":
         return _DEALERS.get(
-            matchup.dealer.known_as, f"the dealer plays {named(matchup.dealer_name)}, {instead}"
+            matchup.dealer.known_as, f"the dealer plays {set_off(matchup.dealer_name)}, {instead}"
         )
     return in_words(matchup.rules, key)
 
@@ -103,7 +115,7 @@ def cause_in_words(why: "Bias", key: str) -> str:
 def main_cause(why: "Bias") -> str:
     """The game's lean, and the cause that does most to bring it about."""
     edge = why.exact.dealer_edge
-    lean = f"With {named(why.matchup.player.name)}, {named(why.matchup.game)} {favours(edge)}"
+    lean = f"With {set_off(why.matchup.player.name)}, {set_off(why.matchup.game)} {favours(edge)}"
     if abs(edge) < ROUNDING:
         return f"{lean}."
     cause = max(why.causes, key=lambda cause: cause.share * edge)
@@ -126,8 +138,8 @@ def _in_points(cause: "Cause") -> str:
 def toughest_dealer(field: Sequence["Standing"]) -> str:
     """About dealers that met one player."""
     first = [standing for standing in field if standing.rank == 1]
-    names = listed(named(standing.run.matchup.dealer_name) for standing in first)
-    player = named(first[0].run.matchup.player_name)
+    names = listed(set_off(standing.run.matchup.dealer_name) for standing in first)
+    player = set_off(first[0].run.matchup.player_name)
     if len(first) > 1 and any(standing.too_close_to_call for standing in first):
         return f"Against {player}, the toughest dealer is too close to call between {names}."
     subject = f"dealer is {names}" if len(first) == 1 else f"dealers are {names}"
@@ -140,4 +152,4 @@ def cost_of_ties(why: "Bias", other: Solved) -> str:
         "Giving ties to the dealer" if other.matchup.rules.ties == "dealer" else "Calling equal totals a tie"
     )
     edges = f"from {percent(why.exact.dealer_edge)} to {percent(other.exact.dealer_edge)}"
-    return f"{reading} would move the dealer's edge in {named(why.matchup.game)} {edges}."
+    return f"{reading} would move the dealer's edge in {set_off(why.matchup.game)} {edges}."

@@ -19,7 +19,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def named(name: str) -> str:
+def set_off(name: str) -> str:
     """A game's or a strategy's name in a sentence, marked so that a page or a plot can set it off."""
     return f"{_OPENS}{name.translate(_NO_MARKS)}{_CLOSES}"
 

@@ -5,13 +5,12 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TypeAlias
 
 from sim.errors import InputError, unknown
 from sim.policy.bets import System, system_from
 from sim.policy.ramps import Ramp, read_ramp
-from sim.strategies.python_files import function_in
+from sim.strategies.python_files import file_and_function, function_in
 
 BetSource: TypeAlias = "str | os.PathLike[str] | Mapping[int, float] | Callable[..., object]"
 
@@ -52,8 +51,8 @@ def load_bet(source: BetSource) -> System | Ramp:
             f"The argument bet can't be {source!r:.40}; give a name, a ramp, a path or a function."
         )
     text = os.fspath(source).strip()
-    if python := re.fullmatch(r"(.+\.py)(?::(.*))?", text, re.IGNORECASE):
-        return system_from(function_in(Path(python[1]), python[2]), text)
+    if python := file_and_function(text):
+        return system_from(function_in(*python), text)
     if (name := re.sub(r"[\W_]", "", text.lower())) in SYSTEMS:
         return SYSTEMS[name]
     if re.match(r"[-+\d\u2212]", text):

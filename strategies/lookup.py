@@ -18,7 +18,7 @@ from sim.policy.functions import from_function
 from sim.policy.observations import predicting
 from sim.policy.strategy import Decide, Strategy, stand_at
 from sim.strategies.built_in import BUILT_IN
-from sim.strategies.python_files import function_in
+from sim.strategies.python_files import file_and_function, function_in
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -58,8 +58,8 @@ def load(source: Source, seat: Seat) -> Strategy:
 
         return load_chart(source, seat, type(source).__name__)
     text = os.fspath(source).strip()
-    if python := re.fullmatch(r"(.+\.py)(?::(.*))?", text, re.IGNORECASE):
-        function = function_in(Path(python[1]), python[2])
+    if python := file_and_function(text):
+        function = function_in(*python)
         return replace(from_function(function, seat, text), seconds=limits.FILE_SECONDS)
     if strategy := _with_name(text, seat):
         return strategy

@@ -1,6 +1,7 @@
 """Running a user's Python file to get a function from it."""
 
 import inspect
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,12 @@ from sim.policy.observations import predicting
 from sim.policy.patience import OverrunError, time_limit
 from sim.policy.strategy import Decide
 from sim.prose import listed
+
+
+def file_and_function(source: str) -> tuple[Path, str | None] | None:
+    """From `mine.py` or `mine.py:function`. None unless it names a Python file."""
+    match = re.fullmatch(r"(.+\.py)(?::(.*))?", source, re.IGNORECASE)
+    return (Path(match[1]), match[2]) if match else None
 
 
 def function_in(path: Path, name: str | None) -> Decide:

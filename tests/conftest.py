@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import subprocess
@@ -19,6 +20,8 @@ settings.register_profile(
     phases=[Phase.explicit, Phase.generate],  # shrinking a failed game can take an hour
 )
 settings.load_profile("seeded")
+
+gc.set_threshold(500_000)  # as the command does
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"

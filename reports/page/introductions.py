@@ -11,7 +11,7 @@ from sim.game.rules import KEYS, Rules
 from sim.game.variants import in_words, switched_off_by
 from sim.policy.descriptions import described
 from sim.policy.strategy import Matchup
-from sim.prose import counted, named
+from sim.prose import counted, set_off
 from sim.reports.sentences import dealer_in_words
 from sim.reports.sheet import Sheet
 
@@ -35,9 +35,8 @@ def game_in_a_line(matchup: Matchup) -> str:
     values = _values(rules.deck.values)
     deck = "an endless deck" if rules.replace else f"a deck of {counted(rules.deck.size, 'card')}"
     moves = "" if rules.options else " The player may only hit or stand."
-    return (
-        f"{named(matchup.game)} is blackjack to {rules.target}, with cards worth {values} from {deck}.{moves}"
-    )
+    game = f"{set_off(matchup.game)} is blackjack to {rules.target}"
+    return f"{game}, with cards worth {values} from {deck}.{moves}"
 
 
 def rules_sheet(matchup: Matchup) -> Sheet:
@@ -53,7 +52,7 @@ def rules_sheet(matchup: Matchup) -> Sheet:
         if _is_told(rules, key)
     ]
     rows.append([_sentence(dealer_in_words(matchup.dealer)), "dealer", matchup.dealer_name])
-    return Sheet(f"The rules of {named(matchup.game)}", ["in words", "rule", "value"], rows, text_columns=3)
+    return Sheet(f"The rules of {set_off(matchup.game)}", ["in words", "rule", "value"], rows, text_columns=3)
 
 
 def cast_sheet(study: Study, seat: Seat) -> Sheet:
@@ -63,9 +62,9 @@ def cast_sheet(study: Study, seat: Seat) -> Sheet:
         each.player.name if seat == "player" else each.dealer_name: described(getattr(each, seat), seat)
         for each in matchups
     }
-    title = f"The {seat}s in {named(study.matchup.rules.label)}"
+    title = f"The {seat}s in {set_off(study.matchup.rules.label)}"
     return Sheet(
-        title, [seat, "how it plays"], [[named(name), line] for name, line in cast.items()], text_columns=2
+        title, [seat, "how it plays"], [[set_off(name), line] for name, line in cast.items()], text_columns=2
     )
 
 

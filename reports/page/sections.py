@@ -11,7 +11,7 @@ from sim.analyses.chart import Chart
 from sim.analyses.compare import Standing, by_player
 from sim.analyses.count import Counted
 from sim.analyses.study import Study, chances_ahead
-from sim.prose import counted, named
+from sim.prose import counted, set_off
 from sim.reports import plots, sentences
 from sim.reports.labels import About, seated
 from sim.reports.page import introductions
@@ -95,7 +95,7 @@ def _about_thresholds(runs: list[Run]) -> Section:
     best = min(runs, key=known_edge)
     lead = (
         "Each of these players hits below one total, and otherwise stands. The dealer's edge is smallest "
-        f"against {named(best.matchup.player.name)}, at {percent(known_edge(best))}."
+        f"against {set_off(best.matchup.player.name)}, at {percent(known_edge(best))}."
     )
     return Section(
         "thresholds",
@@ -142,7 +142,7 @@ def _about_staying_ahead(why: Bias, chances: dict[int, float]) -> Section:
 
 def _about_fairness(study: Study) -> Section:
     found = study.remedies
-    lead = f"The game was solved for {named(found[0].before.player.name)} with one or two rules changed."
+    lead = f"The game was solved for {set_off(found[0].before.player.name)} with one or two rules changed."
     rows = [each.row() for each in found]
     return Section(
         "fair",
@@ -160,7 +160,7 @@ def _about_dealers(study: Study) -> Section:
     if study.matchup.rules.split_hands > 1:
         lead += " Splits are slow to solve, so the other players meet only the first dealer."
     blocks: list[Block] = [compare.sheet(by_player(standings)[:1]), compare.legend(standings)]
-    heading = f"Players against dealers in {named(study.run.matchup.rules.label)}"
+    heading = f"Players against dealers in {set_off(study.run.matchup.rules.label)}"
     return Section("dealers", heading, lead, plots.heat_map(standings), blocks, _timeless(standings))
 
 
@@ -263,4 +263,4 @@ def _timeless(results: Iterable[Run | Standing | Counted]) -> list[Row]:
 
 
 def _game(result: About) -> str:
-    return named(result.matchup.game)
+    return set_off(result.matchup.game)

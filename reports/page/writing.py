@@ -12,7 +12,7 @@ from sim.analyses.study import Study, study
 from sim.feedback import tracked
 from sim.inputs.sampling import Sampling
 from sim.policy.strategy import Matchup
-from sim.prose import named, printable
+from sim.prose import printable, set_off
 from sim.reports.export import as_csv
 from sim.reports.page.introductions import GLOSSARY
 from sim.reports.page.markup import filled
@@ -54,7 +54,7 @@ def write_report(
 
 def _chapter(game: Study, slug: str, files: dict[str, bytes]) -> dict[str, Any]:
     """What the templates need of one game. Its plots and tables are added to `files`."""
-    name, parts, each_section = named(game.matchup.game), [], list(sections(game))
+    name, parts, each_section = set_off(game.matchup.game), [], list(sections(game))
     pictures = side_by_side(f"Drawing {slug}", _picture, each_section, shares=True)
     for section, picture in zip(each_section, pictures, strict=True):
         tables = {section.name: section.rows, **section.more_rows}

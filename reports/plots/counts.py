@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from sim.analyses.count import Counted
-from sim.prose import named
+from sim.prose import set_off
 from sim.reports.labels import shared_title
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
@@ -58,4 +58,4 @@ def _edge_by_count(result: Counted) -> Plot:
         if good
         else "no count is shown to favour the player"
     )
-    return Plot(f"In {named(run.matchup.rules.name)} with {count_name(result)}, {found}", draw, height=4.8)
+    return Plot(f"In {set_off(run.matchup.rules.name)} with {count_name(result)}, {found}", draw, height=4.8)

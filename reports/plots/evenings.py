@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from sim.analyses.evening import Evenings
-from sim.prose import named
+from sim.prose import set_off
 from sim.reports.labels import shared_title
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
@@ -72,5 +72,5 @@ def chance_ahead(game: str, chances: Mapping[int, float]) -> Plot:
 
     hands = min(chances, key=lambda hands: abs(hands - 100))
     return Plot(
-        f"In {named(game)}, {percent(chances[hands], 0)} of players are ahead after {hands:,} hands", draw
+        f"In {set_off(game)}, {percent(chances[hands], 0)} of players are ahead after {hands:,} hands", draw
     )

@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 
 from sim.analyses.bias import Bias
 from sim.analyses.compare import Standing, by_player
-from sim.prose import named
+from sim.prose import set_off
 from sim.reports.plots.canvas import (
     DEALER,
     INK,
@@ -63,7 +63,7 @@ def heat_map(standings: Sequence[Standing]) -> Plot:
     )
     edges = cells.pivot_table("edge", "dealer", "player", sort=False)
     finding = toughest_dealer(by_player(standings)[0])
-    title = f"In {named(standings[0].run.matchup.rules.label)}, {finding[0].lower()}{finding[1:]}"
+    title = f"In {set_off(standings[0].run.matchup.rules.label)}, {finding[0].lower()}{finding[1:]}"
     source = "exact" if all(each.run.exact for each in standings) else "exact where it can be solved"
     return banded_grid(
         title,

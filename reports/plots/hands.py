@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from sim.analyses.chart import Chart, code_of
 from sim.game.moves import Move
 from sim.policy.strategy import Kind
-from sim.prose import counted, named
+from sim.prose import counted, set_off
 from sim.reports.plots.canvas import (
     DEALER,
     INK,
@@ -82,12 +82,12 @@ def _key(chart: Chart, shown: set[str]) -> dict[str, Patch]:
 
 def _finding(chart: Chart) -> str:
     matchup = chart.matchup
-    player = "perfect play" if matchup.player.kind is Kind.OPTIMAL else named(matchup.player.name)
-    who = f"In {named(matchup.game)}, {player}"
+    player = "perfect play" if matchup.player.kind is Kind.OPTIMAL else set_off(matchup.player.name)
+    who = f"In {set_off(matchup.game)}, {player}"
     if not chart.plays:
         return f"{who} never has a choice to make"
-    varies = f"; the cards in hand change the move in {counted(len(chart.varies), 'cell')}" * bool(
-        chart.varies
+    varies = (
+        f"; the cards in hand change the move in {counted(len(chart.varies), 'cell')}" if chart.varies else ""
     )
     hard = {cell: play for cell, play in chart.plays.items() if not (cell.soft or cell.pair)}
     always = (
@@ -95,10 +95,8 @@ def _finding(chart: Chart) -> str:
     )
     if matchup.rules.options or not any(cell.total >= always for cell in hard):
         return f"{who} chooses each move as shown{varies}"
-    first, kind = (
-        min(cell.total for cell, play in hard.items() if (Move.STAND,) in play),
-        "hard " * matchup.rules.has_aces,
-    )
+    first = min(cell.total for cell, play in hard.items() if (Move.STAND,) in play)
+    kind = "hard " if matchup.rules.has_aces else ""
     if not always:
         return f"{who} never hits a hard hand{varies}"
     sometimes = f"sometimes stands from {kind}{first}, and always" if first < always else "stands"
@@ -130,5 +128,5 @@ def final_totals(game: str, shares: pd.DataFrame, has_splits: bool) -> Plot:
     player, dealer = (percent(share, 1) for share in shares.iloc[-2])
     busts = "busts an unsplit hand" if has_splits else "busts"
     return Plot(
-        f"In {named(game)}, the player {busts} in {player} of dealt games, the dealer in {dealer}", draw
+        f"In {set_off(game)}, the player {busts} in {player} of dealt games, the dealer in {dealer}", draw
     )

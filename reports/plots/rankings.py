@@ -55,10 +55,8 @@ def remedies(found: Sequence[Remedy]) -> Plot:
 def ranking(game: Sequence[Standing], seat: Seat) -> Plot:
     """Named bars while there is room for them, and else a curve down the ranks."""
     field = tournament.fields_of(game, seat)[0]
-    matchup, title = (
-        field[0].run.matchup,
-        tournament.summary(field, seat).partition("%. ")[0].removesuffix("%.") + "%",
-    )
+    matchup = field[0].run.matchup
+    title = tournament.summary(field, seat).partition("%. ")[0].removesuffix("%.") + "%"
     meaning = f"the dealer's edge in {matchup.rules.label}, against {opponent(matchup, seat)}"
     if len(field) <= MOST_BARS:
         names = [f"{each.rank or 'built in'}: {tournament.name_of(each, seat)}" for each in field]

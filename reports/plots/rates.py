@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
-from sim.prose import counted, named
+from sim.prose import counted, set_off
 from sim.reports.labels import Results, label, varying
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
@@ -64,12 +64,12 @@ def _shares(result: Run | Solved) -> tuple[float, ...]:
 
 def _most_wins(results: Results, columns: Sequence[str]) -> str:
     best = max(results, key=lambda result: _shares(result)[0])
-    player, games = named(best.matchup.player_name), "dealt games" if isinstance(best, Run) else "games"
+    player, games = set_off(best.matchup.player_name), "dealt games" if isinstance(best, Run) else "games"
     wins = f"wins {percent(_shares(best)[0], 1)} of {games}"
     if len(results) == 1:
-        return f"In {named(best.matchup.game)}, {player} {wins}"
+        return f"In {set_off(best.matchup.game)}, {player} {wins}"
     game = best.matchup.game if columns == ["strategy"] else best.matchup.rules.name
-    who = "The player" if "rules" in columns else f"In {named(game)}, the player"
+    who = "The player" if "rules" in columns else f"In {set_off(game)}, the player"
     return f"{who} {wins} at most, with {label(best.matchup, columns)}"
 
 
@@ -91,7 +91,5 @@ def convergence(runs: Sequence[Run]) -> Plot:
         canvas.legend_below(axes, entries)
 
     gap, dealt = 100 * abs(last.rates.dealer_edge - exact), counted(last.games, "game")
-    return Plot(
-        f"After {dealt} of {named(last.matchup.game)}, the dealt edge is {gap:.3f} points from the exact one",
-        draw,
-    )
+    found = f"the dealt edge is {gap:.3f} points from the exact one"
+    return Plot(f"After {dealt} of {set_off(last.matchup.game)}, {found}", draw)

@@ -13,10 +13,8 @@ from sim.reports.plots.canvas import INK, PLAYER, Plot
 
 def value_surfaces(values: Values) -> list[Plot]:
     """One for hard hands, and one for any soft ones."""
-    matchup, cells = (
-        values.matchup,
-        [each for each in values.cells if each.value is not None and not each.cell.pair],
-    )
+    matchup = values.matchup
+    cells = [each for each in values.cells if each.value is not None and not each.cell.pair]
     if not cells:
         raise InputError(
             f"The player never has a choice in {matchup.rules.label}, so there is nothing to draw."
@@ -33,10 +31,8 @@ def value_surfaces(values: Values) -> list[Plot]:
 
 
 def _surface(title: str, rules: Rules, cells: list[Valued]) -> Plot:
-    totals, upcards = (
-        sorted({each.cell.total for each in cells}),
-        sorted({each.cell.upcard or 0 for each in cells}),
-    )
+    totals = sorted({each.cell.total for each in cells})
+    upcards = sorted({each.cell.upcard or 0 for each in cells})
     heights = np.full((len(totals), len(upcards)), np.nan)
     for cell, value, _, _ in cells:
         heights[totals.index(cell.total), upcards.index(cell.upcard or 0)] = value

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from sim.prose import named
+from sim.prose import set_off
 from sim.reports.labels import Results, label, names, shared_title, varying
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import INK, SERIES, Plot
@@ -51,7 +51,7 @@ def _two_keys(results: Results) -> Plot:
     across, down = sorted(varying(results), key=lambda key: len({cell[key] for cell in cells}))
     edges = pd.DataFrame(cells).pivot_table("edge", down, across, sort=False)
     fairest = min(results, key=lambda result: abs(known_edge(result)))
-    title = f"{named(fairest.matchup.game)} is the fairest: it {favours(known_edge(fairest))}"
+    title = f"{set_off(fairest.matchup.game)} is the fairest: it {favours(known_edge(fairest))}"
     return edge_grid(title, edges, shared_title(results, [across, down]))
 
 
@@ -60,7 +60,7 @@ def threshold_curve(runs: Sequence[Run]) -> Plot:
     found = f"standing at {best.matchup.player.threshold} wins most often"
     if equals:
         found = f"no threshold wins more than {percent(_win(best), 1)}"
-    return _curves(f"In {named(best.matchup.game)}, {found}", runs, "strategy", "win")
+    return _curves(f"In {set_off(best.matchup.game)}, {found}", runs, "strategy", "win")
 
 
 def _win(result: Run | Solved) -> float:

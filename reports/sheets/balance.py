@@ -7,7 +7,7 @@ from dataclasses import fields
 from sim.analyses.balance import Remedy
 from sim.game.rules import KEYS, Rules
 from sim.game.variants import in_words
-from sim.prose import listed, named, printable
+from sim.prose import listed, printable, set_off
 from sim.reports.labels import seated
 from sim.reports.sentences import dealer_in_words, favours, percent
 from sim.reports.sheet import Block, Sheet
@@ -24,15 +24,15 @@ def blocks(found: Sequence[Remedy]) -> Iterator[Block]:
 def finding(found: Sequence[Remedy]) -> str:
     best, before = found[0], found[0].before
     aim = f"an edge of {percent(best.aim)}" if best.aim else "fair"
-    result = f"{favours(best.exact.dealer_edge)} against {named(before.player.name)}"
+    result = f"{favours(best.exact.dealer_edge)} against {set_off(before.player.name)}"
     if not best.changes:
-        return f"{named(before.game)} {result}, " + (
+        return f"{set_off(before.game)} {result}, " + (
             "so it needs no change."
             if best.is_near_enough
             else f"and no nearby change brings it nearer {aim}."
         )
     lead = "" if best.is_near_enough else f"No one or two changes come close to {aim}. "
-    return f"{lead}If {_in_words(best)}, {named(before.game)} {result}."
+    return f"{lead}If {_in_words(best)}, {set_off(before.game)} {result}."
 
 
 def rule_file(remedy: Remedy) -> str:
@@ -44,10 +44,9 @@ def rule_file(remedy: Remedy) -> str:
         if each.name in KEYS and getattr(rules, each.name) != each.default
     }
     values |= {"dealer": dealer.known_as} if dealer.known_as else {}
-    comments = [
-        finding([remedy]),
-        *[f"A rule file can't name {dealer.name}; give it with --dealer."] * (not dealer.known_as),
-    ]
+    comments = [finding([remedy])]
+    if not dealer.known_as:
+        comments.append(f"A rule file can't name {dealer.name}; give it with --dealer.")
     lines = [
         *(f"# {printable(each)}" for each in comments),
         *(f"{key} = {json.dumps(value)}" for key, value in values.items()),

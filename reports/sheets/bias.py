@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sim.analyses.bias import Bias
-from sim.prose import counted, named
+from sim.prose import counted, set_off
 from sim.reports.sentences import cause_in_words, give_and_take, main_cause, percent, points, rate_or_blank
 from sim.reports.sheet import Block, Sheet
 
@@ -45,7 +45,9 @@ def edges_against(why: Bias) -> list[tuple[str, float]]:
 
 def edges_sheet(why: Bias) -> Sheet:
     matchup, edges = why.matchup, edges_against(why)
-    title = f"{named(matchup.rules.label)}: the edge of the dealer, who plays {named(matchup.dealer_name)}"
+    title = (
+        f"{set_off(matchup.rules.label)}: the edge of the dealer, who plays {set_off(matchup.dealer_name)}"
+    )
     return Sheet(title, ["against", "dealer edge"], [[name, percent(edge, 4)] for name, edge in edges])
 
 

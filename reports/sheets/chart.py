@@ -6,7 +6,7 @@ from itertools import groupby
 from sim.analyses.chart import Chart, code_of
 from sim.game.moves import HIT, STAND, Moves
 from sim.policy.strategy import Cell, Kind
-from sim.prose import counted, listed, named
+from sim.prose import counted, listed, set_off
 from sim.reports.labels import seated
 from sim.reports.sentences import percent
 from sim.reports.sheet import Block, MoveSheet
@@ -19,7 +19,7 @@ MIXED = "mix"
 def blocks(chart: Chart) -> Iterator[Block]:
     yield from narrow_grids(chart, UPCARDS_TO_A_SHEET, merged=len(chart.hands) > MOST_UNMERGED_HANDS)
     yield legend(chart)
-    player, edge = named(chart.matchup.player.name), percent(chart.exact.dealer_edge, 4)
+    player, edge = set_off(chart.matchup.player.name), percent(chart.exact.dealer_edge, 4)
     yield f"The dealer's edge against {player} is {edge}."
 
 
@@ -55,8 +55,8 @@ def sheet(chart: Chart, title: str, hands: Sequence[Cell], merged: bool) -> Move
     rows = []
     for (_, entries), run in groupby(hands, likeness):
         first, *others = run
-        name = f"{first.hand}-{others[-1].total}" if others else first.hand
-        rows.append([name if rules.has_aces else name.removeprefix("hard "), *entries])
+        name = first.hand_in(rules)
+        rows.append([f"{name}-{others[-1].total}" if others else name, *entries])
     return MoveSheet(title, ["hand", *map(chart.heading, upcards)], rows)
 
 
@@ -92,4 +92,4 @@ def _entry(chart: Chart, cell: Cell) -> str:
     play = chart.plays.get(cell, {})
     if len(play) > 1:
         return f"{play[HIT,]:.0%}" if play.keys() == {(STAND,), (HIT,)} else MIXED
-    return "".join(map(code_of, play)) + "*" * (cell in chart.varies)
+    return "".join(map(code_of, play)) + ("*" if cell in chart.varies else "")

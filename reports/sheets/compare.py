@@ -1,9 +1,10 @@
 """Players against dealers."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from sim.analyses.compare import Standing, by_game, by_player, surely_higher, too_close
-from sim.prose import listed, named
+from sim.prose import listed, set_off
 from sim.reports.sentences import toughest_dealer
 from sim.reports.sheet import Block, Sheet
 from sim.reports.sheets.odds import decimals, edges, exact_heading, method
@@ -36,13 +37,14 @@ def sheet(fields: Sequence[Field]) -> Sheet:
         for dealer, row in rows.items():
             row += cells.get(dealer, ["", "", ""])
     return Sheet(
-        f"{named(fields[0][0].run.matchup.rules.label)}: the dealer's edge", columns, list(rows.values())
+        f"{set_off(fields[0][0].run.matchup.rules.label)}: the dealer's edge", columns, list(rows.values())
     )
 
 
 def dealer_label(standing: Standing) -> str:
     matchup = standing.run.matchup
-    return f"{matchup.dealer_name} {'*' * standing.official}{'^' * matchup.dealer.sees_player}".strip()
+    marks = compress("*^", (standing.official, matchup.dealer.sees_player))
+    return f"{matchup.dealer_name} {''.join(marks)}".strip()
 
 
 def legend(standings: Sequence[Standing]) -> str:
@@ -51,7 +53,7 @@ def legend(standings: Sequence[Standing]) -> str:
 
 
 def rank_label(standing: Standing) -> str:
-    return f"{standing.rank or ''}{'?' * standing.too_close_to_call}"
+    return f"{standing.rank or ''}{'?' if standing.too_close_to_call else ''}"
 
 
 def _own_dealers(field: Field) -> Iterator[str]:

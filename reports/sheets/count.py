@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from sim.analyses.count import Counted
 from sim.analyses.removal import correlation
 from sim.game.keys import spelled
-from sim.prose import named
+from sim.prose import set_off
 from sim.reports.labels import label, names, shared_title, varying
 from sim.reports.sentences import percent, points
 from sim.reports.sheet import Block, Sheet
@@ -33,7 +33,7 @@ def by_deal(results: Sequence[Counted]) -> list[list[Counted]]:
 
 
 def count_name(result: Counted) -> str:
-    return "the best tags" if result.count.effects else named(result.count.name)
+    return "the best tags" if result.count.effects else set_off(result.count.name)
 
 
 def share_in_favour(result: Counted) -> float:
@@ -88,7 +88,7 @@ def earnings_sheet(results: Sequence[Counted]) -> Sheet:
                 percent(earned.risk_of_ruin(each.bankroll), 1),
             ]
         )
-    columns = ["with", "win per 100", *["over the first"] * several, "N0", "SCORE", "ruin"]
+    columns = ["with", "win per 100", *(["over the first"] if several else []), "N0", "SCORE", "ruin"]
     return Sheet(f"Units won: {shared_title(runs, shown)}" if several else "Units won", columns, rows)
 
 
@@ -112,7 +112,7 @@ def verdict(results: Sequence[Counted]) -> str:
     way = f"At best, with {way}" if results[1:] else f"With {way}"
     if (others := varying([each.run for each in results])) and "strategy" in others:
         way += f", playing {label(matchup, ['strategy'])}"
-    game, amount = named(matchup.game), f"{abs(100 * earned.mean):.2f} units in 100 games"
+    game, amount = set_off(matchup.game), f"{abs(100 * earned.mean):.2f} units in 100 games"
     margin = earned.margin if best.run.tally.shoes >= FEWEST_SHOES else math.inf
     if earned.mean > margin:
         return (
@@ -122,7 +122,7 @@ def verdict(results: Sequence[Counted]) -> str:
     if earned.mean < -margin:
         good = share_in_favour(best)
         hope = f" The count favours the player in {percent(good, 1)} of games, so try sitting out the rest."
-        return f"{way}, {game} can't be beaten: a counter still loses {amount}.{hope * (good > 5e-4)}"
+        return f"{way}, {game} can't be beaten: a counter still loses {amount}.{hope if good > 5e-4 else ''}"
     return f"{way}, it is too close to call whether {game} can be beaten; deal more games."
 
 
@@ -134,7 +134,7 @@ def _tags(result: Counted) -> Iterator[Block]:
         for card, tag in count.tags.items()
     ]
     yield Sheet(
-        f"The best tags for {named(result.run.matchup.game)}", ["card", "effect of removal", "tag"], rows
+        f"The best tags for {set_off(result.run.matchup.game)}", ["card", "effect of removal", "tag"], rows
     )
     yield (
         "An effect is what removing one such card adds to the result of perfect play, in points. "
@@ -161,4 +161,4 @@ def _edge(edge: float, margin: float) -> str:
 
 
 def _per_100(mean: float, margin: float) -> str:
-    return f"{100 * mean:+z.3f}" + f" ±{100 * margin:.3f}" * math.isfinite(margin)
+    return f"{100 * mean:+z.3f}" + (f" ±{100 * margin:.3f}" if math.isfinite(margin) else "")

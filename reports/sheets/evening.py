@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sim.analyses.evening import Evenings
 from sim.prose import counted, listed
 from sim.reports.labels import label, shared_title, varying
-from sim.reports.sentences import percent
+from sim.reports.sentences import percent, sample_size
 from sim.reports.sheet import Block, Sheet
 from sim.stats.results import Row, grouped
 
@@ -21,7 +21,7 @@ def blocks(results: Sequence[Evenings]) -> Iterator[Block]:
 
 def terms_in_words(result: Evenings) -> str:
     hands, bankroll, goal, max_bet = result.evening
-    terms = [f"a bankroll of {bankroll:,}", *[f"a goal of {goal or 0:,}"] * bool(goal)]
+    terms = [f"a bankroll of {bankroll:,}", *([f"a goal of {goal:,}"] if goal else [])]
     terms += [f"bets up to {max_bet:,}"] if max_bet else []
     return f"{counted(hands, 'hand')} with {listed(terms)}"
 
@@ -31,15 +31,15 @@ def outcome(result: Evenings, with_game: bool = False) -> str:
     loss = result.evening.bankroll - known["mean_final"]
     goal = f", reach the goal on {_often(known['reached_goal'])}" if result.evening.goal else ""
     return (
-        f"Betting {result.system.name}{game * with_game}, you end ahead on {_often(known['ahead'])} of "
-        f"evenings{goal} and are ruined on {_often(known['ruined'])}, "
+        f"Betting {result.system.name}{game if with_game else ''}, you end ahead on {_often(known['ahead'])} "
+        f"of evenings{goal} and are ruined on {_often(known['ruined'])}, "
         f"and on average you {'lose' if loss >= 0 else 'win'} {abs(loss):,.2f}."
     )
 
 
 def _sheet(results: Sequence[Evenings]) -> Sheet:
     shown, has_goal = varying(results), bool(results[0].evening.goal)
-    shares = ["ahead", "ruined", *["reached_goal"] * has_goal]
+    shares = ["ahead", "ruined", *(["reached_goal"] if has_goal else [])]
 
     def cells(figures: Row) -> list[str]:
         means = f"{figures['mean_final']:z,.2f}", f"{figures['mean_staked']:,.1f}"
@@ -50,7 +50,7 @@ def _sheet(results: Sequence[Evenings]) -> Sheet:
         name = ", ".join(filter(None, [label(each.matchup, shown), each.system.name]))
         rows.append([name, "dealt", *cells(each.figures(each.dealt))])
         rows += [["", "exact", *cells(each.figures(each.exact))]] if each.exact else []
-    columns = ["bets", "", "ahead", "ruined", *["at goal"] * has_goal, "mean final", "mean staked"]
+    columns = ["bets", "", "ahead", "ruined", *(["at goal"] if has_goal else []), "mean final", "mean staked"]
     return Sheet(
         f"{shared_title(results, shown)}: {terms_in_words(results[0])}", columns, rows, text_columns=2
     )
@@ -58,12 +58,10 @@ def _sheet(results: Sequence[Evenings]) -> Sheet:
 
 def _method(results: Sequence[Evenings]) -> str:
     rows = [each.row() for each in results]
-    fewest, most = (end(row["evenings"] for row in rows) for end in (min, max))
-    evenings = counted(most, "evening") if fewest == most else f"{fewest:,} to {most:,} evenings"
     margin = max(row[f"{name}_high"] - row[f"{name}_low"] for row in rows for name in ("ahead", "ruined")) / 2
     means = [row["mean_final_high"] - row["mean_final"] for row in rows if row["evenings"] > 1]
     lines = [
-        f"{'PARTIAL: interrupted after ' * results[0].partial}{evenings} a row, seed {results[0].seed}.",
+        sample_size([row["evenings"] for row in rows], "evening", results[0].seed, results[0].partial),
         f"At 95%, dealt shares are within ±{100 * margin:.2f}"
         + (f", and mean finals within ±{max(means):,.2f}." if means else "."),
     ]

@@ -71,10 +71,8 @@ def _verdict(grade: Grade, wrong: list[AnyMistake]) -> str:
     beyond = "from hands whose own cards call for another move than their total does, which no chart can mend"
     if not wrong:
         return f"No cell is wrong. {regret}, all {beyond}."
-    cells, cost = (
-        counted(len({hand_name(grade, each) for each in wrong}), "wrong cell"),
-        sum(each.cost for each in wrong),
-    )
+    cells = counted(len({hand_name(grade, each) for each in wrong}), "wrong cell")
+    cost = sum(each.cost for each in wrong)
     return f"{regret}: {percent(cost, 4)} from {cells}, and the rest {beyond}."
 
 
@@ -97,11 +95,11 @@ def _mistakes_sheet(grade: Grade, mistakes: list[AnyMistake]) -> Sheet:
 
 def hand_name(grade: Grade, mistake: AnyMistake) -> str:
     if isinstance(mistake, DealerMistake):
-        return f"{'soft ' * mistake.soft}{mistake.total} against {mistake.player_total or 'a bust'}"
+        return f"{'soft ' if mistake.soft else ''}{mistake.total} against {mistake.player_total or 'a bust'}"
     rules, cell = grade.matchup.rules, mistake.cell
-    hand = cell.hand if rules.has_aces else cell.hand.removeprefix("hard ")
+    hand = cell.hand_in(rules)
     return f"{hand} against {rules.card_name(cell.upcard)}" if cell.upcard else hand
 
 
 def _star(mistake: AnyMistake) -> str:
-    return " *" * (isinstance(mistake, Mistake) and mistake.depends_on_cards)
+    return " *" if isinstance(mistake, Mistake) and mistake.depends_on_cards else ""

@@ -6,7 +6,7 @@ from sim.analyses.hand import Advice
 from sim.game.moves import HIT, STAND
 from sim.policy.strategy import Kind
 from sim.prose import listed
-from sim.reports.sentences import rate_or_blank
+from sim.reports.sentences import after_the_peek, rate_or_blank
 from sim.reports.sheet import Block, Sheet
 
 
@@ -25,8 +25,8 @@ def blocks(advice: Advice) -> Iterator[Block]:
         f"{rules.label}, dealer {matchup.dealer_name}: holding {hand}", ["move", "value", "win chance"], rows
     )
     playing_on = "perfect play" if player.kind is Kind.OPTIMAL else player.name
-    given = " It is given that the dealer has no natural." * (rules.dealer_peeks and rules.has_naturals)
-    yield f"The value is the expected payoff on a stake of 1, with {playing_on} from then on.{given}"
+    meaning = f"The value is the expected payoff on a stake of 1, with {playing_on} from then on."
+    yield meaning + after_the_peek(rules)
     if worth.before_the_peek:
         yield "Surrender comes before the peek, so the verdict counts the dealer's natural too."
     best = [move for move, cost in worth.costs.items() if not cost]

@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from sim.prose import counted
 from sim.reports.labels import Results, names, shared_title, varying
-from sim.reports.sentences import percent, range_of, rate_or_blank, who_is_favoured
+from sim.reports.sentences import percent, range_of, rate_or_blank, sample_size, who_is_favoured
 from sim.reports.sheet import Block, Sheet
 from sim.stats.results import Run, Solved, grouped
 from sim.stats.shoes import ShoeRun
@@ -20,7 +19,7 @@ NAME_ROOM = 30  # the columns that 80 leave beside the figures
 def solved_blocks(results: Sequence[Solved]) -> Iterator[Block]:
     yield from map(_solved_sheet, _parts(results))
     only_edges = " Where pairs are split only the edge is solved; sim run deals the rest."
-    yield "These odds are exact." + only_edges * any(not result.exact.odds for result in results)
+    yield "These odds are exact." + ("" if all(result.exact.odds for result in results) else only_edges)
     yield _verdicts(results)
 
 
@@ -54,9 +53,7 @@ def method(runs: Sequence[Run]) -> str:
 
 
 def games_dealt(runs: Sequence[Run]) -> str:
-    fewest, most = min(run.games for run in runs), max(run.games for run in runs)
-    games = counted(most, "game") if fewest == most else f"{fewest:,} to {most:,} games"
-    return f"{'PARTIAL: interrupted after ' if runs[0].partial else ''}{games} a row, seed {runs[0].seed}."
+    return sample_size([run.games for run in runs], "game", runs[0].seed, runs[0].partial)
 
 
 def ran_dry(runs: Sequence[ShoeRun]) -> list[str]:

@@ -20,7 +20,7 @@ def blocks(standings: Sequence[Standing], seat: Seat) -> Iterator[Block]:
         for first in range(0, len(fields), PLAYERS_TO_A_SHEET):
             yield _sheet(fields[first : first + PLAYERS_TO_A_SHEET], seat)
         yield summary(fields[0], seat)
-    marks = "  * the official dealer.  ^ looks at the player's cards." * (seat == "dealer")
+    marks = "  * the official dealer.  ^ looks at the player's cards." if seat == "dealer" else ""
     yield f"# rank among the entries; built-ins have none.{marks}"
     runs = [standing.run for standing in standings]
     yield (

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 
 from sim.analyses.values import Values
-from sim.game.moves import HIT, STAND
-from sim.reports.sentences import percent
+from sim.reports.sentences import after_the_peek, percent
 from sim.reports.sheet import Block, Sheet
 
 
 def blocks(values: Values) -> Iterator[Block]:
-    rules = values.matchup.rules
-    moves = list(dict.fromkeys([HIT, STAND, *sorted({move for each in values.cells for move in each.moves})]))
+    rules, moves = values.matchup.rules, values.moves
     rows = [
         [
             cell.hand,
@@ -23,8 +21,7 @@ def blocks(values: Values) -> Iterator[Block]:
     yield Sheet(
         values.matchup.label, ["hand", "up", "reach", "value", *map(str, moves)], rows, text_columns=2
     )
-    given = " It is given that the dealer has no natural." * (rules.dealer_peeks and rules.has_naturals)
     yield (
         f"A value is the exact expected payoff with {values.matchup.player.name} from then on, over the "
-        f"hands that come to that cell. Reach is how often one does in a game.{given}"
+        f"hands that come to that cell. Reach is how often one does in a game.{after_the_peek(rules)}"
     )

@@ -91,7 +91,7 @@ def bias(matchup: Matchup) -> Bias:
 
     mirror = matchup._replace(player=stand_at(threshold))
     edges = partial(_edges, known={matchup: exact.dealer_edge})
-    keys = unfair_keys(matchup.rules) + ["dealer"] * (matchup.dealer != mirror.player)
+    keys = unfair_keys(matchup.rules) + ([] if matchup.dealer == mirror.player else ["dealer"])
     shares = _shapley_shares(mirror, keys, threshold, edges)
     if own is None:
         gap = exact.dealer_edge - math.fsum(shares.values())

@@ -7,11 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from sim.analyses.runs import Ready
+from sim.analyses.runs import Ready, made_ready
 from sim.dealing.chunks import Job
 from sim.dealing.evenings.launch import Plan, evening_function, marked_every, payoffs_in
-from sim.dealing.prepare import Prepared, prepare
-from sim.dealing.shoes.prepare import prepare_shoe
+from sim.dealing.prepare import Prepared
 from sim.dealing.workers import growing_counts
 from sim.errors import Interrupted, TooLargeError
 from sim.exact.evenings import solve_evening
@@ -93,7 +92,7 @@ class Evenings:
 
 def evenings(asked: Sequence[tuple[Matchup, System]], evening: Evening, sampling: Sampling) -> list[Evenings]:
     """`sampling.games` evenings of each. One seed deals every system the same cards."""
-    games = {matchup: _made_ready(matchup) for matchup in tracked("Solving", list(dict(asked)))}
+    games = {matchup: made_ready(matchup, _EVERY_LEVEL) for matchup in tracked("Solving", list(dict(asked)))}
     results: dict[int, Evenings] = {}
     try:
         for row, (matchup, system) in enumerate(asked):
@@ -111,11 +110,6 @@ def payoff_odds(odds: Odds) -> dict[float, float]:
     for ending, weight in odds.items():
         weights[ending.payoff] += weight / sum(odds.values())
     return dict(weights)
-
-
-def _made_ready(matchup: Matchup) -> Ready:
-    in_shoes = matchup.rules.penetration or matchup.card_count
-    return prepare_shoe(matchup, _EVERY_LEVEL) if in_shoes else prepare(matchup)
 
 
 def _growing(

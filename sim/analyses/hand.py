@@ -75,11 +75,9 @@ def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> Worth:
     unsplit = decisions_of(
         matchup._replace(rules=replace(rules, split_hands=1)), midgame._replace(state=start)
     )
-    played, payoffs, peeked = (
-        unsplit.playing(unsplit.chances),
-        unsplit.best.table.payoffs,
-        unsplit.best.table.peeked,
-    )
+    played = unsplit.playing(unsplit.chances)
+    payoffs = unsplit.best.table.payoffs
+    peeked = unsplit.best.table.peeked
     ahead = {move: unsplit.successors[0, move] if others else 0 for move in (first, *others)}
 
     def by_move(amounts: Floats | Flags) -> dict[Move, float]:

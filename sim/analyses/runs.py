@@ -1,7 +1,7 @@
 """One matchup's run as it grows, from a fresh deck for each game or through shoes."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 
 import numpy as np
@@ -21,8 +21,11 @@ from sim.stats.shoes import BATCHES, ShoeRun, Tally
 Ready = Prepared | PreparedShoe
 
 
-def made_ready(matchup: Matchup) -> Ready:
-    return prepare_shoe(matchup) if matchup.rules.penetration or matchup.card_count else prepare(matchup)
+def made_ready(matchup: Matchup, levels: Collection[int] = ()) -> Ready:
+    """Through a shoe, these levels of the count are told apart besides the usual ones."""
+    return (
+        prepare_shoe(matchup, levels) if matchup.rules.penetration or matchup.card_count else prepare(matchup)
+    )
 
 
 def growing_run(matchup: Matchup, game: Ready, games: int, sampling: Sampling) -> Iterator[Run]:

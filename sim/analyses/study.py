@@ -15,7 +15,7 @@ from sim.inputs.sampling import Sampling
 from sim.inputs.stakes import read_staking
 from sim.policy.counting import from_fresh_shoe
 from sim.policy.strategy import OPTIMAL, Matchup, stand_at
-from sim.prose import listed, named
+from sim.prose import listed, set_off
 from sim.stats.results import ROUNDING, Run, Solved, known_edge
 
 THRESHOLDS = 10
@@ -88,14 +88,14 @@ def chances_ahead(why: Bias) -> dict[int, float]:
 def _left_out(matchups: Sequence[Matchup], standings: Sequence[Standing], why: Bias) -> list[str]:
     played = {each.run.matchup for each in standings}
     missing = [
-        f"{named(each.player.name)} against {named(each.dealer_name)}"
+        f"{set_off(each.player.name)} against {set_off(each.dealer_name)}"
         for each in matchups
         if each not in played
     ]
     missing += [] if why.ceiling else ["the chart of perfect play"]
     cause = "too large to solve, or could run the deck out"
     return (
-        [f"In {named(why.matchup.rules.label)}, these are left out as {cause}: {listed(missing)}."]
+        [f"In {set_off(why.matchup.rules.label)}, these are left out as {cause}: {listed(missing)}."]
         if missing
         else []
     )

@@ -30,17 +30,21 @@ class Values:
     matchup: Matchup
     cells: list[Valued]
 
-    def rows(self) -> list[Row]:
-        game, named = (
-            names_row(self.matchup),
-            dict.fromkeys([HIT, STAND, *sorted({move for each in self.cells for move in each.moves})]),
+    @property
+    def moves(self) -> list[Move]:
+        """Those that any cell has, as people list them."""
+        return list(
+            dict.fromkeys([HIT, STAND, *sorted({move for each in self.cells for move in each.moves})])
         )
+
+    def rows(self) -> list[Row]:
+        game, moves = names_row(self.matchup), self.moves
         return [
             game
             | cell._asdict()
             | {"value": value, "reach": reach}
-            | {f"{move}_value": moves.get(move) for move in named}
-            for cell, value, reach, moves in self.cells
+            | {f"{move}_value": worths.get(move) for move in moves}
+            for cell, value, reach, worths in self.cells
         ]
 
     def q_table(self) -> Floats:
@@ -79,10 +83,8 @@ def values_of(matchup: Matchup) -> Values:
         return list(np.divide(sums, totals, out=np.full(len(sums), np.nan), where=totals > 0).tolist())
 
     by_move = {move: means(worths[:, move], decisions.allowed[:, move]) for move in Move}
-    values, reached = (
-        means((worths * chances).sum(axis=1), chances.sum(axis=1)),
-        decisions.per_cell(reach).tolist(),
-    )
+    values = means((worths * chances).sum(axis=1), chances.sum(axis=1))
+    reached = decisions.per_cell(reach).tolist()
     cells = [
         Valued(
             cell,

@@ -65,10 +65,8 @@ def games(
     seed: int | None = None,
 ) -> DataFrame:
     """A row for each game dealt, with its cards and moves."""
-    number, matchup = (
-        read_count(games, "number of games", most=limits.LISTED_GAMES),
-        Request(strategy, rules, dealer, set).single(),
-    )
+    number = read_count(games, "number of games", most=limits.LISTED_GAMES)
+    matchup = Request(strategy, rules, dealer, set).single()
     if matchup.rules.penetration:
         raise InputError(
             "sim.games shuffles for every game; set penetration=0, or deal shoes with sim.simulate."
@@ -114,4 +112,4 @@ def env(
 def _values(
     strategy: SomeStrategies, rules: SomeRules, dealer: SomeStrategies, settings: Settings | None
 ) -> Values:
-    return values_of(Request("optimal" if strategy is None else strategy, rules, dealer, settings).single())
+    return values_of(Request(strategy, rules, dealer, settings, default_player="optimal").single())

@@ -60,10 +60,8 @@ class _Games:
     def restart(self, generator: Any, which: Any = slice(None)) -> tuple[Array, Array, Array]:
         """Gymnasium makes a new generator for each seed, and the cards come from that."""
         if generator is not self.generator:
-            self.generator, self.words = (
-                generator,
-                words_from(np.random.SeedSequence(generator.integers(2**63, size=2))),
-            )
+            self.generator = generator
+            self.words = words_from(np.random.SeedSequence(generator.integers(2**63, size=2)))
             if isinstance(which, slice):
                 self.decks = np.tile(deck_for(self.rules), (len(self.games), 1))
         self.games[which, episodes.PHASE] = episodes.FINISHED
@@ -77,8 +75,9 @@ class _Games:
         arguments = self.arena, self.words, self.games, self.decks, actions, skips, *results
         if (game := _step_for(arguments)(*arguments)) >= 0:
             allowed = np.flatnonzero(self.masks[self.arena.allowed[self.games[game, episodes.STATE]]])
+            where = f" in environment {game}" if number > 1 else ""
             raise InputError(
-                f"The action {actions[game]} isn't allowed{f' in environment {game}' * (number > 1)} now; "
+                f"The action {actions[game]} isn't allowed{where} now; "
                 f"choose {listed((f'{each} ({Move(int(each))})' for each in allowed), 'or')}."
             )
         return results

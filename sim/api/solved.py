@@ -59,10 +59,8 @@ def balance(
     edge: float | str = 0,
 ) -> DataFrame:
     """The smallest changes that bring the dealer's edge near `edge`, by default against perfect play."""
-    aim, matchup = (
-        read_edge(edge),
-        Request("optimal" if strategy is None else strategy, rules, dealer, set).single(),
-    )
+    aim = read_edge(edge)
+    matchup = Request(strategy, rules, dealer, set, default_player="optimal").single()
     return frame_of(balancing.balance(matchup, other_dealers(matchup), aim))
 
 
@@ -103,15 +101,8 @@ def hand(
 ) -> DataFrame:
     """The exact worth of each move on one hand, playing on by the strategy."""
     check_cards(cards)
-    return frame_of(
-        [
-            advise(
-                Request("optimal" if strategy is None else strategy, rules, dealer, set).single(),
-                cards,
-                upcard,
-            )
-        ]
-    )
+    matchup = Request(strategy, rules, dealer, set, default_player="optimal").single()
+    return frame_of([advise(matchup, cards, upcard)])
 
 
 @watched

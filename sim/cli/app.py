@@ -3,9 +3,10 @@
 import errno
 import os
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from sim.cli import (
     balance,
@@ -30,25 +31,50 @@ from sim.version import __version__
 
 BAD_INPUT, FAILED = 2, 3
 
-EXAMPLES: dict[Callable[..., None], str] = {
-    run.run: "run --strategy stand-at-17 --games 100M --seed 1",
-    solve.solve: "solve --rules lab --strategy stand-at-12..21",
-    compare.compare: "compare --rules exercise --plot dealers.png",
-    bias.bias: "bias --rules lab --plot bias.png",
-    balance.balance: "balance --rules lab --out fair.toml",
-    report.report: "report --rules lab --out lab-report",
-    chart.chart: "chart --rules gymnasium --strategy optimal",
-    grade.grade: "grade stand-at-16 --rules gymnasium",
-    check.check: "check --wins 139602 --ties 0 --losses 160398",
-    count.count: "count --count hi-lo --count ko --games 50M",
-    evening.evening: "evening --bet flat --bet martingale --plot evening.png",
-    play.play: "play --rules exercise --hint",
-    listing.list_: "list",
-    city.city: "city 245203157",
+# Each command with its example, under the question that it answers.
+QUESTIONS: dict[str, dict[Callable[..., None], str]] = {
+    "What are the odds?": {
+        run.run: "run --strategy stand-at-17 --games 100M --seed 1",
+        solve.solve: "solve --rules lab --strategy stand-at-12..21",
+        compare.compare: "compare --rules exercise --plot dealers.png",
+    },
+    "Is the game fair?": {
+        bias.bias: "bias --rules lab --plot bias.png",
+        balance.balance: "balance --rules lab --out fair.toml",
+        report.report: "report --rules lab --out lab-report",
+    },
+    "How should it be played?": {
+        chart.chart: "chart --rules gymnasium --strategy optimal",
+        play.play: "play --rules exercise --hint",
+    },
+    "Is my strategy or program right?": {
+        grade.grade: "grade stand-at-16 --rules gymnasium",
+        check.check: "check --wins 139602 --ties 0 --losses 160398",
+    },
+    "What happens to my money?": {
+        count.count: "count --count hi-lo --count ko --games 50M",
+        evening.evening: "evening --bet flat --bet martingale --plot evening.png",
+    },
+    "What else is there?": {listing.list_: "list", city.city: "city 245203157"},
 }
+EXAMPLES = {command: example for commands in QUESTIONS.values() for command, example in commands.items()}
+
+
+class _ByQuestion(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for question, commands in QUESTIONS.items():
+            names = [example.split()[0] for example in commands.values()]
+            formatter.write(f"\n{question}\n")
+            with formatter.indentation():
+                formatter.write_dl(
+                    [(name.ljust(width), self.commands[name].get_short_help_str(80)) for name in names]
+                )
+
 
 app = typer.Typer(
     name="sim",
+    cls=_ByQuestion,
     epilog="Example: sim run --strategy stand-at-17",
     rich_markup_mode=None,  # plain help appears at once
     pretty_exceptions_enable=False,

@@ -33,13 +33,11 @@ def balance(
     from sim.reports.sheets.balance import blocks, rule_file
 
     is_rule_file = out is not None and out.suffix.lower() == ".toml"
-    output, saving, aim = (
-        Output(form, None if is_rule_file else out, plot),
-        Output(None, out),
-        read_edge(edge),
-    )
+    output = Output(form, None if is_rule_file else out, plot)
+    saving = Output(None, out)
+    aim = read_edge(edge)
     with working():
-        matchup = Request(strategy or "optimal", rules, dealer, settings).single()
+        matchup = Request(strategy, rules, dealer, settings, default_player="optimal").single()
         found = balance(matchup, other_dealers(matchup), aim)
     if is_rule_file:
         saving.write(rule_file(found[0]))

@@ -31,19 +31,17 @@ def chart(
     --strategy optimal shows the best play. The CSV loads back as a strategy.
     With --hand or --values, play goes on by --strategy, which is then optimal by default.
     """
-    request, is_array = (
-        Request(strategy, rules, dealer, settings),
-        values and out and out.suffix.lower() == ".npy",
-    )
+    request = Request(strategy, rules, dealer, settings)
+    is_array = values and out and out.suffix.lower() == ".npy"
     if is_array and form:
         raise InputError(f"{out} is an array, which has no format; leave out --format.")
     output = Output(form, out, plot, binary=".npy" if values else "")
     if values:
         if hand is not None or upcard is not None:
             raise InputError("--values is for every hand; leave out --hand and --upcard, or else --values.")
-        _show_values(replace(request, strategy=strategy or "optimal"), output, bool(is_array))
+        _show_values(replace(request, default_player="optimal"), output, bool(is_array))
     elif hand is not None:
-        _value_hand(replace(request, strategy=strategy or "optimal"), hand, upcard, output)
+        _value_hand(replace(request, default_player="optimal"), hand, upcard, output)
     elif upcard is None:
         _show_grid(request, output)
     else:

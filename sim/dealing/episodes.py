@@ -94,20 +94,16 @@ def step(
         if not (is_allowed | games[game, PHASE]) & 1:
             return game
     for game in range(len(games)):
-        state, gone, register, hand = (
-            np.uint32(games[game, STATE]),
-            int(np.int64(games[game, GONE])),
-            games[game, REGISTER],
-            np.uint32(games[game, HAND]),
-        )
+        state = np.uint32(games[game, STATE])
+        gone = int(np.int64(games[game, GONE]))
+        register = games[game, REGISTER]
+        hand = np.uint32(games[game, HAND])
         upcard, is_new = games[game, UPCARD], games[game, PHASE] == FINISHED
         if is_new:
             state, gone, register, hand = np.uint32(len(states) - 1), 0, np.uint64(0), np.uint32(0)
         elif not skips and states[state, KIND] == PLAYER_CHOICE:
-            state, hand = (
-                states[state, NEXT + actions[game]],
-                np.uint32(hand + (actions[game] == _SPLIT) * (len(hands) // 2)),
-            )
+            state = states[state, NEXT + actions[game]]
+            hand = np.uint32(hand + (actions[game] == _SPLIT) * (len(hands) // 2))
         while states[state, KIND] != END and states[state, KIND] != PLAYER_CHOICE:
             if states[state, KIND] == DRAW:
                 card = draw(story, decks[game], gone, words)

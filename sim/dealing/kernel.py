@@ -56,8 +56,7 @@ def deal(
     states: Array,  # [lane]: each lane's state
     visits: Array,  # [state, tally]: the result
     splits: Splits | None,
-    log: Array
-    | None,  # [round, lane]: the result instead. Each lane's state, or past those its netted ending
+    log: Array | None,  # [round, lane]: the result instead. A state, or past those a netted ending
 ) -> None:
     """Start exactly `games` games and finish them all. To drop the last, the long ones, would be a bias.
 

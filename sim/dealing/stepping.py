@@ -63,9 +63,8 @@ def draw(story: Story, deck: Array, gone: int, words: Words) -> Any:
     """One step of Fisher and Yates's shuffle. The deck may start a game in any order."""
     left = np.uint64(len(deck) - gone * (not story.replace))
     product = (random_word(words) >> _HALF) * left
-    while (
-        product & _LOW < left and product & _LOW < (_LOW + np.uint64(1)) % left
-    ):  # Lemire's, to be exactly uniform
+    # Lemire's rejection, to be exactly uniform.
+    while product & _LOW < left and product & _LOW < (_LOW + np.uint64(1)) % left:
         product = (random_word(words) >> _HALF) * left
     card = deck[product >> _HALF]
     if not story.replace:

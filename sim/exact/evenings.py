@@ -35,9 +35,8 @@ def solve_evening(terms: Terms, bettor: Bettor, odds: Mapping[float, float]) -> 
     ended, hands, staked, work = [], 0.0, 0.0, 0
     most_bets = len(bettor.bets) + MOST_NEW_BETS
     for _ in range(terms.hands):
-        if (work := work + len(reach) * len(odds) + WORK_FOR_A_HAND) > MOST_WORK or len(
-            bettor.bets
-        ) > most_bets:
+        work += len(reach) * len(odds) + WORK_FOR_A_HAND
+        if work > MOST_WORK or len(bettor.bets) > most_bets:
             return None
         bankroll, _, _, streak = states
         bets = in_python(placed)(terms, bankroll, _wanted(terms, bettor, states))

@@ -68,10 +68,8 @@ class Playouts:
 
     def endings(self, chances: Floats) -> Floats:
         """The chance of each END, by state, given that of each leaf."""
-        reach, ends = (
-            np.zeros(self.layers.first[-1] + _PADDING),
-            self.positions.state[self.leaves[~self.goes_on]],
-        )
+        reach = np.zeros(self.layers.first[-1] + _PADDING)
+        ends = self.positions.state[self.leaves[~self.goes_on]]
         reach[self.starts] = chances[self.goes_on]
         ended = np.bincount(ends, chances[~self.goes_on], len(self.table)).astype(float, copy=False)
         _push_forward(self._game(), reach, ended)

@@ -12,6 +12,7 @@ from sim import limits
 from sim.errors import InputError, nearest
 from sim.game.deck import Deck, deck_of
 from sim.game.keys import Key, spelled
+from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Moves
 from sim.game.rule_keys import ACE as ACE
 from sim.game.rule_keys import RuleKeys
 from sim.game.values import hyphenated, refuse_fractions
@@ -66,6 +67,11 @@ class Rules(RuleKeys):
         """The keys that allow more than hitting and standing."""
         return [key for key, about in KEYS.items() if about.is_option and getattr(self, key) != about.fair]
 
+    @property
+    def moves(self) -> Moves:
+        """All that the player can ever make."""
+        return STAND, HIT, *(move for move, key in _BROUGHT_BY.items() if key in self.options)
+
     @cached_property
     def doubling_totals(self) -> range:
         ends = {"none": "1-0", "any": f"0-{self.target}"}.get(self.double, self.double).split("-")
@@ -101,6 +107,7 @@ class Rules(RuleKeys):
         return f"{self.name} ({changes})" if changes else self.name
 
 
+_BROUGHT_BY = {DOUBLE: "double", SPLIT: "split_hands", SURRENDER: "surrender"}
 _NOT_OF_PLAY = "cards", "copies", "replace", "penetration", "dealer"
 TYPES = {
     key: hint

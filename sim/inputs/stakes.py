@@ -31,7 +31,7 @@ def read_staking(
     spreads = [read_money(each, "spread") for each in one_or_more(spread, "spread")]
     return Staking(
         ramps,
-        list(dict.fromkeys(spreads or [USUAL_SPREAD] * (not ramps))),
+        list(dict.fromkeys(spreads if spreads or ramps else [USUAL_SPREAD])),
         COUNTERS_BANKROLL if bankroll is None else read_money(bankroll, "bankroll"),
     )
 

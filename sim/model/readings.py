@@ -37,7 +37,7 @@ def readings_of(matchup: Matchup) -> Readings:
     true_counts = np.array([count.true_count(rules, row, size - seen) for seen, row in enumerate(points)])
     levels = count.level(points, true_counts)
 
-    looks_at = {*matchup.player.looks_at, *[f"{count.by}_count"] * count.has_indices}
+    looks_at = {*matchup.player.looks_at, f"{count.by}_count" if count.has_indices else None}
     kinds = true_counts * span * ("true_count" in looks_at) + points * ("running_count" in looks_at)
     _, firsts, at = np.unique(kinds, return_index=True, return_inverse=True)
     if len(firsts) > limits.READINGS:

@@ -145,10 +145,8 @@ def extended(table: Table, origins: Indices, successors: NDArray[np.integer[Any]
         latest = np.unique(successors_of(latest))
         latest = latest[(latest != NOWHERE) & ~is_kept[latest]]
     kept = np.flatnonzero(is_kept)
-    rows, copied = (
-        successors_of(kept),
-        np.append(kept[kept < len(table)], origins[is_kept[len(table) :]]).astype(np.intp),
-    )
+    rows = successors_of(kept)
+    copied = np.append(kept[kept < len(table)], origins[is_kept[len(table) :]]).astype(np.intp)
     renumbered = np.where(rows == NOWHERE, NOWHERE, np.searchsorted(kept, rows)).astype(np.int32)
     shares = {new: table.shares[old] for new, old in enumerate(copied.tolist()) if old in table.shares}
     return replace(

@@ -29,10 +29,8 @@ _recent: dict[Hashable, Transitions] = {}
 def transitions_for(rules: Rules, recall: Recall, in_shoe: bool) -> Transitions:
     # A shoe that runs dry brings more of each card.
     is_limited = (recall.player_cards or recall.dealer_cards) and not (rules.replace or in_shoe)
-    recall, deck = (
-        recall._replace(upcard=False, cards_matter=recall.cards_matter and _always),
-        rules.deck if is_limited else None,
-    )
+    recall = recall._replace(upcard=False, cards_matter=recall.cards_matter and _always)
+    deck = rules.deck if is_limited else None
     key = rules.of_play, recall, deck
     _recent[key] = found = _recent.pop(key, None) or Transitions(
         cache(partial(_after_cards, rules, recall, deck)),

@@ -22,6 +22,7 @@ from sim.policy.asking import hidden_upcard
 from sim.policy.strategy import Kind, Strategy
 from sim.prose import counted, listed
 from sim.stats.results import Failure
+from sim.strategies.python_files import file_and_function
 
 if TYPE_CHECKING:
     from sim.planning.vetting import Transcript
@@ -60,12 +61,12 @@ def load_entries(
 ) -> list[Strategy | Failure]:
     from sim.planning.vetting import answers_in, vetted
 
-    programs = [each for each in sources if re.search(r"\.py(:.*)?$", each, re.IGNORECASE)]
-    for source in programs:
+    programs = {source: found[0] for source in sources if (found := file_and_function(source))}
+    for path in programs.values():
         with suppress(InputError):
-            read_bytes(Path(re.sub(r"(?i)(?<=\.py):.*", "", source)))  # so that no output replaces it
+            read_bytes(path)  # so that no output replaces it
     transcripts: dict[str, Transcript | str] = {}
-    for source, transcript in vetted(programs, seat, games) if programs else ():
+    for source, transcript in vetted(list(programs), seat, games) if programs else ():
         transcripts[source] = transcript
         progress("Questioning", len(transcripts) / len(programs))
 
@@ -88,9 +89,17 @@ def load_entries(
 
 
 def _replaying(source: str, seat: Seat, transcript: "Transcript") -> Strategy:
-    looks_at = tuple(dict.fromkeys([*transcript.looks_at, *["moves"] * (seat == "player")]))
+    looks_at = tuple(dict.fromkeys([*transcript.looks_at, *(["moves"] if seat == "player" else [])]))
     decide = partial(_replay, transcript, cache(partial(strategies.load, source, seat)))
-    return Strategy(source, Kind.FUNCTION, decide, looks_at, transcript.needs_upcard, is_vetted=True)
+    return Strategy(
+        source,
+        Kind.FUNCTION,
+        decide,
+        looks_at,
+        transcript.needs_upcard,
+        is_vetted=True,
+        description=transcript.description,
+    )
 
 
 def _replay(transcript: "Transcript", original: Callable[[], Strategy], **seen: Any) -> object:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
+from sim.analyses.compare import opponent
 from sim.analyses.grade import Grade, Yardstick, grade
 from sim.analyses.grade_dealer import grade_dealer
 from sim.errors import InputError
@@ -20,15 +21,7 @@ def grades(request: Request, seat: Seat | None = None) -> tuple[list[Grade], lis
         raise InputError("There is nobody to grade; give a strategy, as in sim grade mine.py, or a --dealer.")
     request = replace(request, default_rules=ONE_GAME, tries_charts=False)
     matchups = request.matchups()
-    if (
-        len(
-            {
-                (each.rules.label, each.dealer.name if seat == "player" else each.player.name)
-                for each in matchups
-            }
-        )
-        > 1
-    ):
+    if len({(each.rules.label, opponent(each, seat)) for each in matchups}) > 1:
         raise InputError("Grading is about one game at a time; give one set of rules and one opponent.")
     graded, failures, yardsticks = [], request.failures, dict[Hashable, Yardstick]()
     for matchup in tracked("Grading", matchups):

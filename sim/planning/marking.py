@@ -19,7 +19,7 @@ from sim.policy.strategy import Matchup
 from sim.stats.fit import Outcomes
 from sim.stats.results import Failure
 from sim.strategies import has_name
-from sim.strategies.charts.containers import lines_in
+from sim.strategies.charts.containers import lines_of_file
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -44,7 +44,7 @@ def checks(
 def _mark(counts: Counts, request: Request) -> list[Check | Failure]:
     """The request says what a row doesn't."""
     if isinstance(counts, str | os.PathLike):
-        submissions = read_submissions(os.fspath(counts), lines_in(Path(counts)))
+        submissions = read_submissions(os.fspath(counts), lines_of_file(Path(counts)))
     elif hasattr(counts, "to_csv"):
         frame = counts.reset_index(
             drop=counts.index.name is None and counts.index.dtype.kind == "i"

@@ -7,15 +7,19 @@ from sim.feedback import log
 from sim.game.rules import Rules
 from sim.policy.asking import never_stands
 from sim.policy.strategy import Strategy
-from sim.prose import named, printable
+from sim.prose import listed, printable, set_off
+from sim.stats.results import grouped
 
-MOST_REMARKS = 12
+MOST_REMARKS, MOST_NAMED = 12, 3
 
 
-def skipped(rules: Rules, player: Strategy) -> str:
-    return (
-        f"Skipped {named(rules.label)} for {named(player.name)}, which needs the upcard that this game hides."
-    )
+def skipped(barred: Iterable[tuple[Rules, Strategy]]) -> Iterator[str]:
+    """A sentence for each game."""
+    for pairs in grouped(barred, lambda pair: pair[0].label):
+        names = [set_off(player.name) for _, player in pairs]
+        who = listed(names if len(names) <= MOST_NAMED else [*names[:2], f"{len(names) - 2:,} others"])
+        needs = "need" if names[1:] else "needs"
+        yield f"Skipped {set_off(pairs[0][0].label)} for {who}, which {needs} the upcard that it hides."
 
 
 def remarks_on(

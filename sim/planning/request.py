@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, product, starmap
+from itertools import chain, product
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from sim import limits, strategies
@@ -59,6 +59,7 @@ class Request:
     default_rules: Sequence[str] = BOTH_GAMES
     count: SomeCounts = None
     always_counts: bool = False  # with the usual count for the rules, if none is named
+    default_player: str | None = None  # in place of the usual one for the rules
     tries_charts: bool = True  # that are entries, before they play
 
     def __post_init__(self) -> None:
@@ -113,7 +114,7 @@ class Request:
 
     def left_out(self) -> list[str]:
         """A sentence for each strategy that was given, but doesn't play some game."""
-        return [*starmap(skipped, self._barred), *(f"Left out: {failure.error}" for failure in self.failures)]
+        return [*skipped(self._barred), *(f"Left out: {failure.error}" for failure in self.failures)]
 
     def options(self) -> list[str]:
         """The command-line options that ask for the same. What only Python can give stands by its type."""
@@ -162,7 +163,7 @@ class Request:
         remarks = (
             remarks_on(rules, able, self._dealers_of(rules), bool(self.rules)) for rules, able in seated
         )
-        tell(chain(starmap(skipped, self._barred), *remarks))
+        tell(chain(skipped(self._barred), *remarks))
         return seated
 
     def _dealers_of(self, rules: Rules) -> list[Strategy]:
@@ -220,7 +221,7 @@ class Request:
 
     @cached_property
     def _loaded_players(self) -> list[Strategy | Failure]:
-        return self._load(self.strategy, "player")
+        return self._load(self.default_player if self.strategy is None else self.strategy, "player")
 
     @cached_property
     def _loaded_dealers(self) -> list[Strategy | Failure]:

@@ -22,6 +22,7 @@ from sim.game.rules import Rules
 from sim.inputs.sampling import usable_cores
 from sim.model.tabulate import tabulate
 from sim.policy.asking import Answer, Situation
+from sim.policy.descriptions import described
 from sim.policy.strategy import OPTIMAL, Matchup, Strategy, stand_at, usual_threshold
 
 
@@ -30,6 +31,7 @@ class Transcript(NamedTuple):
 
     looks_at: tuple[str, ...]
     needs_upcard: bool
+    description: str
     answers: dict[tuple[tuple[str, ...], Situation], Answer]  # by the names that it was given, too
 
 
@@ -107,6 +109,6 @@ def _question(source: str, seat: Seat, games: Sequence[Rules], pipe: Connection)
         for rules in (each for each in games if each.has_upcard or not strategy.needs_upcard):
             names = tuple(name for name in strategy.looks_at if name != "upcard" or rules.has_upcard)
             answers |= {(names, key): answer for key, answer in answers_in(strategy, seat, rules).items()}
-        pipe.send(Transcript(strategy.looks_at, strategy.needs_upcard, answers))
+        pipe.send(Transcript(strategy.looks_at, strategy.needs_upcard, described(strategy), answers))
     except InputError as error:
         pipe.send(str(error))

@@ -45,7 +45,7 @@ class Caller:
         return self.count.after(self.rules, self.shoe.earlier + seen)
 
     def _in_words(self, reading: Reading) -> str:
-        true = f", true count {signed(reading.true_count)}" * (self.count.by == "true")
+        true = f", true count {signed(reading.true_count)}" if self.count.by == "true" else ""
         return f"Count: running count {signed(reading.running_count)}{true}."
 
 

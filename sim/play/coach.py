@@ -11,7 +11,7 @@ from sim.game.hands import take
 from sim.game.moves import Move
 from sim.game.settling import insurance_gain
 from sim.play.scenes import Scene
-from sim.play.words import DOING, in_spoken_order
+from sim.play.words import DOING, in_spoken_order, with_softness
 from sim.policy.strategy import Matchup
 from sim.prose import counted, listed
 
@@ -52,7 +52,7 @@ class Coach:
             words = f"you win {listed(f'{worth.wins[move]:.2%} by {DOING[move]}' for move in moves)}"
         if worth.before_the_peek:
             words += ", if the dealer has no natural, which only surrender escapes"
-        hand = f"{'soft ' * scene.player.soft}{scene.player.total}"
+        hand = with_softness(scene.player)
         return Hint(
             f"Hint: {words}. Best: {worth.best}.",
             {

@@ -5,20 +5,14 @@ from contextlib import suppress
 from sim.errors import InputError
 from sim.game.hands import pair_in
 from sim.game.machine import State, moves
-from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move
+from sim.game.moves import DOUBLE, SPLIT, STAND, SURRENDER, Move
 from sim.game.rules import KEYS, Rules
 from sim.game.variants import changed, in_words, nearby_values
 from sim.play.words import DOING
 
-_BROUGHT_BY = {DOUBLE: "double", SPLIT: "split_hands", SURRENDER: "surrender"}
-
-
-def moves_in_game(rules: Rules) -> list[Move]:
-    return [HIT, STAND, *(move for move, key in _BROUGHT_BY.items() if key in rules.options)]
-
 
 def why_not(rules: Rules, state: State, move: Move) -> str:
-    if move not in moves_in_game(rules):
+    if move not in rules.moves:
         return f"There is no {DOING[move]} in this game."
     # Later keys are the more particular ones.
     key = next((key for key in reversed(KEYS) if _stands_in_the_way(key, rules, state, move)), None)

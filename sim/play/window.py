@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from sim.errors import InputError
 from sim.game.rules import Rules
 from sim.play.felt import GAP, GREEN, Felt
-from sim.play.reasons import moves_in_game
 from sim.play.scenes import Scene
 from sim.play.voices import Voice
+from sim.play.words import in_spoken_order
 
 PAUSE = 0.5  # seconds that the table is left to sink in, before a card that nobody asked for
 DOUBLE_CLICK = 0.25  # seconds
@@ -45,7 +45,7 @@ class Window:
         self.notes.pack(fill="x")
         row = tk.Frame(self.root, background=GREEN)
         row.pack(pady=GAP)
-        self.usual_buttons = [*map(str, moves_in_game(rules)), "continue"]
+        self.usual_buttons = [*map(str, in_spoken_order(rules.moves)), "continue"]
         self.buttons = {name: self._button(row, name) for name in (*self.usual_buttons, "yes", "no")}
         self._lay_out(self.usual_buttons)
         threading.Thread(target=self._listen, daemon=True).start()

@@ -1,5 +1,7 @@
 """Hands, moves and results in words, for the terminal, the window and the coach alike."""
 
+from itertools import compress
+
 from sim.game.hands import Hand, is_bust, is_natural, is_trick
 from sim.game.keys import spelled
 from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move, Moves
@@ -20,9 +22,12 @@ def total_name(rules: Rules, hand: Hand) -> str:
     naturals_matter = rules.natural_priority != "none" or rules.natural_pays != 1 or rules.dealer_peeks
     if is_natural(rules, hand) and (naturals_matter or rules.insurance):
         return f"{hand.total}, a natural"
-    return (
-        f"{'soft ' * hand.soft}{hand.total}{', bust' * is_bust(rules, hand)}{', doubled' * (hand.stake > 1)}"
-    )
+    remarks = compress(("bust", "doubled"), (is_bust(rules, hand), hand.stake > 1))
+    return ", ".join([with_softness(hand), *remarks])
+
+
+def with_softness(hand: Hand) -> str:
+    return f"soft {hand.total}" if hand.soft else str(hand.total)
 
 
 def described(rules: Rules, hand: Hand) -> str:

@@ -19,10 +19,8 @@ class AnswerError(Exception):
 
 def read_decision(answer: Any, allowed: Moves) -> Decision:
     """From the chance of hitting, a move, moves in order of preference, or a chance for each of those."""
-    if (
-        type(answer) is tuple and answer and type(answer[0]) is Move and answer[0] in allowed
-    ):  # as charts answer
-        return surely(answer[0])
+    if type(answer) is tuple and answer and type(answer[0]) is Move and answer[0] in allowed:
+        return surely(answer[0])  # as charts answer
     if (hit := _chance(answer)) is not None:
         if Move.STAND in allowed and Move.HIT in allowed:  # the usual answer, so it is read at once
             return (1 - hit, hit, *_NO_OTHER_MOVE)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from sim.errors import InputError, UnplayableError
 from sim.game.hands import Hand
 from sim.game.machine import Context, Seat, State, moves
-from sim.game.moves import HIT, STAND, Decision, Moves, names_of, surely
+from sim.game.moves import HIT, Decision, Moves, names_of, surely
 from sim.game.rules import Rules
 from sim.policy.answers import AnswerError, read_decision
 from sim.policy.blame import blame
@@ -85,12 +85,12 @@ class Asker:
             columns = [
                 seen[at][among].tolist() if at in seen else repeat(each) for at, each in enumerate(own)
             ]
-            if self.strategy.built_in:  # it is pure, and returns a bool, so its many answers aren't kept
+            if self.strategy.built_in:  # it is pure, so its many answers needn't be kept
                 assert self.strategy.decide
-                hits = np.zeros_like(among)
-                hits[among] = np.fromiter(map(self.strategy.decide, *columns), bool)
-                parts = {surely(STAND): among & ~hits, surely(HIT): hits}
-                return {answer: part for answer, part in parts.items() if np.count_nonzero(part)}
+                said = list(map(self.strategy.decide, *columns))
+                chances = np.full(len(among), np.nan)
+                chances[among] = said
+                return {read_decision(each, allowed): chances == each for each in sorted(set(said), key=str)}
             found: dict[Answer, Flags] = defaultdict(lambda: np.zeros_like(among))
             for place, values in zip(among.nonzero()[0].tolist(), zip(*columns, strict=False), strict=True):
                 found[self.answer_to((allowed, values))][place] = True

@@ -126,7 +126,7 @@ class Bettor:
 
     def _at(self, situation: Situation) -> str:
         seen = zip(self.system.looks_at, situation, strict=True)
-        return f" at {', '.join(f'{name}={_plain(value)}' for name, value in seen)}" * bool(situation)
+        return f" at {', '.join(f'{name}={_plain(value)}' for name, value in seen)}" if situation else ""
 
     def _impure(self, fault: str) -> InputError:
         return InputError(f"The bet {self.system.name} {fault}; make it a pure function of what it names.")

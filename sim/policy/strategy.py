@@ -28,6 +28,10 @@ class Cell(NamedTuple):
             return f"pair {'A' if self.soft else self.pair}"
         return f"{'soft' if self.soft else 'hard'} {self.total}"
 
+    def hand_in(self, rules: Rules) -> str:
+        """Where there are no aces, nobody calls a hand hard."""
+        return self.hand if rules.has_aces else self.hand.removeprefix("hard ")
+
     def __str__(self) -> str:
         return self.hand if self.upcard is None else f"{self.hand} against {self.upcard}"
 
@@ -62,6 +66,7 @@ class Strategy:
     is_vetted: bool = False  # it looks up answers, and so is known to be pure
     seconds: float | None = None  # the most that it may take over one answer
     threshold: int | None = None  # the N of stand-at-N
+    description: str = ""  # where `decide` is only a stand-in, with no docstring of its own
     undecided: Decide | None = None  # of a Q-table: whether it has no preference, asked as `decide` is
     # Notes on how it plays these rules. It raises InputError if it can't be meant for them.
     notes_on: Callable[[Rules], Iterable[str]] | None = None

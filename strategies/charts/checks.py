@@ -43,7 +43,7 @@ def misfit(chart: Chart, rules: Rules) -> str | None:
         return None
     if any(square.kind == "soft" for square in chart.decided):
         return f"has soft hands, which {rules.name} lacks"
-    if chart.choices - {"hit", "stand"} and not _casino_moves(rules):
+    if chart.choices - {"hit", "stand"} and not rules.options:
         return f"has casino moves, which {rules.name} lacks"
     strays = {square.upcard or 1 for square in chart.decided} - {1, *rules.cards}
     return (
@@ -52,12 +52,7 @@ def misfit(chart: Chart, rules: Rules) -> str | None:
 
 
 def _casino_moves(rules: Rules) -> set[str]:
-    allows = {
-        "double": rules.double != "none",
-        "split": rules.split_hands > 1,
-        "surrender": rules.surrender != "none",
-    }
-    return {move for move in allows if allows[move]}
+    return set(map(str, rules.moves)) - {"hit", "stand"}
 
 
 def _pair_faults(chart: Chart, rules: Rules) -> Iterator[ChartError]:

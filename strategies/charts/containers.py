@@ -37,7 +37,7 @@ def entries_of(source: Any, sheets: list[str]) -> Entries:
         raise ChartError(f"can't be read ({reason:.120})", "mend that, or save it again") from None
 
 
-def lines_in(path: Path) -> list[tuple[str, list[object]]]:
+def lines_of_file(path: Path) -> list[tuple[str, list[object]]]:
     """The place and the cells of each line of any table, in text or a workbook."""
     try:
         is_book = path.suffix.lower() in (".xlsx", ".xlsm")

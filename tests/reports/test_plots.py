@@ -77,7 +77,7 @@ def test_curves_along_the_threshold(drawn):
         assert list(axes.lines[0].get_xdata()) == thresholds
         assert list(axes.lines[0].get_ydata()) == approx(expected)
     assert [axes.get_ylabel() for axes in figure.axes] == ["the dealer's edge", "the player's win rate"]
-    assert title(figure.axes[1]) == "The player wins at most 46.6% of games, with stand-at-17"
+    assert title(figure.axes[1]) == "The player wins at most 46.6% of games, with \u201cstand-at-17\u201d"
     assert Path("x.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -118,7 +118,10 @@ def test_the_heat_map_of_dealers(drawn):
     )
     axes = figure.axes[0]
     rows = [label.split()[0] for label in texts(axes.get_yticklabels())]
-    assert (sorted(rows), texts(axes.get_xticklabels())) == (sorted(dealers), players)
+    assert (sorted(rows), [each.replace(" ", "") for each in texts(axes.get_xticklabels())]) == (
+        sorted(dealers),
+        players,
+    )
     edges = [reference("dealer_edge", "exercise", player, dealer) for dealer in rows for player in players]
     assert axes.images[0].get_array().ravel().tolist() == approx(edges)
     assert texts(axes.texts) == [f"{edge:.1%}" for edge in edges]

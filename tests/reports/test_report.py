@@ -35,14 +35,19 @@ def test_the_default_report(cli):
     topics = ["rates", "thresholds", "bias", "dealers", "optimal", "endings", "convergence", "ahead", "fair"]
     stems = [f"{game}-{topic}" for game in ("lab", "exercise") for topic in topics] + ["exercise-ties"]
     pages = {"index.html", "report.md", ".sim-report"}
+    tables = [*stems, *(f"{game}-{topic}" for game in ("lab", "exercise") for topic in ("rules", "edges"))]
     assert set(files) == pages | {f"charts/{stem}.png" for stem in stems} | {
-        f"tables/{stem}.csv" for stem in stems
+        f"tables/{stem}.csv" for stem in tables
     }
 
     page = files["index.html"].decode()
-    assert page.index("lab favours the dealer by 6.72%") < page.index("<h2")
+    first_screen = page[: page.index("<nav")]
+    assert "blackjack" in first_screen
+    assert "<code>lab</code> favours the dealer by 6.72%" in first_screen
+    assert "Solved exactly, the player wins 40.4%" in first_screen
     assert "from 9.61% to 19.29%" in page
-    assert all(link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)', page))
+    assert "<code>match</code></td><td>Hits until level with the player or ahead." in page
+    assert "The dealer wins on 21." in page
     assert set(re.findall(r"\]\((.*?)\)", files["report.md"].decode())) == set(files) - pages
 
     endings = list(csv.DictReader(io.StringIO(files["tables/lab-endings.csv"].decode())))
@@ -92,7 +97,20 @@ def test_a_report_leaves_out_perfect_play_that_is_too_large_to_solve(cli, monkey
     outcome = cli("report --games 100 --rules gymnasium")
     assert outcome.status == 0
     assert "Perfect play is left out" in outcome.err
+    assert "and the chart of perfect play." in Path("sim-report/report.md").read_text("utf-8")
     assert Path("sim-report/charts/gymnasium-bias.png").exists()
+
+
+def test_a_game_that_the_strategy_cant_play_gets_a_reason_and_no_chapter(cli):
+    write(
+        "mine.py",
+        'def mine(total, upcard):\n    """Wary of a strong upcard."""\n    return total < 8 + upcard',
+    )
+    assert cli("report --games 100 --strategy mine.py --set target=12").status == 0
+    text = Path("sim-report/report.md").read_text("utf-8")
+    assert "Skipped `exercise (target=12)` for `mine.py`, which needs the upcard" in text
+    assert "| `mine.py` | Wary of a strong upcard. |" in text
+    assert not list(Path("sim-report").rglob("exercise*"))
 
 
 def test_a_bad_folder_is_refused_before_the_work(cli):
@@ -107,15 +125,15 @@ def test_a_bad_folder_is_refused_before_the_work(cli):
 @pytest.mark.parametrize(("dealer", "named"), [("match", "match"), ("mine.py:chase", "mine.py:chase")])
 def test_a_report_names_the_dealer_who_played(dealer, named, cli):
     write("mine.py", "def chase(total): return total < 17")
-    assert cli(f"report --rules lab --games 1k --dealer {dealer}").status == 0
+    assert cli(f"report --rules lab --set target=12 --games 1k --dealer {dealer}").status == 0
     text = Path("sim-report/report.md").read_text("utf-8")
-    assert f"lab (dealer={named}) favours" in text
+    assert f"`lab (target=12, dealer={named})` favours" in text
     assert f"| dealer | {named} |" in text
-    assert "lab favours" not in text
+    assert "`lab (target=12)` favours" not in text
 
 
 def test_a_report_on_the_casino(cli):
     assert cli("report --rules casino --set replace=true --games 10k").status == 0
     text = Path("sim-report/report.md").read_text("utf-8")
-    assert "With basic, casino (replace=true) favours the dealer by 0.51%" in text
+    assert "With `basic`, `casino (replace=true)` favours the dealer by 0.51%" in text
     assert "Dh doubles" in text

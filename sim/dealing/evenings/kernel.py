@@ -33,9 +33,7 @@ class Floor(NamedTuple):
     in_shoes: bool  # then an evening waits for a fresh one
     game_of: Array  # [code]: a column of `games`, or NO_GAME
     games: Array
-    seen: tuple[
-        float, float, float
-    ]  # what the bankroll, the last bet and the streak are multiplied by in a key
+    seen: tuple[float, float, float]  # factors for the bankroll, the last bet and the streak in a key
     seats: Array
     is_free: Array  # [lane]: NO_GAME, or 0 while it has an evening
     progress: Array
@@ -126,11 +124,9 @@ def _see_to(floor: Floor, lane: int) -> None:
             floor.paths[evening, later] = bankroll
         seats[DUE + lane] = min(terms.hands, hands + floor.marked_every)
     if is_over:
-        floor.finals[evening], floor.stakes[evening], floor.is_free[lane] = (
-            bankroll,
-            seats[STAKED + lane],
-            NO_GAME,
-        )
+        floor.finals[evening] = bankroll
+        floor.stakes[evening] = seats[STAKED + lane]
+        floor.is_free[lane] = NO_GAME
         floor.progress[FINISHED] += 1
         floor.progress[ALL_HANDS] += hands
         if not floor.in_shoes:

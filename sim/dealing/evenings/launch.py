@@ -36,15 +36,14 @@ class Plan(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Dealt:
+class Played:
     finals: Finals
-    left: tuple[
-        tuple[Seed, int], ...
-    ] = ()  # chunks that met a situation which only the user's code can answer
+    # Chunks that met a situation which only the user's code can answer.
+    left: tuple[tuple[Seed, int], ...] = ()
     paths: Array | None = None  # [evening, mark]
 
-    def __add__(self, other: "Dealt") -> "Dealt":
-        return Dealt(self.finals + other.finals, self.left + other.left)
+    def __add__(self, other: "Played") -> "Played":
+        return Played(self.finals + other.finals, self.left + other.left)
 
 
 def marked_every(terms: Terms) -> int:
@@ -57,7 +56,7 @@ def payoffs_in(layout: Layout | ShoeLayout) -> list[float]:
     )
 
 
-def evening_function(plan: Plan, keeps_paths: bool = False) -> Deal[Dealt]:
+def evening_function(plan: Plan, keeps_paths: bool = False) -> Deal[Played]:
     """A function that plays so many evenings from a seed."""
     layout, terms, bettor = plan
     logs, payoffs, levels = _games(layout)
@@ -87,7 +86,7 @@ def evening_function(plan: Plan, keeps_paths: bool = False) -> Deal[Dealt]:
         situations = np.reshape([named[name] for name in looks_at], (len(looks_at), len(keys))).T
         memo.add(np.column_stack([keys, bettor.wanted(map(tuple, situations.tolist()))]))
 
-    def deal(seed: Seed, evenings: int) -> Dealt:
+    def deal(seed: Seed, evenings: int) -> Played:
         memo = vars(local).setdefault("memo", Memo())
         floor = kernel.Floor(
             terms,
@@ -115,11 +114,11 @@ def evening_function(plan: Plan, keeps_paths: bool = False) -> Deal[Dealt]:
                     break
                 give_up_if_stopped()
         except UnaskableError:
-            return Dealt(finals_of(np.zeros(0), np.zeros(0), 0, 0), ((seed, evenings),))
+            return Played(finals_of(np.zeros(0), np.zeros(0), 0, 0), ((seed, evenings),))
         if not (abs(floor.finals) < 1e100).all():
             raise TooLargeError(f"With {bettor.system.name}, a bankroll grows past counting; set a --goal.")
         hands, staked = int(floor.progress[kernel.ALL_HANDS]), int(floor.stakes.sum())
-        return Dealt(finals_of(floor.finals, np.ones(evenings), hands, staked), paths=floor.paths)
+        return Played(finals_of(floor.finals, np.ones(evenings), hands, staked), paths=floor.paths)
 
     return deal
 

@@ -39,9 +39,8 @@ def slot_for(slots: Array, bankroll: float, bet: float, rest: float) -> Any:
     while True:
         slot &= (size - _SLOT) & _LOW
         at = np.int64(slot)
-        if (slots[at] == bankroll) & (slots[at + 1] == bet) & (slots[at + 2] == rest) or slots[
-            at + BET
-        ] == EMPTY:
+        is_its_own = (slots[at] == bankroll) & (slots[at + 1] == bet) & (slots[at + 2] == rest)
+        if is_its_own or slots[at + BET] == EMPTY:
             return at
         slot += _SLOT
 

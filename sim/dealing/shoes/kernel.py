@@ -138,11 +138,9 @@ def _step(steps: Array, shoe: Shoe, lanes: Lanes, cards: Array, states: Array, d
 def _finish(flow: Flow, lanes: Lanes, states: Array, row: int, is_cut: bool, idle: int) -> None:
     """Note the games that are over, and before the cut card start the next."""
     for strip in range(strips()):
-        state, ended, place = (
-            load(states, 0, strip),
-            load(lanes.ended, 0, strip),
-            load(lanes.places, 0, strip),
-        )
+        state = load(states, 0, strip)
+        ended = load(lanes.ended, 0, strip)
+        place = load(lanes.places, 0, strip)
         is_over = state < flow.first_draw
         store(lanes.ended, 0, strip, where(is_over, astype(state - flow.first_payoff, np.int16), ended))
         if not is_cut:

@@ -14,9 +14,7 @@ from sim.model.table import BY_COUNT, COIN, DRAW, END, HEADS, NOWHERE, SETTING_A
 LONGEST_ROUND = 4
 
 # The columns of `Flow.pauses`, after TAILS and HEADS.
-ABOUT = (
-    2  # where a fork's part of `heads_at` starts, a hand's class, or the number of an ending after a split
-)
+ABOUT = 2  # where a fork's part of `heads_at` starts, a hand's class, or which ending after a split
 UNSEEN = 3  # what the cards that are face down add to a lane's place in `Shoe.readings`
 
 
@@ -70,9 +68,8 @@ class ShoeLayout(NamedTuple):
 
 def lay_out_shoe(table: Table, rules: Rules, readings: Readings, levels: range) -> ShoeLayout:
     labels, values, netting = table.labels, len(rules.deck.values), netting_of(table, rules.split_hands)
-    by_frequency = np.argsort(
-        -_rough_reach(table, rules), kind="stable"
-    )  # so that the usual ones share the cache
+    # So that the usual states share the cache.
+    by_frequency = np.argsort(-_rough_reach(table, rules), kind="stable")
     forks, coins, asides, draws, ends = (
         by_frequency[table.kinds[by_frequency] == kind] for kind in (BY_COUNT, COIN, SETTING_ASIDE, DRAW, END)
     )
@@ -123,10 +120,8 @@ def lay_out_shoe(table: Table, rules: Rules, readings: Readings, levels: range) 
 
 def _rough_reach(table: Table, rules: Rules) -> Array:
     """The chance of passing through each state, were cards put back and every fork a fair coin."""
-    reach, cards = (
-        [0.0] * (len(table) - 1) + [1.0, 0.0],
-        [each / rules.deck.size for each in rules.deck.counts],
-    )
+    reach = [0.0] * (len(table) - 1) + [1.0, 0.0]
+    cards = [each / rules.deck.size for each in rules.deck.counts]
     for state, (kind, row) in reversed(
         list(enumerate(zip(table.kinds.tolist(), table.next.tolist(), strict=True)))
     ):

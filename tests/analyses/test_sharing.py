@@ -1,0 +1,58 @@
+import json
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+from sim.analyses import sharing
+
+# In a process of its own, since one with other threads never forks.
+FORKING = """
+import json, os, sys, time
+from sim.analyses import sharing
+
+sharing.usable_cores, parent = lambda: 3, os.getpid()
+
+def solve(number):
+    time.sleep(0.02)
+    if number == 25 and os.getpid() != parent:
+        os._exit(9)
+    if number == 39:
+        raise ValueError("the last")
+    return number, os.getpid()
+
+results = []
+try:
+    results.extend(sharing.side_by_side("", solve, range(40), shares=True))
+except ValueError as error:
+    print(json.dumps([results, str(error)]))
+try:
+    os.wait()
+except ChildProcessError:
+    sys.exit(0)
+sys.exit("a child was left")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_processes_give_every_result_in_order_even_if_one_dies():
+    results, error = json.loads(subprocess.check_output([sys.executable, "-c", FORKING], timeout=60))
+    assert [number for number, _ in results] == list(range(39))
+    assert len({process for _, process in results}) == 4
+    assert error == "the last"
+
+
+def test_beside_another_thread_the_work_is_shared_by_threads(monkeypatch):
+    monkeypatch.setattr(sharing, "usable_cores", lambda: 2)
+    monkeypatch.setattr(threading, "active_count", lambda: 2)
+
+    def solve(number):
+        time.sleep(0.03)
+        return number, threading.get_ident()
+
+    numbers, threads = zip(*sharing.side_by_side("", solve, range(12), shares=True), strict=True)
+    assert numbers == tuple(range(12))
+    assert len(set(threads)) == 3
+    assert {thread for _, thread in sharing.side_by_side("", solve, range(12), shares=False)} == {threads[0]}
