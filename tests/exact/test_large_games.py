@@ -55,10 +55,12 @@ def test_layers_by_sum_give_what_a_layer_for_each_state_does(strategy, dealer, m
 
 
 def test_a_dealer_who_busts_with_one_card_pushes_only_on_the_true_total():
-    """It pushes with 5 + 1, but not with 5 + 2. The player stays in with 2 or 3."""
-    rules = sim.Rules(cards=[1, 2, 5], target=3, dealer_pushes_on=6, dealer="stand-at-0")
-    ties = {player: sum(a + b in (player, 6) for a in (1, 2, 5) for b in (1, 2, 5)) / 9 for player in (2, 3)}
-    assert sim.solve("stand-at-0", rules).tie[0] == pytest.approx(ties[2] / 9 + 2 * ties[3] / 9)
+    """It pushes with 5 + 1, but not with 5 + 2. The player stays in with 2, or with a natural 3."""
+    cards = 1, 2, 2, 5
+    rules = sim.Rules(cards=cards, target=3, dealer_pushes_on=6, dealer="stand-at-0")
+    totals = [first + second for first in cards for second in cards]
+    ties = [player == dealer <= 3 or (player, dealer) == (2, 6) for player in totals for dealer in totals]
+    assert sim.solve("stand-at-0", rules).tie[0] == pytest.approx(np.mean(ties))
 
 
 def test_a_dealer_who_looks_at_its_cards_is_offered_no_second_insurance():

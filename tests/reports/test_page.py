@@ -92,6 +92,5 @@ def test_the_page_on_a_phone_in_the_dark_and_in_print(report):
         assert paper() != light == "rgb(255, 255, 255)"
         page.emulate_media(media="print")
         assert paper() == light
-        assert page.locator("table + .note").evaluate_all(
-            "all => all.length && all.every(each => getComputedStyle(each.parentElement).breakInside == 'avoid')"
-        )
+        kept_together = "all => all.map(each => getComputedStyle(each.parentElement).breakInside)"
+        assert set(page.eval_on_selector_all("table + .note", kept_together)) == {"avoid"}
