@@ -55,6 +55,8 @@ def load_bet(source: BetSource) -> System | Ramp:
         return system_from(function_in(*python), text)
     if (name := re.sub(r"[\W_]", "", text.lower())) in SYSTEMS:
         return SYSTEMS[name]
+    if re.fullmatch(r"\d{1,9}(\.\d\d?)?", text) and float(text):
+        return System(f"flat {text}", partial(float, text), (), built_in=True)
     if re.match(r"[-+\d\u2212]", text):
         return read_ramp(text)
     raise unknown("betting system", text, SYSTEMS)

@@ -149,7 +149,7 @@ def label_beside(axes: Axes, x: float, y: float, text: str, size: int = 11) -> N
 
 def leave_room(axes: Axes, ends: Sequence[float]) -> None:
     """For bars that end at these, each with a figure on its right."""
-    low, high = min(ends), max(*ends, min(ends) + 0.001)
+    low, high = min(ends), max(*ends, min(ends) + 1e-6)
     room = 0.55 if _letters_across(axes) < 60 else 0.25
     axes.set_xlim(low - 0.03 * (high - low), high + room * (high - low))
     axes.locator_params(axis="x", nbins=3 if room > 0.5 else 6)

@@ -41,7 +41,7 @@ def plots_of(results: Sequence[Any]) -> list[Plot]:
         case Remedy():
             return [rankings.remedies(results)]
         case Grade():
-            return [rankings.learning_curve(results) if results[1:] else rankings.costs(results[0])]
+            return [rankings.regrets(results) if results[1:] else rankings.costs(results[0])]
         case Payoffs():
             return list(map(singles.payoff_bars, results))
         case Advice():

@@ -44,7 +44,8 @@ def banded_grid(title: str, edges: pd.DataFrame, caption: str) -> Plot:
     parts = np.array_split(np.arange(edges.shape[1]), math.ceil(edges.shape[1] / TO_A_BAND))
     bands = [edges.iloc[:, part].dropna(how="all") for part in parts]
     names = [
-        ([wrapped(str(name), 14) for name in band.index], list(map(_stacked, band.columns))) for band in bands
+        ([_stacked(name, 14) for name in band.index], [_stacked(name, 9) for name in band.columns])
+        for band in bands
     ]
     heights = [_height(down) for down, _ in names]
 
@@ -82,6 +83,10 @@ def _height(names: list[str]) -> float:
     return (0.12 + 0.17 * lines_in(names)) * len(names)
 
 
-def _stacked(name: object) -> str:
-    """A name for a narrow column, which may break after a hyphen or a colon and before a suffix."""
-    return wrapped(re.sub(r"(?<=[-:/])|(?=\.)", " ", str(name)), 9, lines=6).replace(" ", "")
+def _stacked(name: object, width: int) -> str:
+    """A name that may break after a hyphen, a colon or a slash, and before a suffix."""
+    pieces = re.findall(r"\.?[^-:/.]*[-:/]?", wrapped(str(name), 40, lines=1))
+    rows = [""]
+    for piece in pieces:
+        rows[-1:] = [rows[-1] + piece] if len(rows[-1] + piece) <= width else [rows[-1], piece]
+    return "\n".join(wrapped(row, width, lines=5) for row in rows if row)

@@ -90,9 +90,10 @@ def _finding(chart: Chart) -> str:
         f"; the cards in hand change the move in {counted(len(chart.varies), 'cell')}" if chart.varies else ""
     )
     hard = {cell: play for cell, play in chart.plays.items() if not (cell.soft or cell.pair)}
-    always = (
-        max((cell.total for cell, play in hard.items() if play.keys() != {(Move.STAND,)}), default=-1) + 1
-    )
+    draws = [
+        cell.total for cell, play in hard.items() if play.keys() != {(Move.STAND,)} or cell in chart.varies
+    ]
+    always = max([*draws, matchup.rules.player_must_reach - 1]) + 1
     if matchup.rules.options or not any(cell.total >= always for cell in hard):
         return f"{who} chooses each move as shown{varies}"
     first = min(cell.total for cell, play in hard.items() if (Move.STAND,) in play)

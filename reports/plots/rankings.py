@@ -1,6 +1,8 @@
 """Many strategies or changes, in order."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
@@ -9,6 +11,7 @@ from sim.analyses.balance import Remedy
 from sim.analyses.compare import Standing, opponent
 from sim.analyses.grade import Grade
 from sim.game.machine import Seat
+from sim.prose import set_off
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, SERIES, Plot
 from sim.reports.sentences import percent
@@ -32,7 +35,7 @@ def edge_bars(
             canvas.label_beside(axes, max(0, edge), row, percent(edge, 3))
         canvas.rows_named(axes, labels)
         axes.axvline(0, color=INK, lw=0.8)
-        axes.axvline(aim, color=INK, lw=0.8, ls=":")
+        axes.axvline(aim, color=INK, lw=0.8, ls=":", zorder=0)
         canvas.leave_room(axes, [0, aim, *edges])
         canvas.label_below(axes, meaning)
 
@@ -49,7 +52,9 @@ def remedies(found: Sequence[Remedy]) -> Plot:
         ),
     ]
     edges = [found[0].edge_before, *(each.exact.dealer_edge for each in found if each.changes)]
-    return edge_bars(balance.finding(found), labels, edges, found[0].aim, "the dealer's edge, exactly")
+    aim = found[0].aim
+    meaning = "the dealer's edge, exactly" + (f"; the dotted line is {percent(aim)}" if aim else "")
+    return edge_bars(balance.finding(found), labels, edges, aim, meaning)
 
 
 def ranking(game: Sequence[Standing], seat: Seat) -> Plot:
@@ -58,10 +63,11 @@ def ranking(game: Sequence[Standing], seat: Seat) -> Plot:
     matchup = field[0].run.matchup
     title = tournament.summary(field, seat).partition("%. ")[0].removesuffix("%.") + "%"
     meaning = f"the dealer's edge in {matchup.rules.label}, against {opponent(matchup, seat)}"
+    key = " (* is the official dealer, and ^ looks at the player's cards)" if seat == "dealer" else ""
     if len(field) <= MOST_BARS:
         names = [f"{each.rank or 'built in'}: {tournament.name_of(each, seat)}" for each in field]
         edges = [known_edge(each.run) for each in field]
-        return edge_bars(title, [canvas.wrapped(name, 34) for name in names], edges, meaning=meaning)
+        return edge_bars(title, [canvas.wrapped(name, 34) for name in names], edges, meaning=meaning + key)
     edges = [known_edge(each.run) for each in field if each.rank]
 
     def draw(axes: Axes) -> None:
@@ -85,17 +91,33 @@ def costs(grade: Grade) -> Plot:
     return edge_bars(title, labels, [each.cost for each in shown] or [0], meaning="what the mistake costs")
 
 
-def learning_curve(grades: Sequence[Grade]) -> Plot:
-    regrets = [each.regret for each in grades]
+def regrets(grades: Sequence[Grade]) -> Plot:
+    """Q-tables are one agent's checkpoints. Other strategies are ranked, while there is room to name them."""
+    if len(grades) > MOST_BARS or all(each.undecided is not None for each in grades):
+        return _learning_curve(grades)
+    ranked = sorted(grades, key=lambda each: each.regret)
+    title = (
+        f"In {set_off(ranked[0].matchup.rules.label)}, {set_off(ranked[0].name)} is nearest to perfect play"
+    )
+    labels = [canvas.wrapped(each.name, 34) for each in ranked]
+    return edge_bars(title, labels, [each.regret for each in ranked], meaning="regret against perfect play")
+
+
+def _learning_curve(grades: Sequence[Grade]) -> Plot:
+    costs = [each.regret for each in grades]
+    numbers = [int(found[-1]) for each in grades if (found := re.findall(r"\d{1,15}", each.name))]
+    is_numbered = len(numbers) == len(grades) and all(first < then for first, then in pairwise(numbers))
 
     def draw(axes: Axes) -> None:
-        axes.plot(range(1, len(regrets) + 1), regrets, color=PLAYER, marker="o" * (len(regrets) <= 50), ms=4)
+        places = numbers if is_numbered else range(1, len(costs) + 1)
+        axes.plot(places, costs, color=PLAYER, marker="o" if len(costs) <= 50 else "", ms=4)
         axes.axhline(0, color=NEUTRAL, lw=1)
         axes.grid(axis="y")
-        ends = (canvas.wrapped(each.name, 28, lines=1) for each in (grades[0], grades[-1]))
-        axes.set(xlabel=f"in order, from {' to '.join(ends)}", ylabel="regret against perfect play")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        axes.set_xlabel("the number in its name" if is_numbered else "in the order given")
+        axes.set_ylabel("regret against perfect play")
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter(canvas.short_numbers())
         axes.yaxis.set_major_formatter(canvas.percentages())
 
-    span = f"from {percent(regrets[0])} to {percent(regrets[-1])}"
-    return Plot(f"In {grades[0].matchup.rules.label}, the regret goes {span}", draw)
+    span = f"from {percent(costs[0])} to {percent(costs[-1])}"
+    return Plot(f"In {set_off(grades[0].matchup.rules.label)}, the regret goes {span}", draw)

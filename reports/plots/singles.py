@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from matplotlib.axes import Axes
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sim.analyses.check import Check
 
 MOST_NAMED = 30
+NOISE = 3.7  # standard errors, which counts that fit stay within
 
 
 def payoff_bars(payoffs: Payoffs) -> Plot:
@@ -54,26 +55,33 @@ def move_bars(advice: Advice) -> Plot:
 
 
 def gaps(checks: Sequence["Check"]) -> Plot:
-    """How far each program's share of wins lies from the expected one."""
-    errors = []
-    for each in checks:
-        games, chance = sum(each.outcomes), each.expected.rates.win
-        errors.append((each.outcomes.wins - games * chance) / math.sqrt(games * chance * (1 - chance) or 1))
+    """How far each program's counts lie from the expected ones."""
+    errors = [_largest_error(each) for each in checks]
 
     def draw(axes: Axes) -> None:
-        axes.axvspan(-3.29, 3.29, color="#E4E4E4", label="noise, 999 times in 1,000")
-        axes.scatter(
-            errors, range(len(checks)), c=[DEALER if each.consistent is False else PLAYER for each in checks]
-        )
+        entries: dict[str, Any] = {"noise": axes.axvspan(0, NOISE, color="#E4E4E4")}
+        for name, colour, marker, fails in ("fits", PLAYER, "o", False), ("doesn't fit", DEALER, "X", True):
+            if rows := [row for row, each in enumerate(checks) if (each.consistent is False) == fails]:
+                entries[name] = axes.scatter([errors[row] for row in rows], rows, color=colour, marker=marker)
         names = [canvas.wrapped(each.name or "yours", lines=1) for each in checks]
         canvas.rows_named(axes, names if len(checks) <= MOST_NAMED else [""] * len(checks))
-        axes.set_xscale("symlog", linthresh=10)
-        axes.set_xlabel("wins above the expected, in standard errors")
-        axes.figure.legend(loc="outside lower center")
+        axes.set_xscale("symlog", linthresh=1)
+        axes.set_xlim(0, max(10, 2 * max(errors)))
+        axes.xaxis.set_major_formatter(canvas.short_numbers())
+        canvas.label_below(axes, "the largest gap in wins, ties or losses, in standard errors")
+        canvas.legend_below(axes, entries)
 
     failing = sum(each.consistent is False for each in checks)
     title = f"Of {counted(len(checks), 'program')}, the counts of {failing:,} don't fit"
-    return Plot(title, draw, 1.4 + 0.22 * min(len(checks), MOST_NAMED))
+    return Plot(title, draw, 1.7 + 0.22 * min(len(checks), MOST_NAMED))
+
+
+def _largest_error(check: "Check") -> float:
+    games = sum(check.outcomes)
+    return max(
+        abs(count - games * chance) / math.sqrt(games * chance * (1 - chance) or 1)
+        for count, chance in zip(check.outcomes, check.expected.rates.shares, strict=True)
+    )
 
 
 def _colour(amount: float) -> str:

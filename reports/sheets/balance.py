@@ -6,7 +6,7 @@ from dataclasses import fields
 
 from sim.analyses.balance import Remedy
 from sim.game.rules import KEYS, Rules
-from sim.game.variants import in_words
+from sim.game.variants import in_words, switched_off_by
 from sim.prose import listed, printable, set_off
 from sim.reports.labels import seated
 from sim.reports.sentences import dealer_in_words, favours, percent
@@ -36,12 +36,14 @@ def finding(found: Sequence[Remedy]) -> str:
 
 
 def rule_file(remedy: Remedy) -> str:
-    """The changed game, with each key that differs from its default."""
+    """The changed game, with each key that differs from its default and has an effect."""
     rules, dealer = remedy.matchup.rules, remedy.matchup.dealer
     values = {
         each.name: getattr(rules, each.name)
         for each in fields(Rules)
-        if each.name in KEYS and getattr(rules, each.name) != each.default
+        if each.name in KEYS
+        and getattr(rules, each.name) != each.default
+        and not switched_off_by(rules, each.name)
     }
     values |= {"dealer": dealer.known_as} if dealer.known_as else {}
     comments = [finding([remedy])]

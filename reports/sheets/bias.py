@@ -11,8 +11,8 @@ SHARES = (
     "Edges and shares are exact. Shares are Shapley values, in points of edge: they add up to the edge, "
     "with the player's own choices brought in last. "
     '"Without" is the edge that would be left if that cause alone were removed. '
-    "A cause can have a share although removing it alone changes nothing, since another may do its work: "
-    "a share is what the cause adds on average, over every order in which the causes could be brought in."
+    "A cause can have a share although removing it alone changes nothing, or does the opposite. That is "
+    "because causes overlap: a share is what one adds on average, over every order of bringing them in."
 )
 
 

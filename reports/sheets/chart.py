@@ -64,6 +64,8 @@ def legend(chart: Chart) -> str:
     if not chart.plays:
         return "The player never has a choice to make."
     text = "H hits and S stands" + (", by the dealer's upcard." if chart.matchup.rules.has_upcard else ".")
+    if least := chart.matchup.rules.player_must_reach:
+        text += f" Below {least} the player must draw."
     others = sorted(
         {moves for play in chart.plays.values() if len(play) == 1 for moves in play} - {(HIT,), (STAND,)}
     )

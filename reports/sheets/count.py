@@ -121,7 +121,7 @@ def verdict(results: Sequence[Counted]) -> str:
         )
     if earned.mean < -margin:
         good = share_in_favour(best)
-        hope = f" The count favours the player in {percent(good, 1)} of games, so try sitting out the rest."
+        hope = f" The count favours the player in {percent(good, 1)} of games, so bet more then, or sit out."
         return f"{way}, {game} can't be beaten: a counter still loses {amount}.{hope if good > 5e-4 else ''}"
     return f"{way}, it is too close to call whether {game} can be beaten; deal more games."
 

@@ -116,6 +116,7 @@ class _AllAllowed(spaces.MultiDiscrete):
 class Environment(Env[tuple[int, ...], Any]):
     def __init__(self, matchup: Matchup) -> None:
         self._games, self._is_over, self.rules = _Games(matchup, 1), True, matchup.rules
+        self.dealer = matchup.dealer
         self.observation_space = self._games.space()
         self.action_space = self._allowed = _Allowed(self._games.actions)
         self._action = np.zeros(1, np.int64)
@@ -151,6 +152,7 @@ class Environments(VectorEnv[Any, Any, Any]):
 
     def __init__(self, matchup: Matchup, number: int) -> None:
         self._games, self.num_envs, self.rules = _Games(matchup, number), number, matchup.rules
+        self.dealer = matchup.dealer
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
         self.single_observation_space = self._games.space()
         self.single_action_space = spaces.Discrete(self._games.actions)

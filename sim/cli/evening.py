@@ -22,8 +22,8 @@ def evening(
         list[str] | None,
         Option(
             metavar="B",
-            help="flat, martingale, paroli, dalembert, mine.py:function, or with --count a ramp such as "
-            "0:1,2:4. Repeatable. Default: flat.",
+            help="flat, a number, martingale, paroli, dalembert, mine.py:function, or with --count a ramp "
+            "such as 0:1,2:4. Repeatable. Default: flat.",
         ),
     ] = None,
     bankroll: Annotated[str | None, Option(metavar="N", help="In units. Default: 100.")] = None,

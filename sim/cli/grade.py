@@ -28,7 +28,7 @@ def grade(
 ) -> None:
     """Find how far a strategy is from perfect, and where.
 
-    With no STRATEGY, it grades --dealer against the best dealer. Several are plotted as a learning curve.
+    With no STRATEGY, it grades --dealer against the best dealer. Several Q-tables plot as a learning curve.
     """
     from sim.planning.grading import grades
     from sim.reports.sheets.grade import blocks

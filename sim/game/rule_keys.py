@@ -174,6 +174,7 @@ class RuleKeys:
     overridden: tuple[str, ...] = field(default=(), compare=False)
 
     _: dataclasses.KW_ONLY
+    base: str = field(default="", compare=False, repr=False)  # the preset, if any, that they started from
     player_stands_on_target: Annotated[
         bool,
         switch(

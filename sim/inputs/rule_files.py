@@ -8,8 +8,10 @@ from typing import Any
 
 from sim.errors import InputError, unknown
 from sim.game.rules import KEYS, Rules, checked
-from sim.game.variants import changed
+from sim.game.variants import changed, switched_off_by
+from sim.inputs.sweeps import read_deck
 from sim.inputs.toml_files import parse_toml, read_toml
+from sim.policy.strategy import Strategy
 
 PRESETS = {
     path.stem: path for path in sorted(Path(__file__).parents[1].joinpath("game", "presets").glob("*.toml"))
@@ -29,9 +31,32 @@ def load_rules(source: Any) -> Rules:
     return _rules_from(read_toml(path, name, _FILE_KEYS), name)
 
 
-def _of_environment(environment: Any) -> Rules:
+def dealer_of(source: Any) -> Strategy | None:
+    """An environment's, unless it is the one that its rules name."""
+    game = _unwrapped(source)
+    dealer = getattr(game, "dealer", None)
+    return dealer if isinstance(dealer, Strategy) and dealer.known_as != game.rules.dealer else None
+
+
+def idle_keys(rules: Rules) -> list[str]:
+    """Those that a rule file or a `Rules` changes to no effect."""
+    base = preset(rules.base) if rules.base else Rules(rules.cards)
+    return [
+        key
+        for key in KEYS
+        if key not in rules.overridden
+        and getattr(rules, key) != getattr(base, key)
+        and switched_off_by(rules, key)
+    ]
+
+
+def _unwrapped(environment: Any) -> Any:
     game = getattr(environment, "unwrapped", environment)
-    game = game.envs[0].unwrapped if getattr(game, "envs", None) else game  # a vector of them
+    return game.envs[0].unwrapped if getattr(game, "envs", None) else game  # a vector of them
+
+
+def _of_environment(environment: Any) -> Rules:
+    game = _unwrapped(environment)
     if isinstance(rules := getattr(game, "rules", None), Rules):
         return rules
     if not (type(game).__name__ == "BlackjackEnv" and type(game).__module__.startswith("gymnasium.")):
@@ -49,12 +74,16 @@ def _of_environment(environment: Any) -> Rules:
 def preset(name: str) -> Rules:
     if name not in PRESETS:
         raise unknown("preset", name, PRESETS)
-    return _rules_from(parse_toml(PRESETS[name].read_text("utf-8"), name, _FILE_KEYS), name)
+    return replace(
+        _rules_from(parse_toml(PRESETS[name].read_text("utf-8"), name, _FILE_KEYS), name), base=name
+    )
 
 
 def _rules_from(given: dict[str, Any], name: str) -> Rules:
     try:
         base = given.pop("base", None)
+        if isinstance(given.get("cards"), str):
+            given["cards"] = read_deck(given["cards"])
         values = {key: checked(key, value) for key, value in given.items()}
         if base is not None:
             return replace(preset(str(base).strip()), name=name, **values)

@@ -54,12 +54,16 @@ def check_effect(sources: Sequence[Rules], sweep: Sweep) -> None:
     for key in sweep:
         changes = [rules for source, rules in rows if getattr(rules, key) != getattr(source, key)]
         if changes and all(switched_off_by(rules, key) for _, rules in rows):
-            rules, other = changes[0], str(switched_off_by(changes[0], key))
-            value = spelled(getattr(rules, other))
-            raise InputError(
-                f"Setting {key} has no effect in {rules.name}, which has {other}={value:.40}; "
-                f"set {other} too, or leave {key} out."
-            )
+            raise InputError(has_no_effect(changes[0], key))
+
+
+def has_no_effect(rules: Rules, key: str) -> str:
+    other = str(switched_off_by(rules, key))
+    value = spelled(getattr(rules, other))
+    return (
+        f"Setting {key} has no effect in {rules.name}, which has {other}={value:.40}; "
+        f"set {other} too, or leave {key} out."
+    )
 
 
 def check_rows(rows: int) -> None:
@@ -94,7 +98,7 @@ def _alternatives(key: str, given: Any) -> list[Any]:
     """The values to sweep over. One deck is itself a list, so several decks are a list of lists."""
     if isinstance(given, str):
         if key == "cards":
-            return [read_cards(_cards(deck)) for deck in re.split(r"\]\s*,\s*\[", given.strip(" []"))]
+            return [read_deck(deck) for deck in re.split(r"\]\s*,\s*\[", given.strip(" []"))]
         if key == "double":  # whose value is itself a range
             return _items(given.replace("..", "-"))
         return _items(given)
@@ -106,14 +110,14 @@ def _alternatives(key: str, given: Any) -> list[Any]:
     return list(given)
 
 
-def _cards(text: str) -> list[str]:
+def read_deck(text: str) -> list[int]:
     """`1..9x4` is four of each."""
     cards: list[str] = []
     for item in _items(text):
         repeated = re.fullmatch(r"(.+?) *[x×*] *(\d{1,5})", item)
         cards += spread(repeated[1]) * int(repeated[2]) if repeated else [item]
         check_rows(len(cards))
-    return cards
+    return read_cards(cards)
 
 
 def _items(text: str) -> list[str]:

@@ -1,10 +1,12 @@
-"""What is worth saying about a strategy in a game, before it plays."""
+"""What is worth saying about a game and its strategies, before they play."""
 
 from collections.abc import Iterable, Iterator
 
 from sim.errors import InputError
 from sim.feedback import log
 from sim.game.rules import Rules
+from sim.inputs.rule_files import idle_keys
+from sim.inputs.sweeps import has_no_effect
 from sim.policy.asking import never_stands
 from sim.policy.strategy import Strategy
 from sim.prose import listed, printable, set_off
@@ -25,6 +27,8 @@ def skipped(barred: Iterable[tuple[Rules, Strategy]]) -> Iterator[str]:
 def remarks_on(
     rules: Rules, players: list[Strategy], dealers: list[Strategy], rules_were_named: bool
 ) -> Iterator[str]:
+    # A stored rule file has to open in every release, so this is no refusal.
+    yield from (has_no_effect(rules, key) for key in idle_keys(rules))
     for dealer in dealers:
         if never_stands(rules, dealer):
             yield f"In {rules.label}, {dealer.name} can never stand, since the target is {rules.target}."

@@ -12,7 +12,7 @@ from sim.errors import InputError, UnplayableError
 from sim.game.keys import spelled
 from sim.game.machine import Seat
 from sim.game.rules import Rules
-from sim.inputs.rule_files import load_rules, preset
+from sim.inputs.rule_files import dealer_of, load_rules, preset
 from sim.inputs.sweeps import (
     Settings,
     Sweep,
@@ -100,7 +100,8 @@ class Request:
         if self._count_games() > limits.PANELS:
             raise InputError(f"The report is past the limit of {limits.PANELS} games; narrow the sweep.")
         fields = [
-            field
+            # No one entry of a folder is what the report is about.
+            sorted(field, key=lambda each: each.player.is_entry or each.dealer.is_entry)
             for field in self._fields(REPORTED_PLAYERS, with_rivals=True)
             if not self._players or field[0].player in self._players
         ]
@@ -225,7 +226,14 @@ class Request:
 
     @cached_property
     def _loaded_dealers(self) -> list[Strategy | Failure]:
-        return self._load(self.dealer, "dealer")
+        return self._load(self._environments_dealer() if self.dealer is None else self.dealer, "dealer")
+
+    def _environments_dealer(self) -> Strategy | None:
+        """One that was given to a `sim.env` which stands for the rules, and that those don't name."""
+        dealers = [dealer_of(each) for each in self._rules]
+        if any(dealers) and dealers[1:]:
+            raise InputError("An environment with a dealer of its own can't share a call; give it alone.")
+        return None if "dealer" in self._sweep else dealers[0]
 
     def _load(self, given: SomeStrategies, seat: Seat) -> list[Strategy | Failure]:
         sources: list[Any] = []

@@ -14,6 +14,7 @@ from sim.play.scenes import Scene
 from sim.play.words import DOING, in_spoken_order, with_softness
 from sim.policy.strategy import Matchup
 from sim.prose import counted, listed
+from sim.stats.results import ROUNDING
 
 
 class Slip(NamedTuple):
@@ -46,7 +47,8 @@ class Coach:
                 return Hint("No hint: the shoe could run dry in this game.", None)
             return Hint(f"No hint. {error}", None)
         moves = in_spoken_order(tuple(worth.values))
-        if self.rules.options:  # with stakes that differ, the chance of winning would mislead
+        # Where stakes or payouts differ, or ties tip the balance, the chance of winning would mislead.
+        if self.rules.options or worth.wins[worth.best] < max(worth.wins.values()) - ROUNDING:
             words = f"on average, {listed(f'{move} {worth.values[move]:+z.3f}' for move in moves)}"
         else:
             words = f"you win {listed(f'{worth.wins[move]:.2%} by {DOING[move]}' for move in moves)}"

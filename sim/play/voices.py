@@ -144,5 +144,5 @@ def _digits(cards: Iterable[int]) -> str:
 
 LAB = Voice(_lab_lines, _lab_result, _lab_menu, _ANSWERS | {"1": HIT, "2": STAND})
 EXERCISE = Voice(_exercise_lines, _exercise_result, _question, _ANSWERS | _STOP_WORDS)
-PLAIN = Voice(_plain_lines, _plain_headline, _question, EXERCISE.answers)
+PLAIN = Voice(_plain_lines, _plain_headline, _question, EXERCISE.answers | {"twist": HIT, "stick": STAND})
 CASINO = PLAIN._replace(answers=PLAIN.answers | _OPTIONS)

@@ -188,3 +188,11 @@ def test_the_chance_of_being_ahead_is_the_binomials(hands):
 
 def test_the_hands_that_it_takes_to_notice():
     assert sim.bias(rules="lab").hands_to_notice[0] == 1731
+
+
+def test_a_number_is_a_flat_bet_of_that_size():
+    units, dollars = (
+        sim.evening(bet=bet, bankroll=20 * stake, evenings=2000, seed=1).iloc[0]
+        for bet, stake in (("flat", 1), ("25", 25))
+    )
+    assert (dollars.ruined, dollars.mean_final) == (units.ruined, pytest.approx(25 * units.mean_final))

@@ -95,3 +95,15 @@ def test_random_play_under_wrappers_keeps_to_the_mask():
         if environment.step(action)[2]:
             environment.reset()
     assert actions == {0, 1, 2, 3, 4}
+
+
+@pytest.mark.parametrize("dealer", ["never-bust", lambda total: total < 11])
+@pytest.mark.parametrize("num_envs", [None, 2])
+def test_an_environment_that_stands_for_the_rules_brings_its_dealer(dealer, num_envs):
+    environment = sim.env("exercise", num_envs, dealer=dealer)
+    assert sim.solve(rules=environment).dealer_edge[0] == pytest.approx(-0.200627, abs=1e-6)
+    assert sim.solve(rules=environment, dealer="stand-at-17").dealer_edge[0] == pytest.approx(
+        0.096141, abs=1e-6
+    )
+    with pytest.raises(sim.InputError, match="give it alone"):
+        sim.solve(rules=[environment, "lab"])

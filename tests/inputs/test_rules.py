@@ -180,3 +180,11 @@ def test_any_rule_file_is_read_or_refused(data):
         assert load_rules("any.toml").deck
     except sim.InputError as refusal:
         assert "any.toml" in str(refusal)
+
+
+def test_a_key_of_a_file_that_has_no_effect_gets_a_note_unless_it_is_inherited(cli):
+    write("dice.toml", 'cards = "1..6"\ncopies = 9')
+    assert "copies has no effect in dice.toml, which has replace=true" in cli("solve --rules dice.toml").err
+    assert "no effect" not in cli("solve --rules dice.toml --set replace=false").err
+    write("endless.toml", 'base = "lab"\nreplace = true')
+    assert "no effect" not in cli("solve --rules endless.toml").err

@@ -246,3 +246,10 @@ def test_quick_commands_load_no_heavy_library(line):
     assert outcome.status == 0
     assert "typer" in loaded
     assert not loaded & {"numba", "numpy", "pandas", "matplotlib"}
+
+
+def test_a_hint_gives_values_where_the_best_move_wins_less_often(cli):
+    rules = "--rules gymnasium --set card_trick=5 --set card_trick_pays=3"
+    hint = cli(f"play {rules} --hint --cards 2,3,6,9,4,8", typed="h\nh\n").out.split("Hint: ")[-1]
+    assert hint.startswith("on average, hit")
+    assert "Best: hit." in hint

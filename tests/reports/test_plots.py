@@ -17,6 +17,7 @@ from conftest import DATA, process
 from matplotlib.colors import to_hex
 from pytest import approx
 
+import sim
 from sim.reports.plots import Plot, canvas, render
 
 JUPYTERS_BACKEND = "module://matplotlib_inline.backend_inline"
@@ -222,3 +223,20 @@ def test_the_users_own_backend_is_still_chosen():
     )
     printed = subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"MPLBACKEND": "pdf"})
     assert printed.split() == [b"pdf", b"pdf"]
+
+
+def test_a_chart_of_forced_draws_claims_no_more_than_it_shows(drawn):
+    _, figure = drawn("chart --rules exercise --set player_must_reach=15 --strategy stand-at-0 --plot x.png")
+    assert title(figure.axes[0]).endswith("stands from 15 up")
+
+
+def test_graded_strategies_are_ranked_by_name(drawn):
+    _, figure = drawn("grade stand-at-12 stand-at-17 stand-at-15 --plot x.png")
+    assert texts(figure.axes[0].get_yticklabels()) == ["stand-at-17", "stand-at-15", "stand-at-12"]
+
+
+def test_counts_with_the_right_wins_but_no_ties_are_drawn_far_out_on_a_plain_axis():
+    figure = sim.plot(sim.check(4035, 0, 5965, rules="exercise"))
+    figure.savefig("x.png")
+    assert figure.axes[0].collections[0].get_offsets()[0, 0] > 30
+    assert "$" not in "".join(texts(figure.axes[0].get_xticklabels()))
