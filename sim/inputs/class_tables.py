@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from sim import limits
 from sim.errors import InputError
 from sim.feedback import log
 from sim.game.rules import KEYS
-from sim.inputs.sweeps import check_rows
 from sim.prose import listed
 
 _HEADINGS = {
@@ -21,6 +21,9 @@ _HEADINGS = {
     "set": r"set|settings?",
     "name": r"(student|program|full|first|last|sur|user)?name|student|program|team|group|who",
 }
+_COUNTS = ("wins", "ties", "losses", "games")
+_UNIT = r"[\W_]*(games?|hands?|rounds?|times|counts?|number|no|n|int(eger)?|text|units?)?[\W_]*"
+_MARKDOWN = r"(```|~~~)[`~\w]*|[-=:+|]{3,}"  # a code fence, or a rule across the table
 
 
 class Submission(NamedTuple):
@@ -46,9 +49,10 @@ def read_submissions(file: str, lines: Iterable[tuple[str, Iterable[object]]]) -
         meanings = list(map(_meaning, cells))
         if {"wins", "losses"} <= set(meanings):
             columns = _columns(file, cells, meanings)
-        elif columns and any(cells):
+        elif columns and any(cells) and not _is_layout(cells, is_first=not submissions):
             submissions += _submission(place, cells, columns)
-            check_rows(len(submissions))
+            if len(submissions) > limits.ROWS:
+                raise InputError(f"{file} is past the limit of {limits.ROWS:,} rows; check it in parts.")
     if not submissions:
         lacks = "has no rows under its header" if columns else "has no header that names wins and losses"
         raise InputError(f"{file} {lacks}; lay it out as name,wins,ties,losses with a row for each program.")
@@ -77,12 +81,29 @@ def _columns(file: str, cells: list[str], meanings: list[str | None]) -> list[st
     return meanings
 
 
+def _is_layout(cells: list[str], is_first: bool) -> bool:
+    """Whether a line is Markdown's, or gives units. A name without counts is still a student's."""
+    are_units = is_first and all(re.fullmatch(_UNIT, cell[:40].lower()) for cell in cells)
+    return are_units or bool(re.fullmatch(_MARKDOWN, "".join(cells)))
+
+
 def _submission(place: str, cells: list[str], columns: list[str | None]) -> Iterator[Submission]:
     """None for a note or a row of totals."""
     given = {meaning: cell for meaning, cell in zip(columns, cells, strict=False) if meaning}
     name = " ".join(cell for meaning, cell in zip(columns, cells, strict=False) if meaning == "name" and cell)
     if not re.fullmatch(r"(grand )?totals?|sum|mean|average", name.lower()):
-        fault = "It has more cells than the header; put quotes around any that holds a comma." * any(
-            cells[len(columns) :]
-        )
+        fault = _fault(given, cells[len(columns) :])
         yield Submission(**given | {"name": name or place, "fault": fault})
+
+
+def _fault(given: dict[str, str], extra: list[str]) -> str:
+    if any(extra):
+        return "It has more cells than the header; put quotes around any that holds a comma."
+    for column in _COUNTS:
+        # The point may group thousands or begin decimals, and a wrong guess would change the verdict.
+        if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", count := given.get(column, "")):
+            return (
+                f"The number of {column}, {count:.40}, has a point in it; "
+                f"if that marks thousands, write {count.replace('.', ''):.40}."
+            )
+    return ""

@@ -8,7 +8,7 @@ from itertools import groupby
 from sim import limits
 from sim.errors import InputError
 
-_STEP = re.compile(r"([+-]?\d{1,4})[:=]([+-]?(?:\d+\.?\d*|\.\d+))")
+_STEP = re.compile(r"([+-]?\d{1,4})[:=]([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)")
 
 
 @dataclass(frozen=True)

@@ -116,6 +116,8 @@ def _count_from(given: dict[str, Any], name: str) -> CardCount:
         raise InputError(
             f"{name} goes by the running count, so {min(unused)} has no effect; remove it, or by."
         )
+    if abs(file.insure_from or 0) > _MOST_POINTS:
+        raise InputError(f"{name} has insure_from past {_MOST_POINTS:,}; to never insure, leave it out.")
     return CardCount(
         name,
         _once_each(name, _tags(file.tags, name)),
