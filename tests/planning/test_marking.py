@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 import sim
 from sim.inputs.class_tables import read_submissions
-from sim.strategies.charts.containers import lines_in
+from sim.strategies.charts.containers import lines_of_file
 
 CLEAN = "name,wins,ties,losses\nA,40354,9677,49969\nB,39006,7987,53007\nC,4,1,5\n"
 
 
 def counts_in(text):
-    return [each[:4] for each in read_submissions("class.csv", lines_in(Path(write("class.csv", text))))]
+    return [each[:4] for each in read_submissions("class.csv", lines_of_file(Path(write("class.csv", text))))]
 
 
 def test_a_verdict_for_each_row(cli):
@@ -62,7 +62,7 @@ def test_a_table_as_people_save_it(text):
 def test_a_workbook(tmp_path):
     expected = counts_in(CLEAN)
     pd.read_csv("class.csv").to_excel("class.xlsx", index=False)
-    assert [each[:4] for each in read_submissions("", lines_in(tmp_path / "class.xlsx"))] == expected
+    assert [each[:4] for each in read_submissions("", lines_of_file(tmp_path / "class.xlsx"))] == expected
 
 
 @pytest.mark.parametrize(
