@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Sequence
 
+from sim.prose import printable
 from sim.stats.results import Row
 
 
@@ -32,7 +33,7 @@ def as_npy(array: object) -> bytes:
 def _cell(value: object) -> object:
     if isinstance(value, bool | dict | list):
         return json.dumps(value)
+    if not isinstance(value, str):
+        return value
     # A spreadsheet would run text that starts like a formula.
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
-    return value
+    return f"'{printable(value)}" if value.lstrip().startswith(("=", "+", "-", "@")) else printable(value)

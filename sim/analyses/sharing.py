@@ -84,11 +84,8 @@ def _in_processes(solve: Callable[[Item], Result], items: Sequence[Item]) -> Ite
             pipes.append(stack.enter_context(ours))
             share = [item for item, each in zip(items, owners, strict=True) if each == owner]
             with theirs:
-                (
-                    child := context.Process(
-                        target=_send_all, args=(solve, share, theirs, pipes), daemon=True
-                    )
-                ).start()
+                child = context.Process(target=_send_all, args=(solve, share, theirs), daemon=True)
+                child.start()
             stack.callback(child.join)
             stack.callback(child.kill)
         for item, owner in zip(items, owners, strict=True):
@@ -99,16 +96,20 @@ def _in_processes(solve: Callable[[Item], Result], items: Sequence[Item]) -> Ite
             yield result
 
 
-def _send_all(
-    solve: Callable[[Item], Result], items: Sequence[Item], pipe: Connection, others: list[Connection]
-) -> None:
-    """In a forked process. With no reader of its own, it ends at its next result if its parent is gone."""
+def _send_all(solve: Callable[[Item], Result], items: Sequence[Item], pipe: Connection) -> None:
+    """In a forked process."""
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         watcher.set(None)
-        for each in others:
-            each.close()
+        threading.Thread(target=_end_with_parent, daemon=True).start()
         for item in items:
             pipe.send(solve(item))
     finally:
+        os._exit(0)
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed can't stop its children."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
         os._exit(0)

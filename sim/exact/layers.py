@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from sim import limits
 from sim.exact.removals import Removals
-from sim.exact.unfolding import Graph, Integers, RanOutError, TooManyError, room_for, unfold
+from sim.exact.unfolding import Graph, Integers, RanOutError, TooManyError, filled, room_for, unfold
 from sim.game.deck import Deck
 from sim.model.table import COIN, DRAW, END, NOWHERE, Indices, Numbers, Table
 
@@ -59,7 +59,7 @@ def _by_sum(
     starts = states, np.einsum("ij,j", removals.gone.take(drawn, axis=0), values)
     room, endless = room_for(graph), deck._replace(counts=(3,) * len(deck.values))
     nodes, stop = unfold(graph, endless, sums._replace(marks=sums.marks.copy()), starts, room)
-    state, gone, links = (each[: stop[0]] for each in room)
+    state, gone, links = room = filled(room, stop[0])
     successors = np.where(links > 0, links.astype(np.int32), np.int32(NOWHERE))
 
     # The layers make a table of their own, in which a card leads on wherever any node goes on with it.
@@ -75,6 +75,7 @@ def _by_sum(
 
     room = room_for(of_layers)
     start_rows, stop = unfold(of_layers, deck, removals, (layer[nodes], drawn), room)
+    room = filled(room, stop[0])
     order = np.lexsort((state, layer)).astype(np.uint32)
     layers = _layers(graph, order, state, successors, layer, stop, room.removal, room.next)
     return layers, layers.first[nodes] + (start_rows - stop[layer[nodes] + 1])
@@ -87,6 +88,7 @@ def _by_state(
     room, each = room_for(graph), np.arange(len(table), dtype=np.uint32)
     start_rows, stop = unfold(graph, deck, removals, (states, drawn), room)
     table.raise_any_fault(stop[:-1] > stop[1:])
+    room = filled(room, stop[0])
     layers = _layers(graph, each, each, table.next, each, stop, room.removal, room.next)
     return layers, layers.first[states] + (start_rows - stop[states + 1])
 

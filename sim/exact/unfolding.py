@@ -70,6 +70,11 @@ def room_for(graph: Graph, positions: int | None = None) -> Room:
     )
 
 
+def filled(room: Room, rows: int) -> Room:
+    """A copy of the rows in use. A view would keep the whole room, which a cap on memory counts."""
+    return Room(*(each[:rows].copy() for each in room))
+
+
 def unfold(
     graph: Graph,
     deck: Deck,

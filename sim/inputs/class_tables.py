@@ -21,7 +21,7 @@ _HEADINGS = {
     "set": r"set|settings?",
     "name": r"(student|program|full|first|last|sur|user)?name|student|program|team|group|who",
 }
-_COUNTS = ("wins", "ties", "losses", "games")
+_TOO_WIDE = "It has more cells than the header; put quotes around any that holds a comma."
 _UNIT = r"[\W_]*(games?|hands?|rounds?|times|counts?|number|no|n|int(eger)?|text|units?)?[\W_]*"
 _MARKDOWN = r"(```|~~~)[`~\w]*|[-=:+|]{3,}"  # a code fence, or a rule across the table
 
@@ -92,18 +92,5 @@ def _submission(place: str, cells: list[str], columns: list[str | None]) -> Iter
     given = {meaning: cell for meaning, cell in zip(columns, cells, strict=False) if meaning}
     name = " ".join(cell for meaning, cell in zip(columns, cells, strict=False) if meaning == "name" and cell)
     if not re.fullmatch(r"(grand )?totals?|sum|mean|average", name.lower()):
-        fault = _fault(given, cells[len(columns) :])
+        fault = _TOO_WIDE if any(cells[len(columns) :]) else ""
         yield Submission(**given | {"name": name or place, "fault": fault})
-
-
-def _fault(given: dict[str, str], extra: list[str]) -> str:
-    if any(extra):
-        return "It has more cells than the header; put quotes around any that holds a comma."
-    for column in _COUNTS:
-        # The point may group thousands or begin decimals, and a wrong guess would change the verdict.
-        if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", count := given.get(column, "")):
-            return (
-                f"The number of {column}, {count:.40}, has a point in it; "
-                f"if that marks thousands, write {count.replace('.', ''):.40}."
-            )
-    return ""

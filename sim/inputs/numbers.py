@@ -18,6 +18,12 @@ _POWERS = {None: 0, "k": 3, "m": 6, "b": 9, "t": 12}
 def read_count(given: Amount, what: str, least: int = 1, most: int = limits.GAMES) -> int:
     """A whole number, from `1000000`, `1,000,000`, `1_000_000`, `1e6` or `1M`."""
     count = _number(given)
+    # The point may group thousands or begin decimals, and a wrong guess would change the answer.
+    if isinstance(given, str) and re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", given.strip()):
+        raise InputError(
+            f"The {what}, {given:.40}, has a point in it; "
+            f"if that marks thousands, write {given.replace('.', ''):.40}."
+        )
     if count is None or count < least or count != count.to_integral_value():
         raise InputError(f"The {what} must be a whole number of {least} or more, not {given!r:.40}.")
     if count > most:

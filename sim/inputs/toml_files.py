@@ -39,6 +39,7 @@ def opening_comment(path: Path) -> str:
 def _tidied(text: str, keys: Collection[str]) -> str:
     """Strict TOML, line for line."""
     lines = [line.strip() for line in text.lower().translate(_PUNCTUATION).splitlines()]
+    lines = ["" if re.fullmatch(r"```\w*", line) else line for line in lines]  # as pasted from a page
     for number, line in enumerate(lines):
         if _gives_a_key(line, keys):
             break

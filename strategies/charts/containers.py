@@ -38,11 +38,12 @@ def entries_of(source: Any, sheets: list[str]) -> Entries:
 
 
 def lines_of_file(path: Path) -> list[tuple[str, list[object]]]:
-    """The place and the cells of each line of any table, in text or a workbook."""
+    """The place and the cells of each filled line of any table, in text or a workbook."""
     try:
         is_book = path.suffix.lower() in (".xlsx", ".xlsm")
         lines = _workbook(io.BytesIO(read_bytes(path)), [], str) if is_book else _delimited(read_text(path))
-        return [(place, list(cells)) for place, cells in lines if not is_book or place.startswith("row ")]
+        rows = ((place, cells) for place, cells in lines if not is_book or place.startswith("row "))
+        return [(place, list(cells)) for place, cells in rows if any(cells)]
     except ChartError as error:
         raise InputError(error.sentence(str(path))) from None
     except (csv.Error, zipfile.BadZipFile, KeyError) as error:

@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeAlias, TypeVar, cast
 
 import msgspec
 
+from sim import limits
 from sim.errors import InputError, unknown
 from sim.game.moves import SPLIT, STAND_OR_HIT
 from sim.game.rules import ACE, Rules
@@ -157,7 +158,7 @@ def _plays(plays: Mapping[str, str], name: str) -> Iterator[tuple[Play, tuple[In
             r"\s*(?<![a-z])(?:vs?\.?|versus|against)(?![a-z])\s*", label.strip(), maxsplit=1
         )
         hands, upcards = read_hands(hand), read_upcards(against[0]) if against else [None]
-        if not (hands and hands.numbers and upcards):
+        if not (hands and hands.numbers and upcards) or hands.numbers[-1] > limits.TARGET:
             raise InputError(f'{name} has a play for {label!r:.40}, which is no hand; write it as "16 v 10".')
         indices = tuple(_index(clause, label, name) for clause in text.split(","))
         if len({index.move for index in indices}) < len(indices) or _leaves_a_gap(indices):

@@ -44,6 +44,29 @@ def test_processes_give_every_result_in_order_even_if_one_dies():
     assert error == "the last"
 
 
+ORPHANING = """
+import os, time
+from sim.analyses import sharing
+
+sharing.usable_cores, parent = lambda: 2, os.getpid()
+
+def solve(number):
+    if os.getpid() != parent:
+        if number == 2:
+            os.kill(parent, 9)
+        time.sleep(600)
+    time.sleep(0.3)
+
+list(sharing.side_by_side("", solve, range(3), shares=True))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_children_end_with_a_parent_that_is_killed():
+    # The output ends only when every process that could write to it has.
+    assert subprocess.run([sys.executable, "-c", ORPHANING], capture_output=True, timeout=60).returncode == -9
+
+
 def test_beside_another_thread_the_work_is_shared_by_threads(monkeypatch):
     monkeypatch.setattr(sharing, "usable_cores", lambda: 2)
     monkeypatch.setattr(threading, "active_count", lambda: 2)

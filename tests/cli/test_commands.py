@@ -3,6 +3,7 @@ import io
 import os
 import signal
 import subprocess
+import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -253,3 +254,17 @@ def test_a_closed_stdin_is_an_empty_one(line, redirection):
 def test_a_full_stderr_changes_no_status():
     assert redirected("list --out list.csv", "2>/dev/full")[0] == 0
     assert redirected("solve --rules labb", "2>/dev/full")[0] == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_the_casinos_bias_fits_under_a_cap_of_two_gigabytes():
+    resource = pytest.importorskip("resource")
+    capped = process(
+        "bias --rules casino", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9,) * 2)
+    )
+    assert capped.status == 0, capped.err
+
+
+def test_a_name_in_csv_cannot_steer_the_terminal(cli):
+    write("class.csv", "name,wins,losses\nA\x1b[31m,5,5\n")
+    assert "A\\x1b[31m" in cli("check --counts class.csv --format csv").out

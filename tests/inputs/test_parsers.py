@@ -174,10 +174,17 @@ def test_a_student_is_not_taken_for_units(row):
     assert len(submissions_in(f"{HEADER}{row}\n{ROWS}")) == 3
 
 
-def test_a_point_between_thousands_is_named_as_the_cause():
-    grouped, whole = submissions_in(HEADER + "A,139.602,0,160.398\nB,139.0,0,1.5k")
-    assert "a point" in grouped.fault and "write 139602" in grouped.fault
-    assert not whole.fault
+def test_a_point_between_thousands_is_named_as_the_cause(cli):
+    write("class.csv", HEADER + "A,139.602,0,160.398\nB,139.0,0,1.5k")
+    grouped, whole = cli("check --counts class.csv --format json").rows
+    assert "write 139602" in grouped["error"] and whole["games"] == 1639
+    assert "write 139602" in cli("check --wins 139.602 --losses 3").refusal()
+
+
+def test_a_count_may_be_pasted_with_its_code_fence():
+    text = "tags = { A = -1, 2-6 = 1, 7-9 = 0, 10 = -1 }\ninsure_from = 3\n"
+    clean = load_count(write("count.toml", text))
+    assert load_count(write("count.toml", f"```toml\n{text}```\n")) == clean
 
 
 def test_too_large_a_class_is_refused_by_its_name():

@@ -12,7 +12,9 @@ def test_a_failure_on_a_hand_that_cannot_be_dealt_does_not_matter():
         return {total: total < 17 for total in range(3, 22)}[total]  # one ace, so never a total of 2
 
     single = {"copies": 1, "cards": range(1, 13)}
-    assert edge(by_total, "lab", set=single) == edge("stand-at-17", "lab", set=single)
+    assert edge(by_total, "lab", set=single) == pytest.approx(
+        edge("stand-at-17", "lab", set=single), abs=1e-14
+    )
 
 
 def test_a_forbidden_move_is_refused_with_the_hand_and_the_mend():

@@ -2,8 +2,8 @@
 
 import csv
 import json
+from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,6 +11,7 @@ from conftest import DATA, write
 
 import sim
 from sim.game.moves import Move
+from sim.inputs.rule_files import preset
 from sim.policy.answers import read_decision
 from sim.strategies.lookup import load
 
@@ -37,15 +38,7 @@ def move(*situation, **more):
 
 
 def casino(**changes):
-    """As much of a casino's rules as a chart reads."""
-    keys = {
-        "name": "casino",
-        "cards": tuple(range(1, 11)),
-        "target": 21,
-        "has_aces": True,
-        "has_upcard": True,
-    }
-    return SimpleNamespace(**keys | {"double": "any", "split_hands": 4, "surrender": "late"} | changes)
+    return replace(preset("casino"), **changes)
 
 
 @pytest.mark.parametrize(
