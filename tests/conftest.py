@@ -1,6 +1,7 @@
 import gc
 import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+from sim.analyses import sharing
 from sim.cli.app import run_command
 
 settings.register_profile(
@@ -22,6 +24,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 gc.set_threshold(500_000)  # as the command does
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts would parse all of sim
+# Other tests keep the cores busy. A process that a test starts still shares its work.
+sharing.usable_cores = lambda: 1
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"

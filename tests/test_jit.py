@@ -71,24 +71,19 @@ os.mkdir("__pycache__")
     assert "NUMBA_CACHE_DIR" in remarks_of_tiny(windows)
 
 
-def test_numba_disable_jit_leaves_sim_working_and_the_users_own_code_uncompiled(cli):
-    line = "run --rules lab --games 1e5 --seed 1 --format json --strategy mine.py"
-    write("mine.py", "def f(total): return total < 17")
-    script = "import numba, sim.cli.app as app, sys; app.run_command(sys.argv[1:]); f = lambda: 0"
-    command = [sys.executable, "-c", f"{script}; assert numba.njit(f) is f", *line.split(), "--out", "x.json"]
-    subprocess.run(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, check=True)
-    assert f'"wins": {cli(line).rows[0]["wins"]},' in Path("x.json").read_text()
+def test_numba_disable_jit_leaves_the_users_own_code_uncompiled():
+    check = "import numba, tiny; f = lambda: 0; assert numba.njit(f) is f"
+    assert "compiling" in remarks_of_tiny(check, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
 
 
-def test_several_first_runs_at_once():
+def test_several_first_runs_at_once_even_with_numba_disable_jit():
     lines = [
         f"run --games 1e5 --seed 1 --format csv --rules {rules}" for rules in ("lab", "exercise", "gymnasium")
     ]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    firsts = [
-        command.communicate()
-        for command in [subprocess.Popen([*SIM, *line.split()], **pipes) for line in lines]
-    ]
+    disabled = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    commands = [subprocess.Popen([*SIM, *line.split()], env=disabled, **pipes) for line in lines]
+    firsts = [command.communicate() for command in commands]
     assert any("compiling" in err for _, err in firsts)
     for line, (out, _) in zip(lines, firsts, strict=True):
         again = process(line)

@@ -4,9 +4,9 @@ import csv
 from collections import Counter
 from fractions import Fraction
 
-import gymnasium
 import pytest
 from conftest import DATA
+from real_blackjack import real_blackjack
 from scipy.stats import chisquare
 
 import sim
@@ -59,8 +59,7 @@ def test_the_real_gymnasium_fits_our_odds(mode, settings):
     def policy(total, upcard, soft):
         return total < (19 if soft else 17 if upcard >= 7 else 13)
 
-    environment, rewards, games = gymnasium.make("Blackjack-v1", **mode).unwrapped, Counter(), 60_000
-    environment.reset(seed=1)
+    environment, rewards, games = real_blackjack(**mode), Counter(), 60_000
     for _ in range(games):
         state, over = environment.reset()[0], False
         while not over:

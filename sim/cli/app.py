@@ -40,8 +40,8 @@ QUESTIONS: dict[str, dict[Callable[..., None], str]] = {
     },
     "Is the game fair?": {
         bias.bias: "bias --rules lab --plot bias.png",
-        balance.balance: "balance --rules lab --out fair.toml",
-        report.report: "report --rules lab --out lab-report",
+        balance.balance: "balance --rules exercise --out fair.toml",
+        report.report: "report --rules exercise --out handout",
     },
     "How should it be played?": {
         chart.chart: "chart --rules gymnasium --strategy optimal",

@@ -5,6 +5,7 @@ import threading
 import time
 
 import pytest
+from conftest import process
 
 from sim.analyses import sharing
 
@@ -79,3 +80,8 @@ def test_beside_another_thread_the_work_is_shared_by_threads(monkeypatch):
     assert numbers == tuple(range(12))
     assert len(set(threads)) == 3
     assert {thread for _, thread in sharing.side_by_side("", solve, range(12), shares=False)} == {threads[0]}
+
+
+def test_shared_work_gives_what_one_core_does(cli):
+    line = "check --rules lab --set target=12 --wins 300 --losses 700 --format json"
+    assert process(line).rows == cli(line).rows

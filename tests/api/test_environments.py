@@ -1,11 +1,11 @@
 from collections import Counter
 
-import gymnasium
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from gymnasium.wrappers import FlattenObservation, RecordEpisodeStatistics, vector
+from real_blackjack import real_blackjack
 from scipy.stats import chi2_contingency
 
 import sim
@@ -21,7 +21,6 @@ def test_gymnasiums_own_checker(rules):
 
 def steps_of(environment, games):
     steps = Counter()
-    environment.reset(seed=1)
     for _ in range(games):
         seen, over = environment.reset()[0], False
         steps["start", *seen] += 1
@@ -32,10 +31,8 @@ def steps_of(environment, games):
 
 
 def test_episodes_cant_be_told_from_the_real_blackjacks():
-    ours, theirs = (
-        steps_of(sim.env("gymnasium"), 100_000),
-        steps_of(gymnasium.make("Blackjack-v1").unwrapped, 40_000),
-    )
+    (environment := sim.env("gymnasium")).reset(seed=1)
+    ours, theirs = steps_of(environment, 100_000), steps_of(real_blackjack(), 40_000)
     assert set(theirs) == set(ours)
     for kind in "start", "end":
         assert chi2_contingency([[ours[key], theirs[key]] for key in ours if key[0] == kind]).pvalue > 0.001

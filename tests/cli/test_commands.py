@@ -267,4 +267,4 @@ def test_the_casinos_bias_fits_under_a_cap_of_two_gigabytes():
 
 def test_a_name_in_csv_cannot_steer_the_terminal(cli):
     write("class.csv", "name,wins,losses\nA\x1b[31m,5,5\n")
-    assert "A\\x1b[31m" in cli("check --counts class.csv --format csv").out
+    assert "A\\x1b[31m" in cli("check --rules exercise --counts class.csv --format csv").out

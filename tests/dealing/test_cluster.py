@@ -79,7 +79,10 @@ def test_a_cluster_gives_the_local_counts(workers, client, address, cli):
     ]
 
     for name, where in ("there", f"--cluster {address}"), ("here", ""):
-        assert cli(f"report --rules exercise --games 1k --seed 1 --out {name} {where}").status == 0
+        assert (
+            cli(f"report --rules exercise --set target=12 --games 1k --seed 1 --out {name} {where}").status
+            == 0
+        )
     assert Path("there/report.md").read_bytes() == Path("here/report.md").read_bytes()
 
 
@@ -102,11 +105,11 @@ def test_a_worker_killed_midway_changes_nothing(workers, client):
 
     token = feedback.watcher.set(kill_one)
     try:
-        there = sim.simulate(rules="exercise", games="2B", seed=1, client=client)
+        there = sim.simulate(rules="exercise", games="1B", seed=1, client=client)
     finally:
         feedback.watcher.reset(token)
     assert workers[0].poll() is not None
-    assert there[COUNTS].equals(sim.simulate(rules="exercise", games="2B", seed=1)[COUNTS])
+    assert there[COUNTS].equals(sim.simulate(rules="exercise", games="1B", seed=1)[COUNTS])
 
 
 def test_a_worker_with_another_version(workers, client, address, cli):

@@ -176,15 +176,15 @@ def test_a_student_is_not_taken_for_units(row):
 
 def test_a_point_between_thousands_is_named_as_the_cause(cli):
     write("class.csv", HEADER + "A,139.602,0,160.398\nB,139.0,0,1.5k")
-    grouped, whole = cli("check --counts class.csv --format json").rows
+    grouped, whole = cli("check --rules exercise --counts class.csv --format json").rows
     assert "write 139602" in grouped["error"] and whole["games"] == 1639
     assert "write 139602" in cli("check --wins 139.602 --losses 3").refusal()
 
 
 def test_a_count_may_be_pasted_with_its_code_fence():
     text = "tags = { A = -1, 2-6 = 1, 7-9 = 0, 10 = -1 }\ninsure_from = 3\n"
-    clean = load_count(write("count.toml", text))
-    assert load_count(write("count.toml", f"```toml\n{text}```\n")) == clean
+    clean = vars(load_count(write("count.toml", text)))
+    assert vars(load_count(write("count.toml", f"```toml\n{text}```\n"))) == clean
 
 
 def test_too_large_a_class_is_refused_by_its_name():

@@ -18,7 +18,6 @@ from matplotlib.colors import to_hex
 from pytest import approx
 
 import sim
-from sim.analyses import sharing
 from sim.reports.plots import Plot, canvas, render
 
 JUPYTERS_BACKEND = "module://matplotlib_inline.backend_inline"
@@ -45,7 +44,6 @@ def final_totals(total=0):
 def drawn(cli, monkeypatch):
     """Runs a command, and gives its outcome and each figure that it saved."""
     figures, picture_of = [], canvas.picture_of
-    monkeypatch.setattr(sharing, "usable_cores", lambda: 1)  # so that all are drawn in this process
 
     def keep(figure, file_format):
         figures.append(figure)

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from conftest import write
+from conftest import process, write
 
 import sim
 
@@ -30,7 +30,7 @@ def named(name):
 
 
 def test_the_default_report(cli):
-    assert cli("report --games 1e5").status == 0
+    assert cli("report").status == 0
     files = contents("sim-report")
     topics = ["rates", "thresholds", "bias", "dealers", "optimal", "endings", "convergence", "ahead", "fair"]
     stems = [f"{game}-{topic}" for game in ("lab", "exercise") for topic in topics] + ["exercise-ties"]
@@ -51,15 +51,13 @@ def test_the_default_report(cli):
     assert set(re.findall(r"\]\((.*?)\)", files["report.md"].decode())) == set(files) - pages
 
     endings = list(csv.DictReader(io.StringIO(files["tables/lab-endings.csv"].decode())))
-    assert [sum(int(row[f"{seat}_games"]) for row in endings) for seat in ("player", "dealer")] == [
-        100_000
-    ] * 2
+    assert [sum(int(row[f"{seat}_games"]) for row in endings) for seat in ("player", "dealer")] == [10**7] * 2
 
 
 def test_the_closing_command_writes_the_same_report(cli):
     cli("report --games 1000 --rules exercise --set cards=1..6 --strategy random --dealer match --out first")
     command = shlex.split(Path("first/report.md").read_text("utf-8").splitlines()[-1])
-    cli("", *command[1:], "--out", "second")
+    process("", *command[1:], "--out", "second")  # which shares its solving and drawing between cores
     assert contents("second") == contents("first")
 
 

@@ -38,7 +38,7 @@ def move(*situation, **more):
 
 
 def casino(**changes):
-    return replace(preset("casino"), **changes)
+    return replace(preset("casino"), **{"surrender": "late"} | changes)
 
 
 @pytest.mark.parametrize(
