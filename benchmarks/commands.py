@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.measuring import SIM, Cost, Rows, process_cost
 
-EIGHT_DECKS = "--rules gymnasium --set replace=false --set copies=32"
+SIX_DECKS = "--rules gymnasium --set replace=false --set copies=24"
 
 # Each with the status that it should exit with.
 SMALL_AND_LARGE = {
@@ -17,7 +17,7 @@ SMALL_AND_LARGE = {
     "run": 0,
     "run --rules casino": 0,
     "solve": 0,
-    f"solve {EIGHT_DECKS} --strategy optimal --dealer optimal": 0,
+    f"solve {SIX_DECKS} --strategy optimal --dealer optimal": 0,
     "bias": 0,
     "bias --rules casino": 0,
     "compare": 0,
@@ -28,7 +28,8 @@ SMALL_AND_LARGE = {
     "grade stand-at-17": 0,
     "check --wins 112992 --losses 187008": 1,
     "check --counts class.csv": 1,
-    f"check {EIGHT_DECKS} --wins 5 --losses 5": 0,
+    f"check {SIX_DECKS} --wins 41000 --ties 9000 --losses 50000": 1,
+    f"check {SIX_DECKS} --wins 5 --losses 5": 0,
     "balance": 0,
     "balance --rules casino": 0,
     "count": 0,
@@ -38,6 +39,8 @@ SMALL_AND_LARGE = {
 TENFOLD = {
     "run --rules exercise --strategy optimal": 0,
     "run --rules exercise --strategy optimal --set target=210 --dealer stand-at-206": 0,
+    "run --rules exercise --strategy optimal --set target=1000": 0,
+    "play --hint --rules lab --set target=45": 0,
     "run --rules lab": 0,
     "run --rules lab --set copies=40": 0,
     "run --rules lab --set copies=40 --set target=210 --strategy stand-at-206": 0,
@@ -85,13 +88,13 @@ def _measured(lines: Mapping[str, int], with_first_run: bool) -> Rows:
             process_cost([sys.executable, "-c", "import numba"], folder) for _ in range(7)
         ).seconds
         if with_first_run:
-            firsts = [
-                process_cost([*SIM, "run"], folder, NUMBA_CACHE_DIR=f"{folder}/cache{n}") for n in range(2)
-            ]
-            yield row("`sim run`, the first time", firsts)
+            for command in "run", "count":
+                caches = (f"{folder}/{command}{number}" for number in range(2))
+                firsts = [process_cost([*SIM, command], folder, NUMBA_CACHE_DIR=each) for each in caches]
+                yield row(f"`sim {command}`, the first time", firsts)
         for line, status in lines.items():
             costs: list[Cost] = []
             while len(costs) < 5 and sum(cost.seconds for cost in costs) < 4:
                 costs.append(process_cost([*SIM, *line.split()], folder, status))
-            name = f"`sim {line}`".replace(EIGHT_DECKS, "EIGHT_DECKS") + " (refused)" * (status == 2)
+            name = f"`sim {line}`".replace(SIX_DECKS, "SIX_DECKS") + " (refused)" * (status == 2)
             yield row(name, costs)

@@ -39,7 +39,12 @@ _STYLE: dict[str, Any] = {
     "legend.fontsize": 10,
     "svg.hashsalt": "sim",
 }
-_UNDATED = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+# With no date, so that a seed gives the same file. Light compression takes half the time, for an eighth more.
+_SAVING: dict[str, dict[str, Any]] = {
+    "png": {"metadata": {"Software": None}, "pil_kwargs": {"compress_level": 3}},
+    "svg": {"metadata": {"Date": None}},
+    "pdf": {"metadata": {"CreationDate": None}},
+}
 _styling = threading.Lock()
 
 
@@ -87,7 +92,7 @@ def picture_of(figure: Figure, file_format: str) -> bytes:
     picture = io.BytesIO()
     dots = min(DOTS_ACROSS / min(WIDTH, figure.get_figwidth()), MOST_DOTS / max(figure.get_size_inches()))
     with _styled():  # ticks are made only now
-        figure.savefig(picture, format=file_format, dpi=dots, metadata=_UNDATED[file_format])
+        figure.savefig(picture, format=file_format, dpi=dots, **_SAVING[file_format])
     return picture.getvalue()
 
 

@@ -92,9 +92,8 @@ def read_outcomes(wins: Amount, ties: Amount, losses: Amount) -> Outcomes:
     return outcomes
 
 
-def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects, known: Known | None = None) -> Check:
+def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects, known: Known) -> Check:
     """The counts tested against the matchup, the presets, and the games that are a change or two away."""
-    known = Known() if known is None else known
     matchup, games = known.fixed(matchup), _games_to_deal(outcomes)
     expected = known.expected(matchup, games)
     fit, rates = p_value(outcomes, *expected), expected.rates

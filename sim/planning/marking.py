@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -38,7 +38,18 @@ def checks(
     if wins is None or losses is None:
         raise InputError("There are no counts to check; give --wins and --losses, or a table with --counts.")
     outcomes, matchup = read_outcomes(wins, 0 if ties is None else ties, losses), request.single()
-    return [check(matchup, outcomes, suspects(matchup))]
+    return [check(matchup, outcomes, suspects(matchup), _known_of(matchup))]
+
+
+def _known_of(matchup: Matchup) -> Known:
+    """Kept for a script that checks one program after another. A user's own strategy may change meanwhile."""
+    return _kept(matchup, matchup.label) if matchup.player.built_in and matchup.dealer.built_in else Known()
+
+
+@lru_cache(maxsize=4)
+def _kept(matchup: Matchup, label: str) -> Known:
+    """Rules are equal whatever their names, so the label is part of the key."""
+    return Known()
 
 
 def _mark(counts: Counts, request: Request) -> list[Check | Failure]:

@@ -1,7 +1,7 @@
 import csv
 
 import pytest
-from conftest import DATA
+from conftest import DATA, write
 
 import sim
 
@@ -64,3 +64,14 @@ def test_casino_counts_are_checked_against_dealt_rates():
     wins, losses = (round(sum(games for net, games in odds.items() if side * net > 0)) for side in (1, -1))
     row = sim.check(wins, round(odds[0]), losses, rules="casino", set="split_hands=2").iloc[0]
     assert (row.consistent, row.dealt_games) == (True, 10**8)
+
+
+def test_a_second_check_keeps_nothing_stale():
+    def learner(total):
+        return total < threshold
+
+    for threshold in 12, 17:
+        expected = sim.solve(f"stand-at-{threshold}", "exercise").win[0]
+        assert sim.check(4, 1, 5, strategy=learner, rules="exercise").win[0] == pytest.approx(expected)
+    for name in "one.toml", "two.toml":
+        assert sim.check(4, 1, 5, rules=write(name, 'base = "exercise"')).rules[0] == name
