@@ -125,6 +125,7 @@ def _wrong_moves(decisions: Decisions, basic_moves: NDArray[np.intp]) -> Iterato
     # For each cell and move: whether it is allowed on some hand there that has a better one.
     is_bettered = decisions.allowed & (decisions.weights > 0)[:, None] & (made(better) == 0)
     varies = np.array([decisions.per_cell(each) > 0 for each in is_bettered.T]).T.tolist()
+    names = [str(move) for move in Move]
     for (cell, move, best, in_basic), frequency, cost in zip(
         kinds.tolist(), frequencies.tolist(), costs.tolist(), strict=True
     ):
@@ -133,8 +134,8 @@ def _wrong_moves(decisions: Decisions, basic_moves: NDArray[np.intp]) -> Iterato
             total,
             soft,
             upcard,
-            str(Move(move)),
-            str(Move(best)),
+            names[move],
+            names[best],
             frequency,
             cost,
             varies[cell][best],

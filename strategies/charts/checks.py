@@ -77,7 +77,10 @@ def _keying_faults(chart: Chart, rules: Rules) -> Iterator[ChartError]:
 
 def _numbering_faults(chart: Chart, rules: Rules) -> Iterator[ChartError]:
     """Signs that bare numbers aren't the moves that we take them for."""
-    hits = {square: _chance_of_hitting(play) for square, play in chart.assumed.items()}
+    # Squares share their plays, so a large Q-table has only a few.
+    plays = {id(play): play for play in chart.assumed.values()}
+    chances = {key: _chance_of_hitting(play) for key, play in plays.items()}
+    hits = {square: chances[id(play)] for square, play in chart.assumed.items()}
     is_mixed = not chart.is_q_table and any(0 < hit < 1 for hit in hits.values())
     if is_mixed and chart.origin == "lines":  # chances under headings, as sim itself has written them
         return
