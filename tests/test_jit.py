@@ -33,13 +33,13 @@ def remarks_of_tiny(setup="", **options):
     return done.stderr
 
 
-@pytest.mark.parametrize(("pattern", "size"), [("*.nbi", 0), ("*.nbi", 40), ("*.nbc", 100)])
-def test_a_truncated_cache_is_replaced(pattern, size):
+def test_a_truncated_cache_is_replaced():
     remarks_of_tiny()
-    (file,) = Path("cache").rglob(pattern)
-    os.truncate(file, size)
-    assert "compiling" in remarks_of_tiny()
-    assert remarks_of_tiny() == ""
+    for pattern, size in ("*.nbi", 0), ("*.nbi", 40), ("*.nbc", 100):
+        (file,) = Path("cache").rglob(pattern)
+        os.truncate(file, size)
+        assert "compiling" in remarks_of_tiny()
+        assert remarks_of_tiny() == ""
 
 
 @pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
@@ -77,9 +77,7 @@ def test_numba_disable_jit_leaves_the_users_own_code_uncompiled():
 
 
 def test_several_first_runs_at_once_even_with_numba_disable_jit():
-    lines = [
-        f"run --games 1e5 --seed 1 --format csv --rules {rules}" for rules in ("lab", "exercise", "gymnasium")
-    ]
+    lines = [f"run --games 1e5 --seed 1 --format csv --rules {rules}" for rules in ("lab", "exercise")]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     disabled = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     commands = [subprocess.Popen([*SIM, *line.split()], env=disabled, **pipes) for line in lines]

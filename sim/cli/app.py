@@ -52,7 +52,7 @@ QUESTIONS: dict[str, dict[Callable[..., None], str]] = {
         check.check: "check --wins 139602 --ties 0 --losses 160398",
     },
     "What happens to my money?": {
-        count.count: "count --count hi-lo --count ko --games 50M",
+        count.count: "count --count hi-lo --count ko --games 20M",
         evening.evening: "evening --bet flat --bet martingale --plot evening.png",
     },
     "What else is there?": {listing.list_: "list", city.city: "city 245203157"},

@@ -54,7 +54,7 @@ def test_a_namesake_is_not_the_official_dealer():
 
 
 def test_dealers_who_look_at_the_player_sit_out_where_pairs_split(cli):
-    rows = cli("compare --rules casino --set replace=true --games 1k --format json").rows
+    rows = cli("compare --rules casino --set replace=true --set split_hands=2 --games 1k --format json").rows
     assert {row["strategy"] for row in rows} == {"basic", "stand-at-17", "optimal"}
     assert not any(row["sees_player"] for row in rows)
     assert "split_hands=1" in cli("run --rules casino --dealer chase").refusal()

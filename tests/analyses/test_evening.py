@@ -30,7 +30,7 @@ def fits(row, names=(*SHARES, "mean_final")):
     ],
 )
 def test_the_labs_evenings(options, expected):
-    row = sim.evening(**options, seed=1).iloc[0]
+    row = sim.evening(**options, evenings="400k", seed=1).iloc[0]
     assert (row.exact_ahead, row.exact_ruined) == pytest.approx(expected[:2], abs=6e-9)
     assert row.exact_mean_final == pytest.approx(expected[2], abs=6e-7)
     assert row.exact_reached_goal == (pytest.approx(0.14374702, abs=6e-9) if "goal" in options else None)
@@ -101,7 +101,7 @@ def test_a_counters_ruin_meets_the_formula():
 
 @pytest.mark.parametrize("settings", [[], ["penetration=0.5"]])
 def test_games_with_splits_lose_the_edge_on_what_is_staked(settings):
-    row = sim.evening(rules="casino", set=settings, bankroll=1000, seed=1).iloc[0]
+    row = sim.evening(rules="casino", set=settings, bankroll=1000, evenings="500k", seed=1).iloc[0]
     assert (row.mean_hands, row.mean_staked, row.exact_ahead) == (100, 100, None)
     assert 1000 - row.mean_final == pytest.approx(0.41, abs=0.06)
 

@@ -60,9 +60,9 @@ def test_a_row_does_not_depend_on_its_neighbours():
     assert list(alone.iloc[0][COUNTS]) == list(among.iloc[-1][COUNTS])
 
 
-def test_a_generic_processor_gives_the_same_counts(cli, tmp_path):
+def test_a_generic_processor_gives_the_same_counts(cli):
     line = "run --seed 3 --games 300k --format json --dealer chase --dealer random --set copies=4,60"
-    generic = process(line, env=os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)})
+    generic = process(line, env=os.environ | {"NUMBA_CPU_NAME": "generic"})
     assert [row | {"seconds": 0} for row in generic.rows] == [row | {"seconds": 0} for row in cli(line).rows]
 
 

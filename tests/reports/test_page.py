@@ -35,14 +35,14 @@ BROKEN_WORDS = """() => {
 
 def student(number):
     def strategy(total):
-        return total < 10 + number
+        return total < 3 + number
 
     strategy.__name__ = f"a_student_with_a_rather_long_name_{number}"
     return strategy
 
 
 REPORTS = {
-    "ten students": lambda: sim.report([*map(student, range(10))], "lab", games=1000),
+    "ten students": lambda: sim.report([*map(student, range(10))], "lab", set={"target": 12}, games=1000),
     "a counted shoe": lambda: sim.report(
         rules="casino", set={"copies": 1, "split_hands": 1, "penetration": 0.5}, games=1000
     ),

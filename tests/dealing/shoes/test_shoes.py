@@ -133,11 +133,9 @@ def test_only_whole_shoes_are_dealt_and_no_more_than_are_needed(games):
     assert run.exact_edge is None
 
 
-def test_one_seed_gives_the_same_counts_on_any_threads_and_processor(cli, tmp_path):
+def test_one_seed_gives_the_same_counts_on_any_threads_and_processor(cli):
     line = "run --rules lab --count hi-lo-18 --strategy random --seed 3 --games 9M --format json --threads"
-    generic = process(
-        line, 3, env=os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
-    )
+    generic = process(line, 3, env=os.environ | {"NUMBA_CPU_NAME": "generic"})
     assert generic.rows[0] | {"seconds": 0} == cli(line, 1).rows[0] | {"seconds": 0}
 
 
