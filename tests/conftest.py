@@ -23,7 +23,10 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-gc.set_threshold(500_000)  # as the command does
+# As the command does.
+gc.set_threshold(500_000)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts would parse all of sim
 # Other tests keep the cores busy. A process that a test starts still shares its work.
 sharing.usable_cores = lambda: 1

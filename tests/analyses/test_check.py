@@ -1,7 +1,8 @@
 import csv
+from dataclasses import replace
 
 import pytest
-from conftest import DATA, write
+from conftest import DATA
 
 import sim
 
@@ -70,8 +71,9 @@ def test_a_second_check_keeps_nothing_stale():
     def learner(total):
         return total < threshold
 
-    for threshold in 12, 17:
-        expected = sim.solve(f"stand-at-{threshold}", "exercise").win[0]
-        assert sim.check(4, 1, 5, strategy=learner, rules="exercise").win[0] == pytest.approx(expected)
-    for name in "one.toml", "two.toml":
-        assert sim.check(4, 1, 5, rules=write(name, 'base = "exercise"')).rules[0] == name
+    dice = sim.Rules(cards=[1, 2, 3], target=6, opening_cards=0, dealer="stand-at-5")
+    for threshold in 3, 5:
+        expected = sim.solve(f"stand-at-{threshold}", dice).win[0]
+        assert sim.check(4, 1, 5, learner, dice).win[0] == pytest.approx(expected)
+    for name in "one", "two":
+        assert sim.check(4, 1, 5, "stand-at-5", replace(dice, name=name)).rules[0] == name

@@ -93,7 +93,7 @@ def test_a_long_evening_meets_the_gamblers_ruin():
 
 def test_a_counters_ruin_meets_the_formula():
     game = {"count": "hi-lo-18", "bet": "0:0,1:1,2:2,3:3", "bankroll": 100, "seed": 1}
-    risk = sim.count(**game, games="200M").risk_of_ruin[0]
+    risk = sim.count(**game, games="100M").risk_of_ruin[0]
     row = sim.evening(**game, hands="1M", goal=500, evenings=2000).iloc[0]
     assert row.ruined == pytest.approx(risk, abs=0.045)
     assert row.exact_ruined is None

@@ -80,7 +80,9 @@ def test_a_cluster_gives_the_local_counts(workers, client, address, cli):
 
     for name, where in ("there", f"--cluster {address}"), ("here", ""):
         assert (
-            cli(f"report --rules exercise --set target=12 --games 1k --seed 1 --out {name} {where}").status
+            cli(
+                f"report --rules exercise --set target=12 --strategy random --dealer match --games 1k --seed 1 --out {name} {where}"
+            ).status
             == 0
         )
     assert Path("there/report.md").read_bytes() == Path("here/report.md").read_bytes()
