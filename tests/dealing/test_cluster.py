@@ -78,13 +78,9 @@ def test_a_cluster_gives_the_local_counts(workers, client, address, cli):
         row["wins"] for row in cli(line).rows
     ]
 
+    line = "report --rules exercise --set target=12 --strategy random --dealer match --games 1k --seed 1"
     for name, where in ("there", f"--cluster {address}"), ("here", ""):
-        assert (
-            cli(
-                f"report --rules exercise --set target=12 --strategy random --dealer match --games 1k --seed 1 --out {name} {where}"
-            ).status
-            == 0
-        )
+        assert cli(f"{line} --out {name} {where}").status == 0
     assert Path("there/report.md").read_bytes() == Path("here/report.md").read_bytes()
 
 

@@ -55,9 +55,8 @@ def test_the_default_report(cli):
 
 
 def test_the_closing_command_writes_the_same_report(cli):
-    cli(
-        "report --games 1000 --rules exercise --set cards=1..6 --set target=12 --strategy random --dealer match --out first"
-    )
+    game = "--rules exercise --set cards=1..6 --set target=12 --strategy random --dealer match"
+    cli(f"report --games 1000 {game} --out first")
     command = shlex.split(Path("first/report.md").read_text("utf-8").splitlines()[-1])
     process("", *command[1:], "--out", "second")  # which shares its solving and drawing between cores
     assert contents("second") == contents("first")
