@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from sim.analyses.odds import exact_or_why_not, solve_one
-from sim.analyses.sharing import is_ours, side_by_side
+from sim.analyses.sharing import for_each_matchup
 from sim.errors import InputError
 from sim.game.keys import spelled
 from sim.game.rules import KEYS
@@ -105,9 +105,7 @@ def balance(
 def _solved(start: Remedy, candidates: Sequence[Changes]) -> list[Remedy]:
     """Those that can be played."""
     games = [(changes, game) for changes in candidates if (game := _with(start.before, changes))]
-    solved = side_by_side(
-        "Trying changes", exact_or_why_not, [game for _, game in games], is_ours(start.before)
-    )
+    solved = for_each_matchup("Trying changes", exact_or_why_not, [game for _, game in games])
     return [
         replace(start, changes=changes, matchup=game, exact=exact)
         for (changes, game), exact in zip(games, solved, strict=True)

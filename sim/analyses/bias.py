@@ -16,8 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.analyses.odds import exact_or_why_not, simulate, solve_one
-from sim.analyses.sharing import is_ours, side_by_side
+from sim.analyses.odds import simulate, solve_one, solved_once
 from sim.errors import InputError, UnplayableError
 from sim.exact.basic import worked_out
 from sim.exact.decisions import Decisions, decisions_of
@@ -90,7 +89,7 @@ def bias(matchup: Matchup) -> Bias:
         threshold = _nearest_threshold(matchup, ceiling) if own is None else own
 
     mirror = matchup._replace(player=stand_at(threshold))
-    edges = partial(_edges, known={matchup: exact.dealer_edge})
+    edges = partial(_edges, known={matchup: exact})
     keys = unfair_keys(matchup.rules) + ([] if matchup.dealer == mirror.player else ["dealer"])
     shares = _shapley_shares(mirror, keys, threshold, edges)
     if own is None:
@@ -161,15 +160,9 @@ def _shapley_shares(matchup: Matchup, keys: Sequence[str], threshold: int, solve
     return dict(sorted(shares.items(), key=lambda item: -item[1]))
 
 
-def _edges(matchups: Sequence[Matchup], known: dict[Matchup, float | InputError]) -> list[float | InputError]:
-    """Each one's edge, or why it can't be played."""
-    new = list(dict.fromkeys(each for each in matchups if each not in known))
-    solved = side_by_side("Weighing causes", exact_or_why_not, new, all(map(is_ours, new)))
-    known |= {
-        game: each if isinstance(each, InputError) else each.dealer_edge
-        for game, each in zip(new, solved, strict=True)
-    }
-    return [known[each] for each in matchups]
+def _edges(matchups: Sequence[Matchup], known: dict[Matchup, Exact | InputError]) -> list[float | InputError]:
+    solved = solved_once("Weighing causes", matchups, known)
+    return [each if isinstance(each, InputError) else each.dealer_edge for each in solved]
 
 
 def _ceiling(decisions: Decisions) -> Ceiling:

@@ -8,8 +8,8 @@ from itertools import product
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from sim.analyses.odds import exact_or_why_not, simulate
-from sim.analyses.sharing import is_ours, side_by_side
+from sim.analyses.odds import exact_or_why_not, simulate, solved_once
+from sim.analyses.sharing import for_each_matchup
 from sim.errors import InputError
 from sim.exact.basic import worked_out
 from sim.exact.solving import solve_matchup
@@ -65,11 +65,10 @@ class Known:
         return Expected(self._dealt(matchup, games).rates._replace(dealer_edge=exact.dealer_edge), games)
 
     def if_playable(self, matchups: Sequence[Matchup], games: int) -> list[Expected | None]:
-        new = list(dict.fromkeys(each for each in matchups if each not in self._exact))
-        solved = side_by_side("Solving variants", exact_or_why_not, new, all(map(is_ours, new)))
-        self._exact |= zip(new, solved, strict=True)
+        solved = solved_once("Solving variants", matchups, self._exact)
         return [
-            self.expected(each, games) if isinstance(self._exact[each], Exact) else None for each in matchups
+            self.expected(each, games) if isinstance(exact, Exact) else None
+            for each, exact in zip(matchups, solved, strict=True)
         ]
 
     def worth_solving(
@@ -79,9 +78,7 @@ class Known:
         if (key := (matchup, most_changes)) not in self._nearby:
             nearby = list(_nearby(matchup, suspects, most_changes))
             games = [each.matchup for each in nearby]
-            rough = list(
-                side_by_side("Sifting variants", _with_cards_put_back, games, all(map(is_ours, games)))
-            )
+            rough = list(for_each_matchup("Sifting variants", _with_cards_put_back, games))
             self._exact |= {
                 game: exact for game, exact in zip(games, rough, strict=True) if exact and game.rules.replace
             }

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from sim import limits
 from sim.analyses.runs import Ready, growing_run, made_ready, payoff_range
-from sim.analyses.sharing import is_ours, side_by_side
+from sim.analyses.sharing import for_each_matchup
 from sim.dealing.shoes.prepare import PreparedShoe
 from sim.errors import InputError, Interrupted, UnplayableError
 from sim.exact.basic import exact_of
@@ -33,8 +33,17 @@ def exact_or_why_not(matchup: Matchup) -> Exact | InputError:
         return error.with_traceback(None)
 
 
+def solved_once(
+    task: str, matchups: Sequence[Matchup], known: dict[Matchup, Exact | InputError]
+) -> list[Exact | InputError]:
+    """Each one's odds, or why it can't be played. Those that aren't known yet are added."""
+    new = list(dict.fromkeys(each for each in matchups if each not in known))
+    known |= zip(new, for_each_matchup(task, exact_or_why_not, new), strict=True)
+    return [known[each] for each in matchups]
+
+
 def solve(matchups: Sequence[Matchup]) -> list[Solved]:
-    solved = side_by_side("Solving", exact_of, matchups, all(map(is_ours, matchups)))
+    solved = for_each_matchup("Solving", exact_of, matchups)
     return [Solved(*each) for each in zip(matchups, solved, strict=True)]
 
 
@@ -74,7 +83,7 @@ def _checked_ahead(jobs: Iterable[_Job]) -> Iterator[_Job]:
 def _playable(matchups: Sequence[Matchup]) -> Iterator[tuple[Matchup, Ready]]:
     """Each matchup with its game, leaving out optional ones that can't be played as long as one can."""
     left_out: list[UnplayableError] = []
-    games = side_by_side("Solving", _ready_or_why_not, matchups, all(map(is_ours, matchups)))
+    games = for_each_matchup("Solving", _ready_or_why_not, matchups)
     for matchup, game in zip(matchups, games, strict=True):
         if not isinstance(game, UnplayableError):
             yield matchup, game

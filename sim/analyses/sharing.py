@@ -45,6 +45,12 @@ def side_by_side(
         yield result
 
 
+def for_each_matchup(
+    task: str, solve: Callable[[Matchup], Result], matchups: Sequence[Matchup]
+) -> Iterator[Result]:
+    return side_by_side(task, solve, matchups, all(map(is_ours, matchups)))
+
+
 def _shared(solve: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """The first is solved here, which loads the compiled code, and so are all that look like quick work."""
     for done, item in enumerate(items, 1):
