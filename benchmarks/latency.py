@@ -8,7 +8,7 @@ import numpy as np
 import sim
 from benchmarks import peers
 from benchmarks.measuring import Rows, seconds
-from sim.model.tabulate import forget_tables
+from sim import cache
 
 ONE_DECK = {"replace": False, "copies": 4, "natural_priority": "both", "natural_pays": 1.5}
 
@@ -21,7 +21,7 @@ def library_calls() -> Rows:
         return sim.solve("optimal", rules, set={**settings, "copies": next(copies)})
 
     def afresh(call: Callable[[], object]) -> object:
-        forget_tables()
+        cache.clear()
         return call()
 
     calls: dict[str, Callable[[], object]] = {

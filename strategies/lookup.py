@@ -12,10 +12,10 @@ from sim import limits
 from sim.errors import InputError, unknown
 from sim.game.machine import Seat
 from sim.game.values import hyphenated
+from sim.policy.agents import from_agent
 from sim.policy.blame import blame
 from sim.policy.descriptions import described
 from sim.policy.functions import from_function
-from sim.policy.observations import predicting
 from sim.policy.strategy import Decide, Strategy, stand_at
 from sim.strategies.built_in import BUILT_IN
 from sim.strategies.python_files import file_and_function, function_in
@@ -50,7 +50,7 @@ def load(source: Source, seat: Seat) -> Strategy:
     if isinstance(source, Strategy):
         return source
     if hasattr(source, "predict"):
-        return from_function(predicting(source), seat, type(source).__name__)
+        return _from_object(source, seat, type(source).__name__)
     if callable(source):
         return from_function(source, seat, getattr(source, "__name__", type(source).__name__))
     if not isinstance(source, str | os.PathLike):
@@ -60,7 +60,7 @@ def load(source: Source, seat: Seat) -> Strategy:
     text = os.fspath(source).strip()
     if python := file_and_function(text):
         function = function_in(*python)
-        return replace(from_function(function, seat, text), seconds=limits.FILE_SECONDS)
+        return replace(_from_object(function, seat, text), seconds=limits.FILE_SECONDS)
     if strategy := _with_name(text, seat):
         return strategy
     # Options follow the file's suffix, as in book.xlsx:Sheet, so the colon of a drive letter starts none.
@@ -71,6 +71,14 @@ def load(source: Source, seat: Seat) -> Strategy:
 
         return load_chart(path, seat, text, options)
     raise _no_such(text, seat)
+
+
+def _from_object(given: Any, seat: Seat, name: str) -> Strategy:
+    if not hasattr(given, "predict"):
+        return from_function(given, seat, name)
+    if seat == "dealer":
+        raise InputError(f"{name} is an agent, which observes the player's hand; use it as the player.")
+    return from_agent(given, name)
 
 
 def named(text: str, seat: Seat) -> Strategy:

@@ -13,7 +13,6 @@ from sim import limits
 from sim.errors import InputError, unknown
 from sim.inputs.files import read_bytes
 from sim.policy.blame import blame
-from sim.policy.observations import predicting
 from sim.policy.patience import OverrunError, time_limit
 from sim.policy.strategy import Decide
 from sim.prose import listed
@@ -36,9 +35,7 @@ def function_in(path: Path, name: str | None) -> Decide:
         and not key.startswith("_")
     }
     function: Decide | None = getattr(module, name, None) if name else None
-    if hasattr(function, "predict"):
-        return predicting(function)
-    if callable(function):
+    if function is not None and (callable(function) or hasattr(function, "predict")):
         return function
     if not public:
         raise InputError(

@@ -20,7 +20,7 @@ from sim.reports.sheet import Block, Sheet
 from sim.reports.sheets import balance, bias, chart, compare, count, odds
 from sim.stats.results import Row, Run, Solved, base_row, known_edge, known_rates, names_row
 
-UPCARDS_TO_A_SHEET = 10  # which fit on a phone
+COLUMNS_TO_A_SHEET = 10  # which fit on a phone
 
 
 class Section(NamedTuple):
@@ -40,7 +40,9 @@ def findings(study: Study) -> list[str]:
     source = "Solved exactly" if run.exact and run.exact.rates else f"In {counted(run.games, 'dealt game')}"
     found = [f"{source}, the player wins {win} of games, ties {tie} and loses {loss}."]
     if study.grid:
-        found.append(f"With perfect play, the game {sentences.favours(study.grid.exact.dealer_edge)}.")
+        found.append(
+            f"With perfect play, the game {sentences.favours(study.grid.strategy_exact.dealer_edge)}."
+        )
     if study.counting:
         found += ["All of that is from a fresh shoe.", count.verdict([study.counting])]
     return [sentences.main_cause(study.bias), " ".join(found)]
@@ -165,8 +167,9 @@ def _about_dealers(study: Study) -> Section:
 
 
 def _about_perfect_play(grid: Chart) -> Section:
-    lead = f"The best move for each hand. The game then {sentences.favours(grid.exact.dealer_edge)}."
-    blocks: list[Block] = [*chart.narrow_grids(grid, UPCARDS_TO_A_SHEET, merged=True), chart.legend(grid)]
+    lead = f"The best move for each hand. The game then {sentences.favours(grid.strategy_exact.dealer_edge)}."
+    blocks: list[Block] = [*chart.narrow_grids(grid, COLUMNS_TO_A_SHEET, merged=True), chart.legend(grid)]
+    blocks += [chart.deviations_sheet(grid), chart.edges(grid)] if grid.deviations else []
     return Section(
         "optimal", f"Perfect play in {_game(grid)}", lead, plots.move_grid(grid), blocks, grid.chart_rows()
     )

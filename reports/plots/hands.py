@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from sim.analyses.chart import Chart, code_of
 from sim.game.moves import Move
+from sim.game.view import column_heading
 from sim.policy.strategy import Kind
 from sim.prose import counted, set_off
 from sim.reports.plots.canvas import (
@@ -51,19 +52,26 @@ def move_grid(chart: Chart) -> Plot:
                 column, row, entry, ha="center", va="center", weight="bold" if "*" in entry else "normal"
             )
         for row, (above, below) in enumerate(pairwise(hands)):
-            if above.rpartition(" ")[0] != below.rpartition(" ")[0]:
+            if _kind_of(above) != _kind_of(below):
                 axes.axhline(row + 0.5, color=INK, lw=1.5)
         rows_named(axes, hands)
-        axes.set_xticks(range(len(entries[0])), sheet.columns[1:] if rules.has_upcard else [""])
-        axes.tick_params(length=0, labeltop=len(hands) > MOST_TICKS and rules.has_upcard)
+        axes.set_xticks(
+            range(len(entries[0])),
+            [each.replace(" ", "\n") for each in sheet.columns[1:]] if rules.cards_shown else [""],
+        )
+        axes.tick_params(length=0, labeltop=len(hands) > MOST_TICKS and rules.cards_shown > 0)
         axes.spines["bottom"].set_visible(False)
-        axes.set_xlabel("the dealer's upcard" if rules.has_upcard else "whatever the dealer holds")
+        axes.set_xlabel(column_heading(rules) or "whatever the dealer holds")
         axes.set_ylabel("the player's hand")
         legend_below(axes, _key(chart, {letters[shade] for row in shades for shade in row}), columns=3)
 
     return Plot(
-        _finding(chart), draw, 1.2 + max(1.3, 0.28 * len(hands)), max(WIDTH, 1.5 + 0.46 * len(chart.upcards))
+        _finding(chart), draw, 1.2 + max(1.3, 0.28 * len(hands)), max(WIDTH, 1.5 + 0.46 * len(chart.columns))
     )
+
+
+def _kind_of(row_name: str) -> set[str]:
+    return {"hard", "soft", "pair"}.intersection(row_name.split())
 
 
 def _key(chart: Chart, shown: set[str]) -> dict[str, Patch]:
@@ -75,7 +83,7 @@ def _key(chart: Chart, shown: set[str]) -> dict[str, Patch]:
         key["%: chance of hitting"] = Patch(color=NEUTRAL)
     if shown & {"D", "R"}:
         key["h, s, p: if not allowed"] = Patch(color="none")
-    if chart.varies:
+    if chart.deviations:
         key["*: depends on the cards"] = Patch(color="none")
     return key
 
@@ -84,14 +92,18 @@ def _finding(chart: Chart) -> str:
     matchup = chart.matchup
     player = "perfect play" if matchup.player.kind is Kind.OPTIMAL else set_off(matchup.player.name)
     who = f"In {set_off(matchup.game)}, {player}"
-    if not chart.plays:
+    if not chart.entries:
         return f"{who} never has a choice to make"
     varies = (
-        f"; the cards in hand change the move in {counted(len(chart.varies), 'cell')}" if chart.varies else ""
+        f"; the cards in hand change the move in {counted(len(chart.deviations), 'cell')}"
+        if chart.deviations
+        else ""
     )
-    hard = {cell: play for cell, play in chart.plays.items() if not (cell.soft or cell.pair)}
+    hard = {cell: play for cell, play in chart.entries.items() if not (cell.soft or cell.pair)}
     draws = [
-        cell.total for cell, play in hard.items() if play.keys() != {(Move.STAND,)} or cell in chart.varies
+        cell.total
+        for cell, play in hard.items()
+        if play.keys() != {(Move.STAND,)} or cell in chart.deviations
     ]
     always = max([*draws, matchup.rules.player_must_reach - 1]) + 1
     if matchup.rules.options or not any(cell.total >= always for cell in hard):

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from sim.analyses.games import Payoffs
 from sim.analyses.hand import Advice
-from sim.prose import counted, listed
+from sim.prose import counted
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
 from sim.reports.sentences import percent
@@ -36,7 +36,7 @@ def payoff_bars(payoffs: Payoffs) -> Plot:
 
 
 def move_bars(advice: Advice) -> Plot:
-    values, name = advice.worth.values, advice.matchup.rules.card_name
+    values = advice.worth.values
 
     def draw(axes: Axes) -> None:
         bars = axes.barh(
@@ -48,9 +48,7 @@ def move_bars(advice: Advice) -> Plot:
         axes.margins(x=0.25)
         axes.set_xlabel("the expected payoff")
 
-    against = f" against {name(advice.upcard)}" if advice.upcard else ""
-    hand = f"{listed(map(name, advice.cards))}{against}"
-    title = f"In {advice.matchup.game}, with {hand}, it is best to {advice.worth.best}"
+    title = f"In {advice.matchup.game}, with {advice.in_words}, it is best to {advice.worth.best}"
     return Plot(title, draw, 1 + 0.4 * len(values))
 
 

@@ -7,6 +7,7 @@ from matplotlib.ticker import MaxNLocator
 from sim.analyses.values import Valued, Values
 from sim.errors import InputError
 from sim.game.rules import Rules
+from sim.game.view import column_heading
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import INK, PLAYER, Plot
 
@@ -32,10 +33,11 @@ def value_surfaces(values: Values) -> list[Plot]:
 
 def _surface(title: str, rules: Rules, cells: list[Valued]) -> Plot:
     totals = sorted({each.cell.total for each in cells})
-    upcards = sorted({each.cell.upcard or 0 for each in cells})
-    heights = np.full((len(totals), len(upcards)), np.nan)
-    for cell, value, _, _ in cells:
-        heights[totals.index(cell.total), upcards.index(cell.upcard or 0)] = value
+    # One card is in the order of its value, as Sutton and Barto have it, with the ace first.
+    columns = sorted({each.cell.column for each in cells}, key=lambda column: (column.soft, column))
+    heights = np.full((len(totals), len(columns)), np.nan)
+    for cell, value, _, _ in reversed(cells):  # of a total's cells, the one for the fewest cards is drawn
+        heights[totals.index(cell.total), columns.index(cell.column)] = value
 
     def draw_line(axes: Axes) -> None:
         axes.plot(totals, heights, "o-", color=PLAYER, ms=4)
@@ -46,7 +48,7 @@ def _surface(title: str, rules: Rules, cells: list[Valued]) -> Plot:
     def draw(panel: Axes) -> None:
         axes = canvas.parted(panel, 1, 1, subplot_kw={"projection": "3d"})
         axes.plot_surface(
-            *np.meshgrid(upcards, totals),
+            *np.meshgrid(range(len(columns)), totals),
             heights,
             cmap=canvas.by_edge().reversed(),
             vmin=-1,
@@ -54,16 +56,16 @@ def _surface(title: str, rules: Rules, cells: list[Valued]) -> Plot:
             edgecolor=INK,
             lw=0.3,
         )
-        named = upcards[:: 1 + len(upcards) // 12]
-        axes.set_xticks(named, list(map(rules.card_name, named)))
+        named = range(0, len(columns), 1 + len(columns) // (12 if rules.cards_shown == 1 else 6))
+        axes.set_xticks(named, [columns[each].name(rules) for each in named])
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.zaxis.set_major_locator(MaxNLocator(4))
         axes.set(
-            xlabel="the dealer's upcard",
+            xlabel=column_heading(rules),
             ylabel="the player's total",
             zlabel="value",
             zlim=(-1, max(1, np.nanmax(heights))),
         )
         axes.set_box_aspect((4, 4, 2), zoom=0.92)
 
-    return Plot(title, draw if len(upcards) > 1 and len(totals) > 1 else draw_line, height=4.4, width=5.6)
+    return Plot(title, draw if len(columns) > 1 and len(totals) > 1 else draw_line, height=4.4, width=5.6)

@@ -5,29 +5,56 @@ from itertools import groupby
 
 from sim.analyses.chart import Chart, code_of
 from sim.game.moves import HIT, STAND, Moves
-from sim.policy.strategy import Cell, Kind
+from sim.game.view import Cell, column_heading
+from sim.policy.strategy import Kind
 from sim.prose import counted, listed, set_off
 from sim.reports.labels import seated
 from sim.reports.sentences import percent
-from sim.reports.sheet import Block, MoveSheet
+from sim.reports.sheet import Block, MoveSheet, Sheet
+from sim.stats.results import grouped
 
 MOST_UNMERGED_HANDS = 40
-UPCARDS_TO_A_SHEET = 12
+COLUMNS_TO_A_SHEET = 12
+MOST_HANDS_NAMED = 6  # for each move in a cell
 MIXED = "mix"
 
 
 def blocks(chart: Chart) -> Iterator[Block]:
-    yield from narrow_grids(chart, UPCARDS_TO_A_SHEET, merged=len(chart.hands) > MOST_UNMERGED_HANDS)
+    yield from narrow_grids(chart, COLUMNS_TO_A_SHEET, merged=len(chart.hands) > MOST_UNMERGED_HANDS)
     yield legend(chart)
-    player, edge = set_off(chart.matchup.player.name), percent(chart.exact.dealer_edge, 4)
-    yield f"The dealer's edge against {player} is {edge}."
+    if chart.deviations:
+        yield deviations_sheet(chart)
+    yield edges(chart)
 
 
-def narrow_grids(chart: Chart, upcards: int, merged: bool) -> Iterator[MoveSheet]:
+def edges(chart: Chart) -> str:
+    player = chart.matchup.player
+    own, of_strategy = (percent(each.dealer_edge, 4) for each in (chart.exact, chart.strategy_exact))
+    if not chart.deviations:
+        return f"The dealer's edge against {set_off(player.name)} is {own}."
+    who = "perfect play" if player.kind is Kind.OPTIMAL else f"{set_off(player.name)} itself"
+    return (
+        f"The dealer's edge against this chart is {own}. "
+        f"Against {who}, which also makes the exceptions, it is {of_strategy}."
+    )
+
+
+def deviations_sheet(chart: Chart) -> Sheet:
+    rules, rows = chart.matchup.rules, []
+    for cell in sorted(chart.deviations, key=Cell.place):
+        for alike in grouped(chart.deviations[cell], lambda each: each.move):
+            hands = [each.hand for each in alike[:MOST_HANDS_NAMED]]
+            hands += [f"{len(alike) - len(hands):,} rarer"] if len(alike) > len(hands) else []
+            rows.append([cell.name(rules), alike[0].move, "; ".join(hands)])
+    title = f"The exceptions marked *, {seated(chart.matchup)}"
+    return Sheet(title, ["cell", "move", "with these hands"], rows, text_columns=3)
+
+
+def narrow_grids(chart: Chart, columns: int, merged: bool) -> Iterator[MoveSheet]:
     """With at most so many columns of moves."""
     for whole in _grids(chart, merged):
-        for first in range(1, len(whole.columns), upcards):
-            span = slice(first, first + upcards)
+        for first in range(1, len(whole.columns), columns):
+            span = slice(first, first + columns)
             yield MoveSheet(
                 whole.title, ["hand", *whole.columns[span]], [[row[0], *row[span]] for row in whole.rows]
             )
@@ -45,43 +72,46 @@ def _grids(chart: Chart, merged: bool) -> list[MoveSheet]:
 
 
 def sheet(chart: Chart, title: str, hands: Sequence[Cell], merged: bool) -> MoveSheet:
-    """Hands down and upcards across. If `merged`, neighbouring totals that play alike share a row."""
-    upcards, rules = chart.upcards, chart.matchup.rules
+    """If `merged`, neighbouring totals that play alike share a row."""
+    columns, rules = chart.columns, chart.matchup.rules
 
     def likeness(hand: Cell) -> tuple[object, list[str]]:
-        entries = [_entry(chart, hand._replace(upcard=upcard)) for upcard in upcards]
-        return hand.soft if merged and not hand.pair else hand, entries
+        entries = [_entry(chart, hand._replace(column=column)) for column in columns]
+        return hand.soft if merged and hand == hand.general and not hand.pair else hand, entries
 
     rows = []
     for (_, entries), run in groupby(hands, likeness):
         first, *others = run
         name = first.hand_in(rules)
         rows.append([f"{name}-{others[-1].total}" if others else name, *entries])
-    return MoveSheet(title, ["hand", *map(chart.heading, upcards)], rows)
+    return MoveSheet(title, ["hand", *map(chart.heading, columns)], rows)
 
 
 def legend(chart: Chart) -> str:
-    if not chart.plays:
+    if not chart.entries:
         return "The player never has a choice to make."
-    text = "H hits and S stands" + (", by the dealer's upcard." if chart.matchup.rules.has_upcard else ".")
+    heading = column_heading(chart.matchup.rules)
+    text = f"H hits and S stands, by {heading}." if heading else "H hits and S stands."
+    if any(hand != hand.general for hand in chart.hands):
+        text += " A total's row is for all its hands that have no row of their own."
     if least := chart.matchup.rules.player_must_reach:
         text += f" Below {least} the player must draw."
     others = sorted(
-        {moves for play in chart.plays.values() if len(play) == 1 for moves in play} - {(HIT,), (STAND,)}
+        {moves for play in chart.entries.values() if len(play) == 1 for moves in play} - {(HIT,), (STAND,)}
     )
     if others:
         text += f" {'; '.join(f'{code_of(moves)} {_meaning(moves)}' for moves in others)}."
-    entries = {_entry(chart, cell) for cell in chart.plays}
+    entries = {_entry(chart, cell) for cell in chart.entries}
     if any(entry.endswith("%") for entry in entries):
         text += " A percentage is the chance of hitting."
     if MIXED in entries:
         text += f" A cell marked {MIXED} has a chance for each move, which the CSV gives."
-    return f"{text} * {varying_cells(chart)}" if chart.varies else text
+    return f"{text} * {varying_cells(chart)}" if chart.deviations else text
 
 
 def varying_cells(chart: Chart) -> str:
     shown = "best" if chart.matchup.player.kind is Kind.OPTIMAL else "commonest"
-    cells = counted(len(chart.varies), "cell")
+    cells = counted(len(chart.deviations), "cell")
     return f"In {cells} the cards in hand change the move; the chart holds the {shown} move for the total."
 
 
@@ -91,7 +121,7 @@ def _meaning(moves: Moves) -> str:
 
 
 def _entry(chart: Chart, cell: Cell) -> str:
-    play = chart.plays.get(cell, {})
+    play = chart.entries.get(cell, {})
     if len(play) > 1:
         return f"{play[HIT,]:.0%}" if play.keys() == {(STAND,), (HIT,)} else MIXED
-    return "".join(map(code_of, play)) + ("*" if cell in chart.varies else "")
+    return "".join(map(code_of, play)) + ("*" if cell in chart.deviations else "")

@@ -96,9 +96,7 @@ def _mistakes_sheet(grade: Grade, mistakes: list[AnyMistake]) -> Sheet:
 def hand_name(grade: Grade, mistake: AnyMistake) -> str:
     if isinstance(mistake, DealerMistake):
         return f"{'soft ' if mistake.soft else ''}{mistake.total} against {mistake.player_total or 'a bust'}"
-    rules, cell = grade.matchup.rules, mistake.cell
-    hand = cell.hand_in(rules)
-    return f"{hand} against {rules.card_name(cell.upcard)}" if cell.upcard else hand
+    return mistake.cell.name(grade.matchup.rules)
 
 
 def _star(mistake: AnyMistake) -> str:

@@ -13,16 +13,15 @@ from sim.reports.sheet import Block, Sheet
 def blocks(advice: Advice) -> Iterator[Block]:
     worth, matchup = advice.worth, advice.matchup
     rules, player = matchup.rules, matchup.player
-    hand = listed(map(rules.card_name, advice.cards)) or "nothing"
-    if advice.upcard:
-        hand += f" against {rules.card_name(advice.upcard)}"
     rows = [
         [str(move), f"{worth.values[move]:+z.6f}", rate_or_blank(worth.wins.get(move), 4)]
         for move in dict.fromkeys([HIT, STAND, *worth.values])
         if move in worth.values
     ]
     yield Sheet(
-        f"{rules.label}, dealer {matchup.dealer_name}: holding {hand}", ["move", "value", "win chance"], rows
+        f"{rules.label}, dealer {matchup.dealer_name}: holding {advice.in_words}",
+        ["move", "value", "win chance"],
+        rows,
     )
     playing_on = "perfect play" if player.kind is Kind.OPTIMAL else player.name
     meaning = f"The value is the expected payoff on a stake of 1, with {playing_on} from then on."

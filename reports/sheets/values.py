@@ -12,7 +12,7 @@ def blocks(values: Values) -> Iterator[Block]:
     rows = [
         [
             cell.hand,
-            rules.card_name(cell.upcard) if cell.upcard else "",
+            cell.column.name(rules),
             percent(reach),
             *("" if worth is None else f"{worth:+z.4f}" for worth in (value, *map(worths.get, moves))),
         ]

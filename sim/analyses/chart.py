@@ -1,103 +1,138 @@
 """What does a strategy do with each hand? Its chart."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from sim.analyses.odds import solve_one
-from sim.exact.basic import PREFERENCES, best_picks, highest_scoring, moves_by, worked_out
+from sim.exact.basic import best_picks, highest_scoring, moves_by, worked_out
 from sim.exact.decisions import Decisions, decisions_of, made
-from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move, Moves
-from sim.model.table import Flags, Floats
-from sim.policy.strategy import Cell, Kind, Matchup
-from sim.stats.results import Exact, Row, base_row
+from sim.game.moves import (
+    DOUBLE,
+    HIT,
+    PREFERENCES,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    Move,
+    Moves,
+    first_allowed,
+)
+from sim.game.view import Cell, Column, look_up
+from sim.model.labels import Splitting
+from sim.model.table import Flags
+from sim.policy.strategy import Kind, Matchup
+from sim.stats.results import Exact, Row, base_row, grouped
 
-Play = dict[Moves, float]  # the chance of each order of preference
+Entry = dict[Moves, float]  # what a cell says: the chance of each order of preference
 
 _LETTERS = {STAND: "S", HIT: "H", DOUBLE: "D", SPLIT: "P", SURRENDER: "R"}
+
+
+class Deviation(NamedTuple):
+    """A hand with which the strategy doesn't do as its cell says."""
+
+    hand: str  # its cards, as `4,5,7`, or else whatever sets it apart, as `3 cards`
+    move: str
 
 
 @dataclass(frozen=True)
 class Chart:
     matchup: Matchup
-    exact: Exact  # of the strategy itself
-    plays: dict[Cell, Play]
-    varies: frozenset[Cell]  # where the cards in hand change the move
+    entries: dict[Cell, Entry]
+    deviations: dict[Cell, list[Deviation]]  # commonest first
+    exact: Exact  # of playing by the chart alone
+    strategy_exact: Exact  # of the strategy itself, deviations and all
 
     @property
     def hands(self) -> list[Cell]:
-        """The rows, without an upcard: hard totals, soft totals, and then pairs, with aces last."""
-        return sorted({cell._replace(upcard=None) for cell in self.plays}, key=_place)
+        """The rows."""
+        return sorted({cell.row for cell in self.entries}, key=Cell.place)
 
     @property
-    def upcards(self) -> list[int | None]:
-        """The columns, with an ace last."""
-        aces = self.matchup.rules.has_aces
-        return sorted({cell.upcard for cell in self.plays}, key=lambda upcard: (aces and upcard == 1, upcard))
+    def columns(self) -> list[Column]:
+        return sorted({cell.column for cell in self.entries}, key=lambda each: each.place(self.matchup.rules))
 
-    def heading(self, upcard: int | None) -> str:
-        return "move" if upcard is None else self.matchup.rules.card_name(upcard)
+    def heading(self, column: Column) -> str:
+        return column.name(self.matchup.rules) or "move"
 
     def move(self, cell: Cell) -> str:
         """A code such as H or Dh, or the chance of hitting; nothing where the hand can't arise."""
-        play = self.plays.get(cell, {})
-        if play.keys() == {(STAND,), (HIT,)}:
-            return repr(play[HIT,])
-        if len(play) > 1:
-            return " ".join(f"{_in_words(moves)} {chance!r}" for moves, chance in play.items())
-        return "".join(code_of(moves) if len(moves) < 3 else _in_words(moves) for moves in play)
+        entry = self.entries.get(cell, {})
+        if entry.keys() == {(STAND,), (HIT,)}:
+            return repr(entry[HIT,])
+        if len(entry) > 1:
+            return " ".join(f"{_in_words(moves)} {chance!r}" for moves, chance in entry.items())
+        return "".join(code_of(moves) if len(moves) < 3 else _in_words(moves) for moves in entry)
 
     def chart_rows(self) -> list[Row]:
-        """Hands down and upcards across, which loads back as a strategy."""
+        """Hands down and the dealer's cards across, which loads back as a strategy."""
         return [
-            {"hand": hand.hand}
-            | {self.heading(each): self.move(hand._replace(upcard=each)) for each in self.upcards}
-            for hand in self.hands
+            {"hand": row.hand}
+            | {self.heading(each): self.move(row._replace(column=each)) for each in self.columns}
+            for row in self.hands
         ]
 
     def rows(self) -> list[Row]:
         """One for each cell."""
-        game = base_row(self.matchup, self.exact)
+        rules = self.matchup.rules
+        game = base_row(self.matchup, self.exact) | {"strategy_edge": self.strategy_exact.dealer_edge}
         return [
-            game | cell._asdict() | {"move": self.move(cell), "depends_on_cards": cell in self.varies}
-            for cell in sorted(self.plays, key=_place)
+            game
+            | cell.fields(rules)
+            | {"move": self.move(cell), "depends_on_cards": cell in self.deviations}
+            | {"exceptions": [each._asdict() for each in self.deviations.get(cell, ())]}
+            for cell in sorted(self.entries, key=Cell.place)
         ]
 
 
 def chart_of(matchup: Matchup) -> Chart:
     decisions = decisions_of(worked_out(matchup))
-    chances, cells = decisions.chances, decisions.cells
-    answered = chances.any(axis=1) & (decisions.weights > 0)
-    # Where one order of preference gives every move that is made in a cell, this finds it. A trace of each
-    # move's worth settles the fallbacks that no hand needs.
-    scores = chances + 1e-6 * np.nan_to_num(decisions.worths(decisions.best), neginf=0)
+    answered = decisions.chances.any(axis=1) & (decisions.weights > 0)
+    entries = _entries(decisions, answered)
+
+    def decide(cell: Cell) -> dict[Moves, float]:
+        return {(*moves, STAND): chance for moves, chance in (look_up(entries, cell) or {(): 1.0}).items()}
+
+    player = replace(matchup.player, kind=Kind.CHART, decide=decide, looks_at=("cell",), built_in=True)
+    by_chart = replace(decisions, matchup=matchup._replace(player=player))
+    deviations = _deviations(decisions, by_chart, answered)
+    exact = _exact(decisions)
+    entries, deviations = _with_rows_merged(decisions, entries, deviations)
+    return Chart(matchup, entries, deviations, _exact(by_chart) if deviations else exact, exact)
+
+
+def _exact(decisions: Decisions) -> Exact:
+    decisions = decisions.with_own_resplits()
+    return decisions.playing(decisions.chances).exact()
+
+
+def _entries(decisions: Decisions, answered: Flags) -> dict[Cell, Entry]:
+    """For each cell, what the player does with all its hands, or else the best or the commonest move."""
+    chances = decisions.chances
+    # Where one order of preference gives every move that is made in a cell, this finds it.
+    scores = decisions.with_worths_for_ties(chances)
     picks = highest_scoring(decisions, scores, answered.astype(float))
-    varies = _differs(decisions, made(moves_by(decisions, picks)), answered)
+    differs = answered & ~np.isclose(made(moves_by(decisions, picks)), chances, 0, 1e-12).all(axis=1)
+    varies = decisions.per_cell(differs) > 0
     mixes = _mixes(decisions, answered, varies)
     varies[list(mixes)] = False
-    if varies.any():
-        reach = decisions.trembling_reach(chances) * decisions.weights
-        is_perfect = matchup.player.kind is Kind.OPTIMAL
-        picks[varies] = (best_picks(decisions) if is_perfect else highest_scoring(decisions, scores, reach))[
-            varies
-        ]
-    plays = {
-        cells[cell]: mixes.get(cell, {PREFERENCES[picks[cell]]: 1.0})
+    if varies.any() and decisions.matchup.player.kind is Kind.OPTIMAL:
+        picks[varies] = best_picks(decisions)[varies]
+    elif varies.any():
+        reach = decisions.reach_with_slips(chances) * decisions.weights
+        picks[varies] = highest_scoring(decisions, scores, reach)[varies]
+    return {
+        decisions.cells[cell]: mixes.get(cell, {PREFERENCES[picks[cell]]: 1.0})
         for cell in np.flatnonzero(decisions.per_cell(answered)).tolist()
     }
-    varies[decisions.cell_of[_resplits_otherwise(decisions)]] = True
-    exact = solve_one(matchup).exact if decisions.best.split_hands else decisions.playing(chances).exact()
-    return Chart(matchup, exact, plays, frozenset(cells[cell] for cell in np.flatnonzero(varies)))
 
 
-def _differs(decisions: Decisions, chances: Floats, answered: Flags) -> Flags:
-    """For each cell, whether the player ever does otherwise than by these chances."""
-    return decisions.per_cell(answered & ~np.isclose(chances, decisions.chances, 0, 1e-12).all(axis=1)) > 0
-
-
-def _mixes(decisions: Decisions, answered: Flags, unexplained: Flags) -> dict[int, Play]:
+def _mixes(decisions: Decisions, answered: Flags, unexplained: Flags) -> dict[int, Entry]:
     """The cells in which the player mixes moves, and does so alike for every hand."""
-    mixes: dict[int, Play] = {}
+    mixes: dict[int, Entry] = {}
     is_mixed = answered & (decisions.chances.max(axis=1) < 1)
     for cell in np.flatnonzero(unexplained & (decisions.per_cell(is_mixed) > 0)).tolist():
         here = np.flatnonzero(answered & (decisions.cell_of == cell))
@@ -115,16 +150,75 @@ def _mixes(decisions: Decisions, answered: Flags, unexplained: Flags) -> dict[in
     return mixes
 
 
-def _resplits_otherwise(decisions: Decisions) -> Flags:
-    """The pairs that the player splits with one chance when they are dealt, and another after a split."""
+def _deviations(decisions: Decisions, by_chart: Decisions, answered: Flags) -> dict[Cell, list[Deviation]]:
+    chances, found = decisions.chances, defaultdict[Cell, dict[Deviation, None]](dict)
+    differ = np.flatnonzero(answered & ~np.isclose(by_chart.chances, chances, 0, 1e-12).all(axis=1))
+    frequency = decisions.reach_with_slips(chances) * decisions.weights if len(differ) else np.zeros(0)
+    for decision in differ[np.argsort(-frequency[differ], kind="stable")].tolist():
+        moves = " or ".join(str(move) for move in Move if chances[decision, move])
+        found[decisions.cells[decisions.cell_of[decision]]][
+            Deviation(_hand_at(decisions, decision), moves)
+        ] = None
+    # Whether to split again is decided within the worth of a split, and not at a decision of its own.
     split = decisions.best.positions.state[decisions.successors[:, SPLIT]]
-    has_room = decisions.best.table.by_state(lambda label: label.most_hands > 2, bool)[split]
-    first = decisions.chances[:, SPLIT]
-    return np.asarray(has_room & (first > 0) & ~np.isclose(decisions.resplits[split], first))
+    has_room = decisions.best.table.by_state(Splitting, bool, lambda each: each.most_hands > 2)[split]
+    again, first = decisions.resplits[split], chances[:, SPLIT]
+    for decision in np.flatnonzero(has_room & (first > 0) & ~np.isclose(again, first)).tolist():
+        move = f"split {again[decision]:.0%} of the time" if again[decision] else "don't split"
+        found[decisions.cells[decisions.cell_of[decision]]][Deviation("the pair after a split", move)] = None
+    return {cell: list(deviations) for cell, deviations in found.items()}
 
 
-def _place(cell: Cell) -> tuple[object, ...]:
-    return cell.pair > 0, cell.soft, cell
+def _hand_at(decisions: Decisions, decision: int) -> str:
+    matchup, splits = decisions.matchup, decisions.best.split_hands
+    hand = decisions.view_at(decision).hand
+    is_counted = (
+        "hits" in matchup.player.looks_at or hand.size <= 2 or hand.size < matchup.rules.cards_counted
+    )
+    cards = ",".join(map(matchup.rules.card_name, decisions.cards_at(decision)))
+    # Only perfect play and a function of the cards can tell one hand of three cards from another.
+    if not (cards and (matchup.player.kind is Kind.OPTIMAL or "cards" in matchup.player.looks_at)):
+        cards = f"{hand.size}{'' if is_counted else ' or more'} cards"
+    card = int(splits.card[decisions.at[decision]]) if splits else 0
+    return f"{cards} after splitting {matchup.rules.card_name(card)}s" if card else cards
+
+
+def _with_rows_merged(
+    decisions: Decisions, entries: dict[Cell, Entry], deviations: dict[Cell, list[Deviation]]
+) -> tuple[dict[Cell, Entry], dict[Cell, list[Deviation]]]:
+    """A total's row holds its hands of fewest cards. Others get a row of their own only if they differ."""
+    allowed = defaultdict[Cell, set[Moves]](set)
+    for state, cell in set(zip(decisions.state_of.tolist(), decisions.cell_of.tolist(), strict=True)):
+        allowed[decisions.cells[cell]].add(decisions.views[state].moves)
+    plainest = {
+        cell.general: entries[cell] for cell in sorted(entries, key=lambda c: (c.natural, c.size))[::-1]
+    }
+    own_rows = {
+        cell.row
+        for cell, entry in entries.items()
+        if _played(entry, allowed[cell]) != _played(plainest[cell.general], allowed[cell])
+    }
+    # A natural falls back on the row for its number of cards, so it must overrule any that there is.
+    own_rows |= {
+        cell.row for cell in entries if cell.natural and cell.row._replace(natural=False) in own_rows
+    }
+
+    def shown_as(cell: Cell) -> Cell:
+        return cell if cell.row in own_rows else cell.general
+
+    merged = {
+        shown_as(cells[0]): [each for cell in cells for each in deviations[cell]]
+        for cells in grouped(deviations, shown_as)
+    }
+    return plainest | {cell: entry for cell, entry in entries.items() if cell.row in own_rows}, merged
+
+
+def _played(entry: Entry, sets_of_moves: Iterable[Moves]) -> list[set[tuple[Move, float]]]:
+    """What an entry comes to when each of these sets of moves is allowed."""
+    return [
+        {(first_allowed(moves, allowed), chance) for moves, chance in entry.items()}
+        for allowed in sets_of_moves
+    ]
 
 
 def code_of(moves: Moves) -> str:

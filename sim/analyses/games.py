@@ -14,7 +14,6 @@ from sim.dealing.telling import DEALERS, MOVES, PLAYERS, tell
 from sim.errors import InputError
 from sim.game.moves import Move
 from sim.model.readings import readings_of
-from sim.model.story_walk import StoryWalk
 from sim.policy.strategy import Matchup
 from sim.stats.results import Row
 
@@ -41,7 +40,7 @@ def dealt_games(matchup: Matchup, games: int, seed: int) -> dict[str, Array]:
     """A column for each thing that there is to say of a game."""
     rules = matchup.rules
     solve_one(matchup)  # which refuses a game that could fail
-    story, ended = story_of(shoe_table(matchup, readings_of(matchup), StoryWalk), rules)
+    story, ended = story_of(shoe_table(matchup, readings_of(matchup), records_play=True), rules)
     events, lengths, numbers = tell(story, deck_for(rules), words_from(np.random.SeedSequence(seed)), games)
     values, names = np.array(rules.deck.values), np.array(list(map(str, Move)), object)
     player, dealer = (_by_game(values[events[seat]], lengths[seat]) for seat in (PLAYERS, DEALERS))

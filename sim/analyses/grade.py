@@ -15,26 +15,24 @@ from sim.exact.basic import Picks, best_picks, moves_by, worked_out
 from sim.exact.decisions import Decisions, decisions_of, made
 from sim.game.machine import Seat
 from sim.game.moves import SPLIT, Move
-from sim.policy.sights import recall_for
-from sim.policy.strategy import Cell, Matchup
+from sim.game.rules import Rules
+from sim.game.sights import recall_for
+from sim.game.view import Cell
+from sim.policy.strategy import Matchup
 from sim.stats.results import ROUNDING, Exact, Row, base_row
 
 
 class Mistake(NamedTuple):
-    total: int
-    soft: bool
-    upcard: int | None
+    cell: Cell
     move: str
     better: str
     frequency: float  # times that it is made in a game, on average
     cost: float
-    depends_on_cards: bool  # the better move isn't the same for every hand with this total
-    pair: int
-    in_basic: bool  # the best chart makes this move too, so no change to a chart would mend it
+    depends_on_cards: bool = False  # the better move isn't the same for every hand in the cell
+    in_basic: bool = False  # the best chart makes this move too, so no change to a chart would mend it
 
-    @property
-    def cell(self) -> Cell:
-        return Cell(self.total, self.soft, self.upcard, self.pair)
+    def row(self, rules: Rules) -> Row:
+        return self.cell.fields(rules) | {name: getattr(self, name) for name in self._fields[1:]}
 
 
 class DealerMistake(NamedTuple):
@@ -45,6 +43,9 @@ class DealerMistake(NamedTuple):
     better: str
     frequency: float
     cost: float
+
+    def row(self, _: Rules) -> Row:
+        return self._asdict()
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Grade:
             "optimal_win": self.optimal.rates.win if self.optimal.rates else None,
             "regret": self.regret,
             "undecided": self.undecided,
-            "mistakes": [mistake._asdict() for mistake in self.mistakes],
+            "mistakes": [mistake.row(self.matchup.rules) for mistake in self.mistakes],
             "basic_edge": self.basic.dealer_edge if self.basic else None,
             "seat": self.seat,
         }
@@ -92,7 +93,8 @@ class Yardstick(NamedTuple):
 def grade(matchup: Matchup, yardsticks: dict[Hashable, Yardstick] | None = None) -> Grade:
     """`yardsticks` keeps the solved games for the next player."""
     playing, yardsticks = worked_out(matchup), {} if yardsticks is None else yardsticks
-    if (key := (matchup.rules, matchup.dealer, recall_for(playing)._replace(upcard=True))) not in yardsticks:
+    recall = recall_for(playing.player.looks_at, playing.dealer.looks_at)._replace(shown_cards=True)
+    if (key := (matchup.rules, matchup.dealer, recall)) not in yardsticks:
         perfect = decisions_of(playing)
         picks = best_picks(perfect)
         basic = perfect.playing(made(moves_by(perfect, picks))).exact()
@@ -129,17 +131,13 @@ def _wrong_moves(decisions: Decisions, basic_moves: NDArray[np.intp]) -> Iterato
     for (cell, move, best, in_basic), frequency, cost in zip(
         kinds.tolist(), frequencies.tolist(), costs.tolist(), strict=True
     ):
-        total, soft, upcard, pair = decisions.cells[cell]
         yield Mistake(
-            total,
-            soft,
-            upcard,
+            decisions.cells[cell],
             names[move],
             names[best],
             frequency,
             cost,
             varies[cell][best],
-            pair,
             bool(in_basic),
         )
 
@@ -153,26 +151,10 @@ def _pairs_kept(own: Decisions, perfect: Decisions) -> Iterator[Mistake]:
     losses = perfect.worths(perfect.best)[pairs].max(axis=1) - own.worths(own.best)[pairs].max(axis=1)
     for at, frequency, loss in zip(pairs, reach.tolist(), losses.tolist(), strict=True):
         if abs(loss) > ROUNDING and frequency:
-            total, soft, upcard, pair = perfect.cells[perfect.cell_of[at]]
-            yield Mistake(
-                total,
-                soft,
-                upcard,
-                "split once",
-                "split again",
-                frequency,
-                frequency * loss,
-                False,
-                pair,
-                False,
-            )
+            cell = perfect.cells[perfect.cell_of[at]]
+            yield Mistake(cell, "split once", "split again", frequency, frequency * loss)
 
 
 def _undecided(matchup: Matchup, cells: list[Cell]) -> int | None:
     undecided = matchup.player.undecided
-    if undecided is None:
-        return None
-    return sum(
-        bool(undecided(total=total, soft=soft, upcard=upcard, highest_card=matchup.rules.cards[-1]))
-        for total, soft, upcard, _ in cells
-    )
+    return None if undecided is None else sum(undecided(matchup.rules, cell) for cell in cells)

@@ -8,12 +8,12 @@ from sim.analyses.grade import DealerMistake, Grade
 from sim.analyses.odds import solve_one
 from sim.errors import InputError
 from sim.exact.basic import worked_out
-from sim.exact.solving import solve_open_dealer
+from sim.exact.solving import solve_matchup
 from sim.game.moves import HIT, STAND, Move
-from sim.model.table import DEALER_CHOICE
+from sim.game.view import dealer_view
+from sim.model.labels import DEALER_CHOICE, DealerChoice
 from sim.model.tabulate import check_dealer
 from sim.policy.asking import Asker
-from sim.policy.sights import SIGHTS
 from sim.policy.strategy import OPTIMAL, Kind, Matchup
 from sim.stats.results import ROUNDING
 
@@ -25,10 +25,10 @@ def grade_dealer(matchup: Matchup) -> Grade:
             "A dealer is graded against a player who stays the same; use basic in place of optimal."
         )
     check_dealer(matchup._replace(dealer=OPTIMAL))
-    exact, best = solve_one(matchup).exact, solve_open_dealer(worked_out(matchup))
+    exact, best = solve_one(matchup).exact, solve_matchup(worked_out(matchup), open_dealer=True)
     at = np.flatnonzero(best.kinds == DEALER_CHOICE)
     numbers, state_of = np.unique(best.positions.state[at], return_inverse=True)
-    states = [state for number in numbers if (state := best.table.label(number).state)]
+    states = [state for number in numbers if (state := best.table.label(number, DealerChoice).state)]
     chances = best.policy
     if matchup.dealer.kind is not Kind.OPTIMAL:
         # It has just been solved, so it fails only where it never comes.
@@ -40,8 +40,8 @@ def grade_dealer(matchup: Matchup) -> Grade:
     values = best.values()
     gaps = values[best.positions.next[at, :2]] - values[at, None]
 
-    sights = [SIGHTS["dealer"][name] for name in ("total", "soft", "player_total")]
-    cells = [tuple(sight(rules, state) for sight in sights) for state in states]
+    views = (dealer_view(rules, state) for state in states)
+    cells = [(view.hand.total, view.hand.soft, view.player_total) for view in views]
     found: dict[tuple[object, ...], list[float]] = {}
     for row, move in np.argwhere((gaps > ROUNDING) & (made > 0)).tolist():
         sums = found.setdefault((*cells[state_of[row]], Move(move)), [0.0, 0.0])

@@ -9,13 +9,16 @@ import numpy as np
 from sim.errors import InputError
 from sim.exact.basic import worked_out
 from sim.exact.decisions import Decisions, decisions_of
+from sim.exact.peek import undone
 from sim.exact.solving import Midgame, solve_matchup
+from sim.exact.unfolding import counts_of
 from sim.game import machine
-from sim.game.forgetting import Recall, as_player_sees, start_unseen
+from sim.game.hole_card import start_with_hole_card_last
 from sim.game.machine import State
-from sim.game.moves import HIT, SPLIT, STAND, SURRENDER, Move
-from sim.inputs.cards import Cards, dealable
-from sim.model.table import Flags, Floats
+from sim.game.moves import HIT, SPLIT, STAND, Move
+from sim.game.split_hands import as_own_game
+from sim.game.view import Column, column_of, shown_in_words
+from sim.inputs.cards import Cards, dealable, read_cards
 from sim.policy.strategy import OPTIMAL, Matchup
 from sim.prose import listed
 from sim.stats.results import ROUNDING, Row, names_row
@@ -38,36 +41,43 @@ class Worth(NamedTuple):
 class Advice:
     matchup: Matchup
     cards: list[int]
-    upcard: int | None
+    column: Column
     worth: Worth
+
+    @property
+    def in_words(self) -> str:
+        """`10 and 6 against A`."""
+        rules = self.matchup.rules
+        hand = listed(map(rules.card_name, self.cards)) or "nothing"
+        return " against ".join(filter(None, (hand, self.column.name(rules))))
 
     def row(self) -> Row:
         values, wins = self.worth.values, self.worth.wins
         return (
             names_row(self.matchup)
-            | {"hand": ",".join(map(str, self.cards)), "upcard": self.upcard}
+            | {"hand": ",".join(map(str, self.cards)), **self.column.fields()}
             | {f"{move}_value": values.get(move) for move in (HIT, STAND, *values)}
             | {"hit_win": wins.get(HIT), "stand_win": wins.get(STAND), "best": str(self.worth.best)}
         )
 
 
-def advise(matchup: Matchup, hand: Cards, upcard: int | str | None) -> Advice:
+def advise(matchup: Matchup, hand: Cards, upcard: Cards | int | None) -> Advice:
     rules = matchup.rules
-    if rules.has_upcard and upcard is None:
-        raise InputError(f"In {rules.label} the player sees one of the dealer's cards; give the upcard too.")
-    if upcard is not None and not rules.has_upcard:
+    given = [] if upcard is None else upcard if isinstance(upcard, Iterable) else [upcard]
+    if len(read_cards(given)) != rules.cards_shown:
+        mend = ("leave out the upcard", "give it as the upcard", "give both as the upcard, as in 10,6")
         raise InputError(
-            f"In {rules.label} the player sees none of the dealer's cards; leave out the upcard."
+            f"In {rules.label} the player sees {shown_in_words(rules)}; {mend[rules.cards_shown]}."
         )
-    cards, upcards = dealable(rules, hand), dealable(rules, [] if upcard is None else [upcard])
-    dealable(rules, cards + upcards)  # together, too
-    state = _holding(matchup, cards, upcards)
-    return Advice(matchup, cards, next(iter(upcards), None), worth_of(matchup, state, cards + upcards))
+    cards, shown = dealable(rules, hand), dealable(rules, given)
+    dealable(rules, cards + shown)  # together, too
+    state = _holding(matchup, cards, shown)
+    return Advice(matchup, cards, column_of(state.dealer), worth_of(matchup, state, cards + shown))
 
 
 def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> Worth:
     """To a player who has `seen` these cards leave the deck, and plays on by the matchup's strategy."""
-    rules, alone = as_player_sees(matchup.rules, state)
+    rules, alone = as_own_game(matchup.rules, state)
     matchup, midgame = worked_out(matchup), Midgame(alone, matchup.rules.deck.without(seen))
     # If a pair has just one move besides splitting, the unsplit game has no choice here, and starts after it.
     first, *others = (move for move in machine.moves(rules, alone, "player") if move is not SPLIT)
@@ -76,28 +86,27 @@ def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> Worth:
         matchup._replace(rules=replace(rules, split_hands=1)), midgame._replace(state=start)
     )
     played = unsplit.playing(unsplit.chances)
-    payoffs = unsplit.best.table.payoffs
-    peeked = unsplit.best.table.peeked
-    ahead = {move: unsplit.successors[0, move] if others else 0 for move in (first, *others)}
-
-    def by_move(amounts: Floats | Flags) -> dict[Move, float]:
-        means = played.means(amounts)[list(ahead.values())] if amounts.any() else np.zeros(len(ahead))
-        return dict(zip(ahead, means.tolist(), strict=True))
-
-    values, wins, peeks = by_move(payoffs), by_move(payoffs > 0), by_move(peeked)
-    peek_values, peek_wins = by_move(payoffs * peeked), by_move((payoffs > 0) & peeked)
-    if peeks[first] > 1 - ROUNDING:
+    payoffs, (means, wins) = unsplit.best.table.payoffs, np.zeros((2, len(Move)))
+    after = unsplit.successors[0, [first, *others]] if others else 0
+    means[[first, *others]], wins[[first, *others]] = (
+        played.means(payoffs)[after],
+        played.means(payoffs > 0)[after],
+    )
+    peeks = undone(rules, alone, counts_of(midgame.deck)[None])
+    (chances,) = peeks.chance
+    if chances[first] > 1 - ROUNDING:
         raise InputError(f"The dealer is sure to have a natural in {matchup.rules.label}; give another hand.")
-    if rules.split_hands > 1:
-        values[SPLIT] = _split_value(decisions_of(matchup._replace(rules=rules), midgame))
-        peeks[SPLIT], peek_values[SPLIT] = peeks[first], peek_values[first]
-    gaps = {move: max(values.values()) - values[move] for move in sorted(values)}
-    before_the_peek = SURRENDER in values and peeks[SURRENDER] < peeks[first]
-    unpeeked = 1 if before_the_peek else 1 - peeks[first]
+    allowed = machine.moves(rules, alone, "player")
+    if SPLIT in allowed:
+        means[SPLIT] = _split_value(decisions_of(matchup._replace(rules=rules), midgame))
+    (values,), (wins,) = peeks.without(means, peeks.payoff), peeks.without(wins, peeks.wins)
+    # A move that the peek doesn't undo is made before it, so then the natural counts in the choice.
+    before_the_peek = bool(chances[list(allowed)].min() < chances[first])
+    gaps = (means[list(allowed)].max() - means) / (1 if before_the_peek else 1 - chances[first])
     return Worth(
-        {move: (values[move] - peek_values[move]) / (1 - peeks[move]) for move in gaps},
-        {move: (wins[move] - peek_wins[move]) / (1 - peeks[move]) for move in wins},
-        {move: gap / unpeeked if gap > ROUNDING else 0.0 for move, gap in gaps.items()},
+        {move: float(values[move]) for move in allowed},
+        {move: float(wins[move]) for move in allowed if move is not SPLIT},
+        {move: float(gaps[move]) if gaps[move] > ROUNDING else 0.0 for move in allowed},
         before_the_peek,
     )
 
@@ -114,11 +123,11 @@ def _split_value(decisions: Decisions) -> float:
     return float(decisions.worths(decisions.playing(decisions.chances))[0, SPLIT])
 
 
-def _holding(matchup: Matchup, cards: list[int], upcards: list[int]) -> State:
+def _holding(matchup: Matchup, cards: list[int], shown: list[int]) -> State:
     """The game once the player has been dealt these cards, and has hit for any past the opening ones."""
     rules = matchup.rules
-    state = start_unseen(rules, Recall(upcard=True))
-    for card in upcards:
+    state = start_with_hole_card_last(rules)
+    for card in shown:
         state = machine.after_card(rules, state, "dealer", card)
     for card in cards:
         if machine.turn(rules, state) is machine.PLAYER_MOVE:

@@ -1,6 +1,6 @@
 """Any game as a Gymnasium environment. It steps through the game's table, and holds no rule of its own."""
 
-from functools import lru_cache
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -9,6 +9,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from sim import cache
 from sim.dealing import episodes
 from sim.dealing.drawing import words_from
 from sim.dealing.layout import Array
@@ -17,9 +18,10 @@ from sim.errors import InputError
 from sim.exact.solving import solve_matchup
 from sim.game.machine import deck_surely_lasts
 from sim.game.moves import Move
+from sim.game.observations import action_count, observation_sizes
 from sim.jit import specialised
-from sim.model.tabulate import tabulate_open_story
-from sim.policy.observations import observation_sizes
+from sim.model.options import Options
+from sim.model.tabulate import tabulate
 from sim.policy.strategy import Kind, Matchup
 from sim.prose import listed
 
@@ -27,10 +29,12 @@ Info = dict[str, Any]
 
 
 def _arena(matchup: Matchup) -> episodes.Arena:
-    return episodes.arena_of(tabulate_open_story(matchup), matchup.rules)
-
-
-_kept_arena = lru_cache(maxsize=2)(_arena)  # trainers make many environments, and a casino's takes seconds
+    """Trainers make many environments, and a casino's takes seconds, so it is kept."""
+    table = tabulate(matchup, Options(open_player=True, in_shoe=True, records_play=True))
+    key = "environment", table.identity, matchup.rules.replace
+    return cache.cached(
+        key, partial(episodes.arena_of, table, matchup.rules), lambda _: 2 * table.next.nbytes
+    )
 
 
 class _Games:
@@ -46,9 +50,9 @@ class _Games:
             )
         if not (matchup.dealer.built_in and deck_surely_lasts(rules)):
             solve_matchup(matchup)  # which refuses a game that could fail, however it is played
-        self.rules, self.arena = rules, (_kept_arena if matchup.dealer.built_in else _arena)(matchup)
-        self.sizes = observation_sizes(rules.target, rules.cards[-1], bool(rules.options))
-        self.actions = len(Move) if rules.options else 2
+        self.rules, self.arena = rules, _arena(matchup)
+        self.sizes = observation_sizes(rules)
+        self.actions = action_count(rules)
         self.masks = np.unpackbits(
             np.arange(32, dtype=np.uint8)[:, None], axis=1, count=5, bitorder="little"
         ).view(np.int8)

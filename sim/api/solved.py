@@ -92,7 +92,7 @@ def chart(
 
 def hand(
     cards: Cards,
-    upcard: int | str | None = None,
+    upcard: Cards | int | None = None,
     rules: SomeRules = None,
     *,
     strategy: SomeStrategies = None,

@@ -18,7 +18,9 @@ def chart(
     strategy: opt.Players = None,
     dealer: opt.Dealers = None,
     hand: Annotated[str | None, Option(metavar="4,5,7", help="Value each move on this hand.")] = None,
-    upcard: Annotated[str | None, Option(metavar="CARD", help="The dealer's card, for --hand.")] = None,
+    upcard: Annotated[
+        str | None, Option(metavar="CARD", help="The dealer's card, for --hand; or both, if both are shown.")
+    ] = None,
     values: Annotated[
         bool, Option("--values", help="Value each move in every cell. With --out q.npy, as a Q-table.")
     ] = False,
@@ -50,13 +52,13 @@ def chart(
 
 def _show_grid(request: Request, output: Output) -> None:
     from sim.analyses.chart import chart_of
-    from sim.reports.sheets.chart import blocks, varying_cells
+    from sim.reports.sheets.chart import blocks, edges, varying_cells
 
     with working():
         grid = chart_of(request.single())
     output.show(grid.chart_rows() if output.format == "csv" else grid.rows(), blocks(grid))
-    if output.format == "csv" and grid.varies:
-        remark(varying_cells(grid))
+    if output.format == "csv" and grid.deviations:
+        remark(f"{varying_cells(grid)} {edges(grid)}")
     output.draw([grid])
 
 

@@ -14,7 +14,7 @@ from sim.inputs.cards import dealable
 from sim.inputs.numbers import read_count
 from sim.inputs.sampling import read_seed
 from sim.planning.request import Request
-from sim.play.caller import Caller
+from sim.play.count_keeper import CountKeeper
 from sim.play.dealers import check_playable, dealer_for
 from sim.play.session import Session
 from sim.play.shoe import Shoe
@@ -60,7 +60,7 @@ def play(
         _say,
         _coach(fresh) if hint else None,
         _window(matchup.rules, voice) if gui else None,
-        Caller(matchup.rules, matchup.card_count, shoe) if matchup.card_count else None,
+        CountKeeper(matchup, matchup.card_count, shoe) if matchup.card_count else None,
     )
     with suppress(EOFError):
         session.play(rounds, keeps_score=hands is not None)

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from sim.dealing.netting import Netting, netting_of
 from sim.game.deck import Deck
 from sim.game.machine import Ending
-from sim.model.table import COIN, DRAW, END, HEADS, SETTING_ASIDE, TAILS, Indices, Table
+from sim.model.labels import COIN, DRAW, END, HEADS, SETTING_ASIDE, TAILS, SettingAside
+from sim.model.table import Indices, Table
 
 Array = NDArray[Any]
 
@@ -58,7 +59,10 @@ def lay_out(table: Table, deck: Deck, most_hands: int, can_spare: bool) -> Layou
     number[order] = np.arange(len(order))
     idle = np.full((1, steps.shape[1]), len(order), number.dtype)
     pauses = [
-        *((netting.classes[table.label(each).hand], number[table.next[each, 0]]) for each in asides),
+        *(
+            (netting.classes[table.label(each, SettingAside).hand], number[table.next[each, 0]])
+            for each in asides
+        ),
         *((0, each) for each in range(len(netted))),
     ]
     fences, share = _fences(deck)

@@ -1,18 +1,21 @@
 """From a matchup to the table that is dealt, and the exact figures that go beside it."""
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+from functools import partial
 
 import numpy as np
 
+from sim import cache
 from sim.dealing.layout import Layout, lay_out
 from sim.errors import TooLargeError
 from sim.exact.basic import exact_of, worked_out
-from sim.exact.perfect import perfect_table
+from sim.exact.perfect import perfect_play
 from sim.exact.solving import runs_out, solve_matchup
 from sim.game.deck import Deck
 from sim.game.machine import deck_surely_lasts
-from sim.model.table import DRAW, END, NOWHERE, Table
+from sim.model.labels import END, Draw
+from sim.model.options import Options
+from sim.model.table import NOWHERE, Table
 from sim.model.tabulate import tabulate
 from sim.policy.strategy import Kind, Matchup
 from sim.stats.results import Exact
@@ -24,19 +27,14 @@ class Prepared:
     exact: Exact | None  # None if the game is too large to solve
 
 
-# Kept for as long as its table is, and so for as long as the strategies answer alike.
-_recent: WeakKeyDictionary[Table, tuple[Deck, Prepared]] = WeakKeyDictionary()
-
-
 def prepare(matchup: Matchup) -> Prepared:
     exact = exact_of(matchup) if matchup.player.kind is Kind.BASIC and matchup.rules.options else None
     matchup = worked_out(matchup)
-    table, deck = tabulate(matchup, every_hand=bool(exact)), matchup.rules.deck
-    earlier_deck, prepared = _recent.get(table, (None, None))
-    if prepared is None or earlier_deck != deck:
-        prepared = _prepare(matchup, table, exact)
-        _recent[table] = deck, prepared
-    return prepared
+    table = tabulate(matchup, Options(every_hand=bool(exact)))
+    key = "prepared", table.identity, matchup.rules.deck
+    return cache.cached(
+        key, partial(_prepare, matchup, table, exact), lambda game: 4 * game.layout.steps.nbytes
+    )
 
 
 def _prepare(matchup: Matchup, table: Table, exact: Exact | None) -> Prepared:
@@ -51,7 +49,8 @@ def _prepare(matchup: Matchup, table: Table, exact: Exact | None) -> Prepared:
             raise
         solution = None
     if table.has_splits:
-        table = perfect_table(matchup) if table.has_choices else tabulate(matchup, every_hand=True)
+        best = perfect_play(matchup) if table.has_choices else None
+        table = tabulate(matchup, Options(every_hand=True, perfect_play=best))
     elif solution and table.has_choices:
         table = solution.closed_table()
     if not solution:
@@ -68,9 +67,9 @@ def _might_run_out(table: Table, deck: Deck) -> bool:
     most = np.zeros(len(table), np.int64)  # that is taken from each state on, before the last card
     for state, label in enumerate(table.labels):
         successors = table.next[state][table.next[state] != NOWHERE]
-        if label.kind == DRAW:
+        if isinstance(label, Draw):
             going_on = table.kinds[successors] != END
-            most[state] = (cards + most[successors]).max(where=going_on, initial=label.reserved * cards[-1])
+            most[state] = (cards + most[successors]).max(where=going_on, initial=label.owed * cards[-1])
         elif label.kind != END:
             most[state] = most[successors].max()
     return not deck.replace and bool(most[-1] >= sum(deck.cards))

@@ -10,7 +10,8 @@ from sim.dealing.netting import net_of, netting_of, with_hand
 from sim.game.machine import Ending
 from sim.game.rules import Rules
 from sim.jit import inlined
-from sim.model.table import COIN, HEADS, SETTING_ASIDE, Table
+from sim.model.labels import COIN, HEADS, SETTING_ASIDE, Draw, End, Moved, SettingAside
+from sim.model.table import Table
 
 # The columns of `Story.states`. Its successors come after them.
 KIND, ABOUT, NEXT = range(3)
@@ -31,17 +32,13 @@ class Story(NamedTuple):
 
 def story_of(table: Table, rules: Rules) -> tuple[Story, list[Ending]]:
     netting = netting_of(table, rules.split_hands)
-    plain = [
-        state
-        for state, label in enumerate(table.labels)
-        if label.payoff is not None and state not in table.shares
-    ]
+    plain = [state for state in table.labels_of(End) if state not in table.shares]
     endings = {state: number for number, state in enumerate(plain)}
     endings |= {state: len(plain) + number * len(netting.plus) for number, state in enumerate(table.shares)}
-    about = [
-        endings.get(state) or netting.classes.get(label.hand) or label.move or label.seat == "player"
-        for state, label in enumerate(table.labels)
-    ]
+    about = table.by_state(Draw, int, lambda draw: draw.to_player)
+    about += table.by_state(Moved, int, lambda moved: moved.move)
+    about += table.by_state(SettingAside, int, lambda aside: netting.classes[aside.hand])
+    about[list(endings)] = list(endings.values())
     story = Story(
         np.column_stack([table.kinds, about, table.next]).astype(np.uint32),
         np.minimum(table.chances * 2**64, np.nextafter(2.0**64, 0)).astype(np.uint64),

@@ -6,7 +6,7 @@ from sim.dealing.drawing import Words
 from sim.dealing.layout import Array
 from sim.dealing.stepping import ABOUT, KIND, NEXT, Story, draw, ending_at, pass_through
 from sim.jit import compiled
-from sim.model.table import DRAW, END, MOVED
+from sim.model.labels import DRAW, END, MOVED
 
 DEALERS, PLAYERS, MOVES = range(3)
 _ROOM = 2**20

@@ -1,37 +1,32 @@
-"""Basic strategy: the best chart by total, pair and upcard, worked out by policy iteration."""
+"""Basic strategy: the best chart for a game, worked out by policy iteration."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sim import cache
 from sim.exact.decisions import Decisions, decisions_of, made
 from sim.exact.solving import solve_matchup
-from sim.game.deck import Deck
-from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move, Moves
-from sim.model.table import Floats, Table
+from sim.game.moves import MOVES, PREFERENCES, STAND, Move, Moves, first_allowed
+from sim.game.view import Cell, look_up
+from sim.model.options import Options
+from sim.model.table import Floats
 from sim.model.tabulate import tabulate
-from sim.policy.strategy import Cell, Kind, Matchup
+from sim.policy.strategy import Kind, Matchup
 from sim.stats.results import ROUNDING, Exact
 
 Picks = NDArray[np.intp]  # for each cell, an index into PREFERENCES
 
-_UNSURRENDERED: list[Moves] = [(STAND,), (HIT,), (DOUBLE, STAND), (DOUBLE, HIT), (SPLIT,)]
-# All that a cell can say, simplest first: moves in order of preference, and after those standing.
-PREFERENCES: list[Moves] = [*_UNSURRENDERED, *((SURRENDER, *moves) for moves in _UNSURRENDERED)]
 _BITS = 1 << np.arange(len(Move))
+_SETS_OF_MOVES = [tuple(compress(MOVES, bits & _BITS)) for bits in range(2 ** len(Move))]
 # [preference, the allowed moves as bits]
 _MOVE_MADE = np.reshape(
-    [
-        next((move for move in moves if bits >> move & 1), STAND if bits & 1 else HIT)
-        for moves, bits in product(PREFERENCES, range(2 ** len(Move)))
-    ],
-    (len(PREFERENCES), -1),
+    [first_allowed(*each) for each in product(PREFERENCES, _SETS_OF_MOVES)], (len(PREFERENCES), -1)
 )
 _MOST_IMPROVEMENTS = 20
 
@@ -41,16 +36,14 @@ class _Basic(NamedTuple):
     exact: Exact
 
 
-_charts: WeakKeyDictionary[Table, dict[Deck, _Basic]] = WeakKeyDictionary()
-
-
 def worked_out(matchup: Matchup) -> Matchup:
     """The matchup with `basic`, if that is its player, turned into the chart for its game."""
     if matchup.player.kind is not Kind.BASIC:
         return matchup
-    looks_at = "total", "soft", "upcard", *(("pair", "moves") if matchup.rules.split_hands > 1 else ())
-    decide = partial(_look_up, _basic(matchup).chart)
-    return matchup._replace(player=replace(matchup.player, kind=Kind.CHART, decide=decide, looks_at=looks_at))
+    decide = partial(_moves_in, _basic(matchup).chart)
+    return matchup._replace(
+        player=replace(matchup.player, kind=Kind.CHART, decide=decide, looks_at=("cell",))
+    )
 
 
 def exact_of(matchup: Matchup) -> Exact:
@@ -59,13 +52,19 @@ def exact_of(matchup: Matchup) -> Exact:
 
 
 def _basic(matchup: Matchup) -> _Basic:
-    known = _charts.setdefault(tabulate(matchup, open_player=True), {})
-    if (deck := matchup.rules.deck) not in known:
+    def solve() -> _Basic:
         decisions = decisions_of(matchup)
         picks = best_picks(decisions)
-        chart = dict(zip(decisions.cells, (PREFERENCES[pick] for pick in picks), strict=True))
-        known[deck] = _Basic(chart, decisions.playing(made(moves_by(decisions, picks))).exact())
-    return known[deck]
+        return _Basic(
+            chart_from(decisions, picks), decisions.playing(made(moves_by(decisions, picks))).exact()
+        )
+
+    table = tabulate(matchup, Options(open_player=True))
+    return cache.cached(("basic", table.identity, matchup.rules.deck), solve)
+
+
+def chart_from(decisions: Decisions, picks: Picks) -> dict[Cell, Moves]:
+    return dict(zip(decisions.cells, (PREFERENCES[pick] for pick in picks), strict=True))
 
 
 def best_picks(decisions: Decisions) -> Picks:
@@ -73,7 +72,7 @@ def best_picks(decisions: Decisions) -> Picks:
     chances = made(decisions.best_moves)
     for _ in range(_MOST_IMPROVEMENTS):
         worths = decisions.worths(decisions.playing(chances))
-        picks = highest_scoring(decisions, worths, decisions.trembling_reach(chances))
+        picks = highest_scoring(decisions, worths, decisions.reach_with_slips(chances))
         before, chances = chances, made(moves_by(decisions, picks))
         if np.array_equal(before, chances):
             break
@@ -103,13 +102,6 @@ def moves_by(decisions: Decisions, picks: Picks) -> NDArray[np.intp]:
     return np.asarray(_MOVE_MADE[picks[decisions.cell_of], decisions.allowed @ _BITS])
 
 
-def _look_up(
-    chart: dict[Cell, Moves],
-    total: int,
-    soft: bool,
-    upcard: int | None = None,
-    pair: int = 0,
-    moves: Collection[str] = (),
-) -> Moves:
+def _moves_in(chart: Mapping[Cell, Moves], cell: Cell) -> Moves:
     # The table, which serves any deck, may ask about a hand that this deck can't make.
-    return *chart.get(Cell(total, soft, upcard, pair if "split" in moves else 0), ()), STAND
+    return *(look_up(chart, cell) or ()), STAND

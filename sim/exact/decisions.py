@@ -11,11 +11,13 @@ from sim.exact.solver import Solution
 from sim.exact.solving import Midgame, solve_matchup
 from sim.game.machine import State
 from sim.game.moves import HIT, SPLIT, STAND, Move
-from sim.model.table import PLAYER_CHOICE, SPLITTING, Flags, Floats
+from sim.game.view import Cell, PlayerView, cell_of, player_view
+from sim.model.labels import PLAYER_CHOICE, PlayerChoice, Splitting
+from sim.model.table import Flags, Floats
 from sim.policy.asking import Asker, Situation
-from sim.policy.strategy import Cell, Kind, Matchup, cell_of
+from sim.policy.strategy import Kind, Matchup
 
-_TREMBLE = 1e-9
+_RARELY = 1e-9  # a chance that is too small to change any figure
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Decisions:
     best: Solution
     at: NDArray[np.intp]  # the position
     states: list[State]
+    views: list[PlayerView]  # of each of those
     state_of: NDArray[np.intp]  # an index into `states`
     cells: list[Cell]
     cell_of: NDArray[np.intp]  # an index into `cells`
@@ -59,18 +62,42 @@ class Decisions:
         """What each move is worth when play goes on as in `solution`, or minus infinity if forbidden."""
         return np.where(self.allowed, solution.values()[self.successors], -np.inf)
 
+    def with_worths_for_ties(self, chances: Floats) -> Floats:
+        """Chances as scores. A trace of each move's worth picks a good fallback where no hand needs one."""
+        return chances + 1e-6 * np.nan_to_num(self.worths(self.best), neginf=0)
+
     def reach(self, solution: Solution) -> Floats:
         """What to multiply worths by. It is the frequency too, except in split hands: see `weights`."""
         return solution.reach()[self.at]
 
-    def trembling_reach(self, chances: Floats) -> Floats:
+    def reach_with_slips(self, chances: Floats) -> Floats:
         """With every move made now and then, so that decisions which play never comes to count a little."""
-        return self.reach(self.playing(np.maximum(chances, _TREMBLE * self.allowed)))
+        return self.reach(self.playing(np.maximum(chances, _RARELY * self.allowed)))
 
     @cached_property
     def weights(self) -> Floats:
         """The hands that face each decision, for each time that it is reached. Worths include this factor."""
         return self.best.split_hands.weight[self.at] if self.best.split_hands else np.ones(len(self.at))
+
+    def view_at(self, decision: int) -> PlayerView:
+        return self.views[int(self.state_of[decision])]
+
+    def cards_at(self, decision: int) -> tuple[int, ...]:
+        """The player's, lowest first. Where cards go back, they are known only if a seat looks at them."""
+        view, deck, positions = (
+            self.view_at(decision),
+            self.matchup.rules.deck,
+            self.best.positions,
+        )
+        if deck.replace:
+            return view.hand.cards
+        gone = positions.gone[positions.removal[self.at[decision]]].tolist()
+        shown = view.dealer.cards
+        return tuple(
+            card
+            for card, times in zip(deck.values, gone, strict=False)
+            for _ in range(times - shown.count(card))
+        )
 
     def per_cell(self, amounts: NDArray[np.generic]) -> Floats:
         return np.bincount(self.cell_of, amounts.astype(float), len(self.cells)).astype(float)
@@ -88,7 +115,7 @@ class Decisions:
         asker = Asker(self.matchup.rules, "player", self.matchup.player)
         if (sights := tuple(asker.names)) not in self.situations:
             numbers: dict[Situation, int] = {}
-            of_state = [numbers.setdefault(asker.situation(state), len(numbers)) for state in self.states]
+            of_state = [numbers.setdefault(asker.situation(view), len(numbers)) for view in self.views]
             self.situations[sights] = list(numbers), of_state
         situations, of_state = self.situations[sights]
         answers, asked = list(map(asker.answer_to, situations)), np.array(of_state, np.intp)[self.state_of]
@@ -112,9 +139,9 @@ class Decisions:
         """For each state that splits a pair, the player's chance of splitting it again."""
         table, player = self.best.table, self.matchup.player
         asker, chances = Asker(self.matchup.rules, "player", player), table.chances.copy()
-        for state in np.flatnonzero(table.kinds == SPLITTING) if player.kind is not Kind.OPTIMAL else ():
-            if again := table.label(state).state:
-                answer = asker.ask(again)
+        for state, split in table.labels_of(Splitting).items():
+            if split.resplit and player.kind is not Kind.OPTIMAL:
+                answer = asker.ask(split.resplit)
                 chances[state] = 0 if isinstance(answer, InputError) else answer[SPLIT]
         return chances
 
@@ -127,7 +154,7 @@ class Decisions:
 
     @cached_property
     def _rows(self) -> NDArray[np.intp]:
-        return np.searchsorted(self.best.forks, self.at)
+        return np.searchsorted(self.best.choices, self.at)
 
 
 def decisions_of(
@@ -136,11 +163,19 @@ def decisions_of(
     best = solve_matchup(matchup, True, midgame, resplits)
     at = np.flatnonzero(best.kinds == PLAYER_CHOICE)
     numbers, state_of = np.unique(best.positions.state[at], return_inverse=True)
-    states = [state for number in numbers if (state := best.table.label(number).state)]
-    cells: dict[Cell, int] = {}
-    cell_of_state = [cells.setdefault(cell_of(matchup.rules, state), len(cells)) for state in states]
-    cell_of_each = np.array(cell_of_state, np.intp)[state_of]
-    return Decisions(matchup, midgame, best, at, states, state_of, list(cells), cell_of_each)
+    states = [best.table.label(number, PlayerChoice).state for number in numbers]
+    views = [player_view(matchup.rules, state) for state in states]
+    cell_of_state = [cell_of(matchup.rules, view) for view in views]
+    # A natural shares its total's cell wherever perfect play stands on both, as it does in any usual game.
+    plays_on = best.policy[np.searchsorted(best.choices, at), STAND] == 0
+    played_on = {cell_of_state[state].general for state in np.unique(state_of[plays_on]).tolist()}
+    cell_of_state = [
+        cell._replace(natural=False) if cell.natural and cell.general not in played_on else cell
+        for cell in cell_of_state
+    ]
+    cells = {cell: number for number, cell in enumerate(dict.fromkeys(cell_of_state))}
+    cell_of_each = np.array([cells[cell] for cell in cell_of_state], np.intp)[state_of]
+    return Decisions(matchup, midgame, best, at, states, views, state_of, list(cells), cell_of_each)
 
 
 def made(moves: NDArray[np.intp]) -> Floats:

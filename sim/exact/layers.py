@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 
 from sim import limits
 from sim.exact.removals import Removals
-from sim.exact.unfolding import Graph, Integers, RanOutError, TooManyError, filled, room_for, unfold
+from sim.exact.unfolding import Graph, Integers, RanOutError, TooManyError, buffer_for, filled, unfold
 from sim.game.deck import Deck
-from sim.model.table import COIN, DRAW, END, NOWHERE, Indices, Numbers, Table
+from sim.model.labels import COIN, DRAW, END
+from sim.model.table import NOWHERE, Indices, Numbers, Table
 
 _HIGHEST = limits.TARGET + 1  # any card from this one up is a bust
 _MOST_GONE = 6 * _HIGHEST  # each seat's hand, and two such cards
@@ -57,27 +58,27 @@ def _by_sum(
 ) -> tuple[Layers, NDArray[np.intp]]:
     values, sums = _sums(deck.values)
     starts = states, np.einsum("ij,j", removals.gone.take(drawn, axis=0), values)
-    room, endless = room_for(graph), deck._replace(counts=(3,) * len(deck.values))
-    nodes, stop = unfold(graph, endless, sums._replace(marks=sums.marks.copy()), starts, room)
-    state, gone, links = room = filled(room, stop[0])
+    buffer, endless = buffer_for(graph), deck._replace(counts=(3,) * len(deck.values))
+    nodes, stop = unfold(graph, endless, sums._replace(marks=sums.marks.copy()), starts, buffer)
+    state, gone, links = buffer = filled(buffer, stop[0])
     successors = np.where(links > 0, links.astype(np.int32), np.int32(NOWHERE))
 
     # The layers make a table of their own, in which a card leads on wherever any node goes on with it.
     most, draws = gone.max(initial=0), np.flatnonzero(graph.kinds[state] == DRAW)
     layer = most - gone
-    kinds, reserved = np.full(most + 1, COIN, np.int8), np.zeros(most + 1, np.int8)
+    kinds, owed = np.full(most + 1, COIN, np.int8), np.zeros(most + 1, np.int8)
     kinds[layer[draws]] = DRAW
-    np.maximum.at(reserved, layer[draws], graph.reserved[state[draws]])
+    np.maximum.at(owed, layer[draws], graph.owed[state[draws]])
     rows, columns = np.nonzero((links[draws] > 0) & (graph.kinds[state] != END)[links[draws]])
     onward = np.full((most + 1, links.shape[1]), NOWHERE, np.int32)
     onward[layer[draws[rows]], columns] = layer[links[draws[rows], columns]]
-    of_layers = Graph(kinds, onward, reserved, np.ones(most + 1, bool), np.ones(most + 1, bool))
+    of_layers = Graph(kinds, onward, owed, np.ones(most + 1, bool), np.ones(most + 1, bool))
 
-    room = room_for(of_layers)
-    start_rows, stop = unfold(of_layers, deck, removals, (layer[nodes], drawn), room)
-    room = filled(room, stop[0])
+    buffer = buffer_for(of_layers)
+    start_rows, stop = unfold(of_layers, deck, removals, (layer[nodes], drawn), buffer)
+    buffer = filled(buffer, stop[0])
     order = np.lexsort((state, layer)).astype(np.uint32)
-    layers = _layers(graph, order, state, successors, layer, stop, room.removal, room.next)
+    layers = _layers(graph, order, state, successors, layer, stop, buffer.removal, buffer.next)
     return layers, layers.first[nodes] + (start_rows - stop[layer[nodes] + 1])
 
 
@@ -85,11 +86,11 @@ def _by_state(
     table: Table, graph: Graph, deck: Deck, removals: Removals, states: Indices, drawn: Indices
 ) -> tuple[Layers, NDArray[np.intp]]:
     """Each state is a layer, of just the removals that it meets."""
-    room, each = room_for(graph), np.arange(len(table), dtype=np.uint32)
-    start_rows, stop = unfold(graph, deck, removals, (states, drawn), room)
+    buffer, each = buffer_for(graph), np.arange(len(table), dtype=np.uint32)
+    start_rows, stop = unfold(graph, deck, removals, (states, drawn), buffer)
     table.raise_any_fault(stop[:-1] > stop[1:])
-    room = filled(room, stop[0])
-    layers = _layers(graph, each, each, table.next, each, stop, room.removal, room.next)
+    buffer = filled(buffer, stop[0])
+    layers = _layers(graph, each, each, table.next, each, stop, buffer.removal, buffer.next)
     return layers, layers.first[states] + (start_rows - stop[states + 1])
 
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from sim.exact.layers import Layers, layers_from
 from sim.exact.positions import Positions, Unfolding
 from sim.jit import compiled, inlined
-from sim.model.table import COIN, DRAW, END, NOWHERE, TAILS, Flags, Floats, Indices, Table
+from sim.model.labels import COIN, DRAW, END, TAILS
+from sim.model.table import NOWHERE, Flags, Floats, Indices, Table
 
 _PADDING = 4  # so that sums can be taken four terms at a time
 

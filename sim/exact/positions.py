@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.exact.removals import Removals
-from sim.exact.unfolding import Integers, counts_of, graph_of, room_for, unfold
+from sim.exact.unfolding import Integers, buffer_for, counts_of, graph_of, unfold
 from sim.game.deck import Deck
-from sim.model.table import END, SPLITTING, Indices, Table, forks_among
+from sim.model.labels import END, SPLITTING
+from sim.model.table import Indices, Table, choices_among
 
 
 class Positions(NamedTuple):
@@ -19,12 +20,18 @@ class Positions(NamedTuple):
 
     state: Indices  # [position]
     removal: Indices  # [position]
-    next: Indices  # as in `Room`
+    next: Indices  # as in `PositionBuffer`
     gone: NDArray[np.int16]  # as in `Removals`
     counts: NDArray[np.int16]  # of the whole deck, likewise
 
     def left(self, positions: NDArray[np.intp]) -> NDArray[np.int16]:
+        """The deck at each of these positions."""
         return self.counts - self.gone[self.removal[positions]]
+
+    def copy(self) -> "Positions":
+        """To be kept. A view would keep its whole buffer, which a cap on memory counts."""
+        gone = self.gone[: self.removal.max() + 1]
+        return Positions._make(each.copy() for each in self._replace(gone=gone))
 
 
 class Unfolding:
@@ -33,7 +40,7 @@ class Unfolding:
     def __init__(self, table: Table, deck: Deck, removals: Removals) -> None:
         self.table, self.deck, self.removals, self.graph = table, deck, removals, graph_of(table)
         self.is_leaf = table.kinds == END  # [state]
-        self.is_leaf[: forks_among(table.kinds).min(initial=len(table))] = True
+        self.is_leaf[: choices_among(table.kinds).min(initial=len(table))] = True
         # Cards no longer matter at the end of a game, except where a split hand's weight is read from them.
         self._until_leaves = self.graph._replace(
             is_open=~self.is_leaf & (table.kinds != SPLITTING),
@@ -45,12 +52,12 @@ class Unfolding:
             if deck.replace
             else None
         )
-        self._room, self.found = room_for(self.graph, 1 if self.is_leaf[-1] else most), 0
+        self._buffer, self.found = buffer_for(self.graph, 1 if self.is_leaf[-1] else most), 0
         self.add(np.array([len(table) - 1]), np.array([0]))
 
     @property
     def positions(self) -> Positions:
-        state, removal, successors = (each[: self.found] for each in self._room)
+        state, removal, successors = (each[: self.found] for each in self._buffer)
         return Positions(state, removal, successors, self.removals.gone, counts_of(self.deck))
 
     @property
@@ -61,7 +68,7 @@ class Unfolding:
     def add(self, states: Integers, removals: Integers) -> Indices:
         """Give these starts positions of their own, from each to the leaves."""
         starts, stop = unfold(
-            self._until_leaves, self.deck, self.removals, (states, removals), self._room, self.found
+            self._until_leaves, self.deck, self.removals, (states, removals), self._buffer, self.found
         )
         self.found = int(stop[0])
         return starts

@@ -3,7 +3,6 @@
 A removal is known by its cards in rising order, which make a path in a trie. Removal 0 is of no card.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim import limits
+from sim import cache, limits
 from sim.jit import inlined
 from sim.model.table import Indices
 
@@ -30,30 +29,24 @@ class Removals(NamedTuple):
     marks: Indices  # [removal]: for the borrower to use
 
 
-_idle: dict[int, list[Removals]] = defaultdict(list)
-
-
 @contextmanager
 def borrowed(values: int, replace: bool) -> Iterator[Removals]:
     """For one thread to add to. Finding them is a third of a first solve, so later ones reuse them."""
     if replace:
-        yield _empty(values, room=1)
+        yield _empty(values, rows=1)
         return
-    for others in [each for each in list(_idle) if each != values]:
-        _idle.pop(others, None)
-    try:
-        removals = _idle[values].pop()
-    except IndexError:
+    removals: Removals | None = cache.take("removals")
+    if removals is None or removals.after.shape[1] != values:
         removals = _empty(values, limits.POSITIONS * 10 // max(10, values))
     yield removals
-    if removals.size[0] <= _MOST_KEPT:
-        _idle[values].append(removals)
+    if (size := int(removals.size[0])) <= _MOST_KEPT:
+        cache.keep("removals", removals, size * sum(each[0].nbytes for each in removals))
 
 
-def _empty(values: int, room: int) -> Removals:
-    after, trie = np.zeros((room, values), np.uint32), np.zeros((room, 2), np.uint32)
+def _empty(values: int, rows: int) -> Removals:
+    after, trie = np.zeros((rows, values), np.uint32), np.zeros((rows, 2), np.uint32)
     return Removals(
-        np.zeros((room, values + 1), np.int16), after, trie, np.ones(1, np.uint32), np.zeros(room, np.uint32)
+        np.zeros((rows, values + 1), np.int16), after, trie, np.ones(1, np.uint32), np.zeros(rows, np.uint32)
     )
 
 

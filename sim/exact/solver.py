@@ -11,22 +11,8 @@ from sim.exact.playouts import Playouts, played_out
 from sim.exact.positions import Positions, Unfolding
 from sim.game.machine import Ending
 from sim.jit import compiled
-from sim.model.table import (
-    COIN,
-    DEALER_CHOICE,
-    DRAW,
-    END,
-    HEADS,
-    NOWHERE,
-    PLAYER_CHOICE,
-    SPLITTING,
-    TAILS,
-    Floats,
-    Indices,
-    Table,
-    extended,
-    forks_among,
-)
+from sim.model.labels import COIN, DEALER_CHOICE, DRAW, END, HEADS, PLAYER_CHOICE, SPLITTING, TAILS
+from sim.model.table import NOWHERE, Floats, Indices, Table, choices_among, extended
 from sim.stats.results import ROUNDING, Exact, exact_from
 
 Kinds = NDArray[np.int8]
@@ -48,16 +34,20 @@ class Solution:
     table: Table
     positions: Positions
     kinds: Kinds  # [position], with END for every leaf
-    policy: Floats  # [fork, column]: the chance of each move
+    policy: Floats  # [choice, column]: the chance of each move
     beyond: Playouts | SplitHands  # what the leaves lead to
 
     @property
     def split_hands(self) -> SplitHands | None:
         return self.beyond if isinstance(self.beyond, SplitHands) else None
 
+    @property
+    def size_in_bytes(self) -> int:
+        return self.table.size_in_bytes + 2 * (self.positions.next.nbytes + self.policy.nbytes)
+
     @cached_property
-    def forks(self) -> NDArray[np.intp]:
-        return forks_among(self.kinds)
+    def choices(self) -> NDArray[np.intp]:
+        return choices_among(self.kinds)
 
     def reach(self) -> Floats:
         """The chance that a game passes through each position."""
@@ -105,10 +95,10 @@ class Solution:
     def closed_for_any_cards(self, table: Table) -> Table:
         """The same for a table of this shape. Cards that this deck lacks lead to choices by state alone."""
         rows, origins, start = self._merged()
-        choices = forks_among(table.kinds)
+        open_states = choices_among(table.kinds)
         moves, settled = np.zeros(len(table), np.intp), np.append(np.arange(len(table)), NOWHERE)
-        moves[self.positions.state[self.forks]] = self.policy.argmax(axis=1)
-        settled[choices] = table.next[choices, moves[choices]]
+        moves[self.positions.state[self.choices]] = self.policy.argmax(axis=1)
+        settled[open_states] = table.next[open_states, moves[open_states]]
         by_state = replace(table, next=settled[table.next].astype(np.int32))
         by_position = np.where(rows > 0, rows.astype(np.intp) - 1, by_state.next[origins])
         return extended(by_state, origins, by_position, start)
@@ -150,7 +140,7 @@ def solve(unfolding: Unfolding) -> Solution:
     choices = table.next[table.kinds == PLAYER_CHOICE] != NOWHERE
     moves = int(np.flatnonzero(choices.any(axis=0)).max(initial=1)) + 1
     solution = Solution(
-        table, positions, kinds, np.zeros((len(forks_among(kinds)), moves)), played_out(unfolding)
+        table, positions, kinds, np.zeros((len(choices_among(kinds)), moves)), played_out(unfolding)
     )
     return solution.played_best() if table.has_choices else solution
 
@@ -167,7 +157,7 @@ def _push_forward(
     policy: Floats,
     reach: Floats,
 ) -> None:
-    columns, fork = len(counts) - 1, 0
+    columns, choice = len(counts) - 1, 0
     for position in range(len(state)):
         chance, kind = reach[position], kinds[position]
         if kind == DRAW:
@@ -181,8 +171,8 @@ def _push_forward(
             reach[successors[position, HEADS]] += chance * heads[state[position]]
         elif kind != END:
             for move in range(policy.shape[1]):
-                reach[successors[position, move]] += chance * policy[fork, move]
-            fork += 1
+                reach[successors[position, move]] += chance * policy[choice, move]
+            choice += 1
 
 
 @compiled
@@ -198,7 +188,7 @@ def _back_up(
     choose: bool,
     value: Floats,
 ) -> None:
-    columns, fork = len(counts) - 1, len(policy)
+    columns, choice = len(counts) - 1, len(policy)
     for position in range(len(state) - 1, -1, -1):
         kind, total = kinds[position], 0.0
         if kind == DRAW:
@@ -210,7 +200,7 @@ def _back_up(
             tails = value[successors[position, TAILS]]
             value[position] = tails + heads[state[position]] * (value[successors[position, HEADS]] - tails)
         elif kind != END:
-            fork -= 1
+            choice -= 1
             if choose and kind != SPLITTING:
                 best, side = 0, -1 if kind == DEALER_CHOICE else 1
                 for move in range(1, policy.shape[1]):
@@ -220,9 +210,9 @@ def _back_up(
                     ):
                         best = move
                 for move in range(policy.shape[1]):
-                    policy[fork, move] = move == best
+                    policy[choice, move] = move == best
             for move in range(policy.shape[1]):
-                total += policy[fork, move] * value[successors[position, move]]
+                total += policy[choice, move] * value[successors[position, move]]
             value[position] = total
 
 
@@ -242,13 +232,13 @@ def _close(
 
     Rows are numbered from 1 here, so that 0 can stand for a card that is never drawn and agrees with any.
     """
-    count, first, fork = 0, 0, len(moves)
+    count, first, choice = 0, 0, len(moves)
     for position in range(len(state) - 1, -1, -1):
         if position + 1 < len(state) and state[position] != state[position + 1]:
             first = count
         if PLAYER_CHOICE <= kinds[position] <= DEALER_CHOICE:
-            fork -= 1
-            number[position] = number[successors[position, moves[fork]]] if reach[position] else 0
+            choice -= 1
+            number[position] = number[successors[position, moves[choice]]] if reach[position] else 0
             continue
         if reach[position] == 0:
             continue

@@ -2,23 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import lru_cache
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from sim import limits
+from sim import cache, limits
 from sim.errors import TooLargeError, UnplayableError
 from sim.exact.positions import Unfolding
 from sim.exact.removals import borrowed
 from sim.exact.solver import Solution, solve
 from sim.exact.splits import solve_splits
-from sim.exact.unfolding import RanOutError, TooManyError, graph_of, room_for, unfold
+from sim.exact.unfolding import RanOutError, TooManyError, buffer_for, graph_of, unfold
 from sim.game.deck import Deck
 from sim.game.machine import State, deck_surely_lasts
-from sim.model.table import BY_COUNT, COIN, MOVED, Floats, Table
-from sim.model.tabulate import tabulate, tabulate_open_dealer
+from sim.model.labels import ByCount, Coin, Label, Moved, Paying
+from sim.model.options import Options
+from sim.model.table import Floats, Table
+from sim.model.tabulate import tabulate
 from sim.policy.strategy import Matchup
 
 
@@ -35,31 +36,37 @@ def solve_matchup(
     midgame: Midgame | None = None,
     resplits: Floats | None = None,
     deck: Deck | None = None,
+    open_dealer: bool = False,
 ) -> Solution:
     """`deck` stands in for the rules' own, of which it is a part."""
-    table = tabulate(matchup, open_player=open_player, start=midgame.state if midgame else None)
+    options = Options(open_player, open_dealer, start=midgame.state if midgame else None)
+    table = tabulate(matchup, options)
     if table.has_splits and not midgame and not deck_surely_lasts(matchup.rules):
-        _check_deck_lasts(tabulate(matchup, open_player=open_player, every_hand=True), matchup)
+        _check_deck_lasts(tabulate(matchup, options._replace(every_hand=True)), matchup)
     deck = midgame.deck if midgame else deck or matchup.rules.deck
     with _refusing(matchup):
-        return _kept(table, deck) if table.has_splits and resplits is None else _solve(table, deck, resplits)
-
-
-def solve_open_dealer(matchup: Matchup) -> Solution:
-    with _refusing(matchup):
-        return _solve(tabulate_open_dealer(matchup), matchup.rules.deck)
+        if not table.has_splits or resplits is not None:
+            return _solve(table, deck, resplits)
+        # One command asks several questions of a game with splits, whose solution is slow to find.
+        key = "solution", table.identity, deck
+        return cache.cached(key, partial(_solve, table, deck), lambda solution: solution.size_in_bytes)
 
 
 def with_best_dealer(table: Table, matchup: Matchup) -> Table:
-    """A shoe's table, with the dealer's choices made as from a fresh one. The count is nothing to those."""
-    coins = [
-        each._replace(kind=COIN, chance=0.5 * (each.kind == BY_COUNT))
-        if each.kind in (BY_COUNT, MOVED)
-        else each
-        for each in table.distinct_labels
-    ]
+    """A shoe's table, with the dealer's choices made as from a fresh one."""
+
+    def as_coin(label: Label) -> Label:
+        """The dealer's best move doesn't depend on how the player came by its hand."""
+        return (
+            Coin(0.5)
+            if isinstance(label, ByCount | Paying)
+            else Coin(0)
+            if isinstance(label, Moved)
+            else label
+        )
+
     with _refusing(matchup):
-        return _solve(replace(table, distinct_labels=coins), matchup.rules.deck).closed_for_any_cards(table)
+        return _solve(table.with_labels(as_coin), matchup.rules.deck).closed_for_any_cards(table)
 
 
 @contextmanager
@@ -80,7 +87,7 @@ def _check_deck_lasts(table: Table, matchup: Matchup) -> None:
     deck, graph = matchup.rules.deck, graph_of(table)
     try:
         with borrowed(len(deck.values), deck.replace) as removals:
-            unfold(graph, deck, removals, (np.array([len(table) - 1]), np.array([0])), room_for(graph))
+            unfold(graph, deck, removals, (np.array([len(table) - 1]), np.array([0])), buffer_for(graph))
     except (RanOutError, TooManyError):
         raise runs_out(matchup) from None
 
@@ -96,7 +103,3 @@ def _solve(table: Table, deck: Deck, resplits: Floats | None = None) -> Solution
     with borrowed(len(deck.values), deck.replace) as removals:
         unfolding = Unfolding(table, deck, removals)
         return solve_splits(unfolding, resplits) if table.has_splits else solve(unfolding)
-
-
-# One command asks several questions of a game with splits, whose solution is slow to find and small to keep.
-_kept = lru_cache(maxsize=2)(_solve)

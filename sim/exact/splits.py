@@ -21,7 +21,8 @@ from sim.exact.removals import put_back
 from sim.exact.solver import Solution, SplitHands
 from sim.game.deck import Deck
 from sim.game.moves import Move
-from sim.model.table import KEPT, NOWHERE, PAIRED, SPLITTING, UNDONE, UNPAIRED, Floats, Indices, forks_among
+from sim.model.labels import KEPT, PAIRED, SPLITTING, UNDONE, UNPAIRED, End, Splitting
+from sim.model.table import NOWHERE, Floats, Indices, choices_among
 
 # Weights are polynomials in which this stands for "one more card is the pair's".
 SAME = Polynomial([0.0, 1.0])
@@ -52,12 +53,12 @@ def solve_splits(unfolding: Unfolding, resplits: Floats | None = None) -> Soluti
     hands += [_added(unfolding, part) for part in parts]
 
     kinds = unfolding.kinds
-    forks = forks_among(kinds)
-    policy = np.zeros((len(forks), len(Move)))
+    choices = choices_among(kinds)
+    policy = np.zeros((len(choices), len(Move)))
     for part in parts:
-        policy[np.searchsorted(forks, part.splits), part.column] = part.scale
+        policy[np.searchsorted(choices, part.splits), part.column] = part.scale
     beyond = SplitHands(*map(np.concatenate, zip(*hands, strict=True)))
-    solution = Solution(table, unfolding.positions, kinds, policy, beyond)
+    solution = Solution(table, unfolding.positions.copy(), kinds, policy, beyond)
     return solution.played_best() if table.has_choices else solution
 
 
@@ -69,7 +70,7 @@ def _added(unfolding: Unfolding, part: _Part) -> SplitHands:
     weights = _weights(part.weight, unfolding.deck, pair, int(gone[: size[0], -1].max()) + 2)
     removals = unfolding.positions.removal[first:]
     worth = np.zeros(len(removals))
-    paid = table.payoffs * (table.peeked == (part.column == UNDONE))
+    paid = table.payoffs * (table.by_state(End, bool, lambda end: end.peeked) == (part.column == UNDONE))
     worth[playouts.leaves - first] = playouts.means(paid, Weights(pair, weights))
     return SplitHands(
         np.full(len(removals), part.card, np.int32),
@@ -83,7 +84,7 @@ def _parts(unfolding: Unfolding, resplits: Floats) -> Iterator[_Part]:
     table, deck, positions = unfolding.table, unfolding.deck, unfolding.positions
     everyone, alike = np.flatnonzero(table.kinds[positions.state] == SPLITTING), defaultdict(list)
     for split, state in zip(everyone.tolist(), positions.state[everyone].tolist(), strict=True):
-        label = table.label(state)
+        label = table.label(state, Splitting)
         alike[label.card, label.most_hands, float(resplits[state])].append(split)
     if len(everyone) and table.next[positions.state[everyone[0]], UNDONE] != NOWHERE:
         # The weight is the same whatever the pair, so any card will do.
@@ -100,8 +101,12 @@ def _parts(unfolding: Unfolding, resplits: Floats) -> Iterator[_Part]:
         if removals[0] != positions.removal[splits[0]]:  # so it is given that one more card is the pair's
             left = positions.counts - positions.gone[removals]
             given, scale = SAME, left[:, -1] / left[:, pair]
-        roomy, full = _hands_dealt(most_hands, again, hands=2, waiting=2)
-        for column, weight in {UNPAIRED: roomy + full, PAIRED: full, KEPT: roomy * (1 - again)}.items():
+        can_resplit, at_limit = _hands_dealt(most_hands, again, hands=2, waiting=2)
+        for column, weight in {
+            UNPAIRED: can_resplit + at_limit,
+            PAIRED: at_limit,
+            KEPT: can_resplit * (1 - again),
+        }.items():
             if weight.coef.any() and table.next[positions.state[splits[0]], column] != NOWHERE:
                 yield _Part(splits, column, card, weight * given, removals, scale)
 
@@ -114,8 +119,10 @@ def _hands_dealt(most: int, again: float, hands: int, waiting: int) -> tuple[Pol
     splits = again * SAME
     after_split = _hands_dealt(most, again, hands + 1, waiting + 1)
     otherwise = _hands_dealt(most, again, hands, waiting - 1)
-    roomy, full = (splits * yes + (1 - splits) * no for yes, no in zip(after_split, otherwise, strict=True))
-    return 1 + roomy, full
+    can_resplit, at_limit = (
+        splits * yes + (1 - splits) * no for yes, no in zip(after_split, otherwise, strict=True)
+    )
+    return 1 + can_resplit, at_limit
 
 
 def _weights(weight: Polynomial, deck: Deck, column: int, taken: int) -> Floats:

@@ -9,7 +9,8 @@ from sim import limits
 from sim.exact.removals import UNKNOWN, Removals, find_after
 from sim.game.deck import Deck
 from sim.jit import compiled
-from sim.model.table import DRAW, END, NOWHERE, Flags, Indices, Numbers, Table
+from sim.model.labels import DRAW, END, Draw
+from sim.model.table import NOWHERE, Flags, Indices, Numbers, Table
 
 Integers = NDArray[np.integer[Any]]
 
@@ -30,12 +31,12 @@ class Graph(NamedTuple):
 
     kinds: NDArray[np.int8]
     next: Numbers
-    reserved: NDArray[np.int8]
+    owed: NDArray[np.int8]  # as in `Draw`
     is_open: Flags  # whether to go on from it
     keeps_cards: Flags  # or else all ways to it are one position
 
 
-class Room(NamedTuple):
+class PositionBuffer(NamedTuple):
     """Arrays to fill, with a row for each position. Only the pages that get used take any memory."""
 
     state: Indices
@@ -51,7 +52,7 @@ class Unfolded(NamedTuple):
 def graph_of(table: Table) -> Graph:
     goes_on = table.kinds != END
     return Graph(
-        table.kinds, table.next, table.by_state(lambda label: label.reserved, np.int8), goes_on, goes_on
+        table.kinds, table.next, table.by_state(Draw, np.int8, lambda draw: draw.owed), goes_on, goes_on
     )
 
 
@@ -60,19 +61,19 @@ def counts_of(deck: Deck) -> NDArray[np.int16]:
     return np.array([*deck.counts, deck.size], np.int16)
 
 
-def room_for(graph: Graph, positions: int | None = None) -> Room:
+def buffer_for(graph: Graph, positions: int | None = None) -> PositionBuffer:
     width = graph.next.shape[1]
     positions = positions or limits.POSITIONS * 10 // max(10, width)
-    return Room(
+    return PositionBuffer(
         np.empty(positions, np.uint32),
         np.empty(positions, np.uint32),
         np.zeros((positions, width), np.uint32),
     )
 
 
-def filled(room: Room, rows: int) -> Room:
-    """A copy of the rows in use. A view would keep the whole room, which a cap on memory counts."""
-    return Room(*(each[:rows].copy() for each in room))
+def filled(buffer: PositionBuffer, rows: int) -> PositionBuffer:
+    """A copy of the rows in use. A view would keep the whole buffer, which a cap on memory counts."""
+    return PositionBuffer(*(each[:rows].copy() for each in buffer))
 
 
 def unfold(
@@ -80,10 +81,10 @@ def unfold(
     deck: Deck,
     removals: Removals,
     starts: tuple[Integers, Integers],
-    room: Room,
+    buffer: PositionBuffer,
     first: int = 0,
 ) -> Unfolded:
-    """From these states and removals, fill the room from row `first`. Successors get higher numbers."""
+    """From these states and removals, fill the buffer from row `first`. Successors get higher numbers."""
     states, drawn = (each.astype(np.uint32) for each in starts)
     unfolded = Unfolded(np.empty(len(states), np.uint32), np.full(len(graph.kinds) + 1, first, np.uint32))
     removals.marks[: removals.size[0]] = 0
@@ -96,7 +97,7 @@ def unfold(
         np.zeros(len(graph.kinds), np.uint32),
         np.empty((graph.next.shape[1] * np.count_nonzero(graph.is_open) + 1, 3), np.uint32),
         np.empty(deck.size + 1, np.uint32),
-        room,
+        buffer,
         unfolded,
     )
     if outcome < 0:
@@ -114,12 +115,12 @@ def _unfold(
     last_edge: Indices,  # [state]: of those that lead to it, or 0
     edges: Indices,  # [edge]: its source, its column, and the earlier edge to the same state
     trail: Indices,
-    room: Room,
+    buffer: PositionBuffer,
     unfolded: Unfolded,
 ) -> int:
     """Find each state's positions from those of the states that lead to it."""
     kinds, (start_states, start_removals, order), stop = graph.kinds, starts, unfolded.stop
-    gone, after, removal, one = removals.gone, removals.after, room.removal, np.uint32(1)
+    gone, after, removal, one = removals.gone, removals.after, buffer.removal, np.uint32(1)
     latest = removals.marks  # one more than each removal's newest position
     found, edge_count, started = stop[-1], 1, 0
     for here in range(len(kinds) - 1, -1, -1):
@@ -153,11 +154,11 @@ def _unfold(
                 is_new = latest[cards] <= first
                 removal[found], found = cards, np.uint32(found + is_new)
                 latest[cards] = number = max(latest[cards], np.uint32(found * is_new))
-                room.next[position, column] = number - one
+                buffer.next[position, column] = number - one
         stop[here], must_draw = found, kinds[here] == DRAW and graph.is_open[here] and not replace
         for position in range(first, found):
-            room.state[position] = here
-            if must_draw and counts[-1] - gone[removal[position], -1] <= graph.reserved[here]:
+            buffer.state[position] = here
+            if must_draw and counts[-1] - gone[removal[position], -1] <= graph.owed[here]:
                 return _RAN_OUT
         for way in range(graph.next.shape[1] if found > first and graph.is_open[here] else 0):
             target = graph.next[here, way]

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from itertools import compress
 from typing import Literal, NamedTuple
 
-from sim.game.hands import Hand, Origin, hand_of, is_bust, is_natural, pair_in, take
+from sim.game.hands import Hand, Origin, is_bust, is_natural, pair_in, take
 from sim.game.moves import DOUBLE, HIT, MOVES, SPLIT, STAND, STAND_OR_HIT, SURRENDER, Move, Moves
 from sim.game.rules import ACE, Rules
 from sim.game.settling import gain, insurance_gain, outright
@@ -33,9 +33,7 @@ PLAYER_CARD, DEALER_CARD, INSURANCE, PLAYER_MOVE, DEALER_MOVE, SET_ASIDE, OVER =
 class Context(NamedTuple):
     """All that a game holds besides the two hands in play."""
 
-    # The dealer's cards that come first. The others come after the player's turn: nobody has seen them, so
-    # the odds are the same. A natural that the dealer would have peeked at then undoes that turn.
-    dealer_first: int
+    dealer_first: int  # the dealer's cards that are dealt before the player's turn: see `hole_card`
     insured: bool | None = None  # None until the player has said
     opening: Hand | None = None  # the player's hand before its first move
     split_card: int = 0
@@ -181,9 +179,9 @@ def split_hand(rules: Rules, card: int) -> Hand:
     return take(rules, Hand(origin=origin), card)
 
 
-def upcard(rules: Rules, state: State) -> Hand:
-    """What the player sees of the dealer's hand, until the hole card is turned."""
-    return hand_of(rules, state.dealer.cards[: rules.has_upcard])
+def extra_stake(hand: Hand, move: Move) -> int:
+    """How many more opening bets the move takes."""
+    return hand.stake if move is DOUBLE or move is SPLIT else 0
 
 
 def ends_at_the_peek(rules: Rules, state: State) -> bool:
@@ -200,6 +198,11 @@ def turns_hole_card(rules: Rules, state: State) -> bool:
     if state.player.move is SURRENDER:
         return rules.surrender == "late"
     return rules.dealer_peeks or _is_contested(rules, state)
+
+
+def shows_hole_card(rules: Rules, state: State) -> bool:
+    """A casino shows it even when nothing depends on it. The simpler games don't."""
+    return bool(rules.options or rules.insurance or rules.penetration) or turns_hole_card(rules, state)
 
 
 def dealer_plays(rules: Rules, state: State) -> bool:
@@ -260,4 +263,4 @@ def _is_contested(rules: Rules, state: State) -> bool:
 
 
 def _offers_insurance(rules: Rules, dealer: Hand) -> bool:
-    return rules.insurance and rules.has_upcard and rules.has_aces and dealer.cards[:1] == (ACE,)
+    return rules.insurance and rules.has_aces and dealer.cards[: rules.cards_shown] == (ACE,)

@@ -22,6 +22,18 @@ Decision = tuple[float, ...]  # a chance for each move, indexed by `Move`
 
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = MOVES = tuple(Move)  # quicker to go through than the enum
 STAND_OR_HIT: Moves = STAND, HIT
+OPTIONS: Moves = DOUBLE, SPLIT, SURRENDER  # which only some rules allow
+# A player thinks of surrendering first, and of hitting last.
+IN_ORDER_OF_THOUGHT: Moves = SURRENDER, SPLIT, DOUBLE, STAND, HIT
+
+_WITHOUT_SURRENDER: list[Moves] = [(STAND,), (HIT,), (DOUBLE, STAND), (DOUBLE, HIT), (SPLIT,)]
+# All that a chart's cell needs to say, simplest first. Each lists moves in order of preference.
+PREFERENCES: list[Moves] = [*_WITHOUT_SURRENDER, *((SURRENDER, *moves) for moves in _WITHOUT_SURRENDER)]
+
+
+def first_allowed(preferences: Moves, allowed: Moves) -> Move:
+    """If none is allowed the player stands, unless the rules make it draw."""
+    return next((move for move in (*preferences, STAND) if move in allowed), HIT)
 
 
 @cache

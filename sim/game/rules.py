@@ -77,9 +77,15 @@ class Rules(RuleKeys):
         ends = {"none": "1-0", "any": f"0-{self.target}"}.get(self.double, self.double).split("-")
         return range(int(ends[0]), int(ends[-1]) + 1)
 
-    @property
-    def has_upcard(self) -> bool:
-        return self.dealer_shows_card and self.opening_cards > 0
+    @cached_property
+    def cards_shown(self) -> int:
+        """How many of the dealer's opening cards lie face up."""
+        return min(int(self.dealer_shows_card), self.opening_cards)
+
+    @cached_property
+    def cards_counted(self) -> int:
+        """The most cards in the player's hand that any rule tells apart. 0 if no rule counts them."""
+        return self.card_trick
 
     @cached_property
     def has_aces(self) -> bool:
@@ -91,6 +97,13 @@ class Rules(RuleKeys):
         return any(
             self.target in (low + high, low + high + self.ace_bonus * (low == ACE))
             for low, high in combinations_with_replacement(self.deck.values, 2)
+        )
+
+    @property
+    def naturals_matter(self) -> bool:
+        """Whether a natural is anything more than a hand on the target."""
+        return (
+            self.natural_priority != "none" or self.natural_pays != 1 or self.dealer_peeks or self.insurance
         )
 
     def card_name(self, card: int) -> str:

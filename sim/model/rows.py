@@ -10,7 +10,8 @@ import numpy as np
 from sim import limits
 from sim.errors import TooLargeError
 from sim.game.moves import Move
-from sim.model.table import END, NOWHERE, Label, Numbers, Table
+from sim.model.labels import END, Label
+from sim.model.table import NOWHERE, Numbers, Table
 
 _REMEMBERED = 20_000  # rows that are alike come close together, so a large table needs only its latest
 
@@ -24,12 +25,12 @@ class Rows:
         self._numbers: dict[bytes, int] = defaultdict(itertools.count().__next__)
         self._row = struct.Struct(f"{1 + self.width}i")
         self._label_of, self._next, self._stored = bytearray(), bytearray(), 0
-        self._room = limits.STATES / max(1, card_values / 10)
+        self._states_left = limits.STATES / max(1, card_values / 10)
 
-    def spend(self, states: float) -> None:
-        """Count work towards the limit, before it is done."""
-        self._room -= states
-        if self._room < 0:
+    def count_towards_limit(self, states: float) -> None:
+        """Called before the work is done, so that a game that is too large is refused quickly."""
+        self._states_left -= states
+        if self._states_left < 0:
             raise TooLargeError(
                 f"{self.game} is past the limit of {limits.STATES:,} states; "
                 "lower the target, or have strategies look at totals rather than cards."

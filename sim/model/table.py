@@ -3,57 +3,32 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.errors import InputError
 from sim.game.hands import Hand
-from sim.game.machine import Ending, Seat, State
-from sim.game.moves import Move
+from sim.game.machine import Ending, Seat
+from sim.model.labels import (
+    DEALER_CHOICE,
+    PLAYER_CHOICE,
+    SPLITTING,
+    Coin,
+    End,
+    Fault,
+    Label,
+    Splitting,
+)
 from sim.policy.asking import Answer, Situation
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.int32]
 Indices = NDArray[np.uint32]  # unsigned, which spares Numba the checks for negative indices
+Kind = TypeVar("Kind", bound=Label)
 
-# The kinds of state, and their columns:
-DRAW = 0  # one for each card value, lowest first
-COIN = 1  # tails and heads
-PLAYER_CHOICE, DEALER_CHOICE = 2, 3  # one for each move
-SPLITTING = 4  # in a table for the solver, which follows one split hand: those named below
-SETTING_ASIDE = 5  # in a table for the kernel, which follows them all: just one
-END = 6
-BY_COUNT = 7  # in a table for a shoe: a coin that the count decides
-MOVED = 8  # in a table for stepping through: just one, after the player has made a move
-
-TAILS, HEADS = range(2)
-# One split hand's second card is another value, or the same with no room to split again, or the same and
-# kept by choice. The last column is the game unsplit, for the chance that a peek undoes the split.
-UNPAIRED, PAIRED, KEPT, UNDONE = range(4)
 NOWHERE = -1  # a column that leads to no state
-
-
-class Label(NamedTuple):
-    """What happens in a state. Each field after the first belongs to the kinds that it names."""
-
-    kind: int
-    reserved: int = 0  # DRAW: cards that the dealer holds face down, and that the table deals later
-    chance: float = 0.0  # COIN: of heads. SPLITTING: of splitting again
-    # PLAYER_CHOICE. SPLITTING: the choice to split again, if it is left open. END: after a split
-    state: State | None = None
-    card: int = 0  # SPLITTING
-    most_hands: int = 0  # SPLITTING
-    hand: Hand | None = None  # SETTING_ASIDE
-    payoff: float | None = None  # END; with no payoff and no fault, it counts for nothing
-    peeked: bool = False  # END: at the dealer's natural, before the player's turn
-    fault: InputError | None = None  # END: a strategy failed here
-    seat: Seat | None = None  # DRAW, in a table for stepping through: the player, if it is theirs
-    move: Move | None = None  # MOVED
-    heads_at: bytes = b""  # BY_COUNT: 1 or 0 for each reading
-    face_down: tuple[int, ...] = ()  # DRAW and BY_COUNT, in a shoe: cards that are dealt but not yet counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,25 +47,51 @@ class Table:
     def __len__(self) -> int:
         return len(self.next)
 
-    def label(self, state: int | np.integer[Any]) -> Label:
-        return self.distinct_labels[int(self.label_of[state])]
+    @property
+    def size_in_bytes(self) -> int:
+        """Roughly. Labels and answers are Python's objects."""
+        objects = len(self.distinct_labels) + sum(map(len, self.answers.values()))
+        return 2 * self.next.nbytes + 300 * objects
+
+    def label(self, state: int | np.integer[Any], kind: type[Kind]) -> Kind:
+        """Of a state that is known to be of this kind."""
+        label = self.distinct_labels[int(self.label_of[state])]
+        assert isinstance(label, kind)
+        return label
+
+    def labels_of(self, kind: type[Kind]) -> dict[int, Kind]:
+        """Each state of this kind, with its label."""
+        return {state: self.label(state, kind) for state in self.by_state(kind, bool).nonzero()[0].tolist()}
+
+    def by_state(
+        self, kind: type[Kind], dtype: type, read: Callable[[Kind], object] = lambda _: True
+    ) -> NDArray[Any]:
+        """For each state, something that is read from its label, or 0 if that is of another kind."""
+        read_off = [read(label) if isinstance(label, kind) else 0 for label in self.distinct_labels]
+        return np.array(read_off, dtype)[self.label_of]
+
+    def with_labels(self, changed: Callable[[Label], Label]) -> "Table":
+        return replace(self, distinct_labels=list(map(changed, self.distinct_labels)))
 
     def raise_any_fault(self, is_reached: Flags | None = None) -> None:
         for state, fault in reversed(self.faults.items()):
             if is_reached is None or is_reached[state]:
-                raise fault
-
-    def by_state(self, read: Callable[[Label], object], dtype: type) -> NDArray[Any]:
-        return np.array([read(label) for label in self.distinct_labels], dtype)[self.label_of]
+                raise fault.error
 
     def endings(self, states: Iterable[int]) -> list[Ending | None]:
         """None for a state in which no game ends."""
         at = np.fromiter(states, np.intp)
-        payoffs = [self.distinct_labels[label].payoff for label in self.label_of[at].tolist()]
-        players, dealers = np.where(self.totals[at] == NOWHERE, None, self.totals[at]).T.tolist()  # type: ignore[call-overload]
+        labels = [self.distinct_labels[label] for label in self.label_of[at].tolist()]
+        totals = np.where(self.totals[at] == NOWHERE, None, self.totals[at]).tolist()  # type: ignore[call-overload]
         return [
-            None if each[2] is None else Ending(*each) for each in zip(players, dealers, payoffs, strict=True)
+            Ending(player, dealer, label.payoff) if isinstance(label, End) else None
+            for (player, dealer), label in zip(totals, labels, strict=True)
         ]
+
+    @cached_property
+    def identity(self) -> object:
+        """Stands for this table in a cache's key, without keeping it in memory."""
+        return object()
 
     @cached_property
     def labels(self) -> list[Label]:
@@ -98,25 +99,21 @@ class Table:
 
     @cached_property
     def kinds(self) -> NDArray[np.int8]:
-        return self.by_state(lambda label: label.kind, np.int8)
+        return self.by_state(Label, np.int8, lambda label: label.kind)
 
     @cached_property
     def chances(self) -> Floats:
-        return self.by_state(lambda label: label.chance, float)
+        """Of heads at each coin, and of splitting again at each split."""
+        chances = [each.chance if isinstance(each, Coin | Splitting) else 0 for each in self.distinct_labels]
+        return np.array(chances, float)[self.label_of]
 
     @cached_property
     def payoffs(self) -> Floats:
-        return self.by_state(lambda label: label.payoff or 0, float)
+        return self.by_state(End, float, lambda end: end.payoff)
 
     @cached_property
-    def peeked(self) -> Flags:
-        return self.by_state(lambda label: label.peeked, bool)
-
-    @cached_property
-    def faults(self) -> dict[int, InputError]:
-        """By state."""
-        states = np.flatnonzero(self.by_state(lambda label: label.fault is not None, bool)).tolist()
-        return {state: fault for state in states if (fault := self.label(state).fault)}
+    def faults(self) -> dict[int, Fault]:
+        return self.labels_of(Fault)
 
     @cached_property
     def has_choices(self) -> bool:
@@ -127,8 +124,8 @@ class Table:
         return bool((self.kinds == SPLITTING).any())
 
 
-def forks_among(kinds: NDArray[np.int8]) -> NDArray[np.intp]:
-    """The choices and splits."""
+def choices_among(kinds: NDArray[np.int8]) -> NDArray[np.intp]:
+    """The states whose way on is picked by a policy: the open choices, and the splits."""
     return np.flatnonzero((kinds >= PLAYER_CHOICE) & (kinds <= SPLITTING))
 
 

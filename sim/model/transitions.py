@@ -1,49 +1,46 @@
-"""The state machine's answers about one hand at a time, kept for the next walk under the same rules."""
+"""The state machine's answers about one hand at a time, which every walk under the same rules can share."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, partial
-from typing import NamedTuple
 
+from sim import cache as kept
 from sim.game import machine
 from sim.game.deck import Deck
 from sim.game.forgetting import Recall, forget, forget_hand
 from sim.game.hands import Hand, take
-from sim.game.machine import Context, Seat, State, Turn
+from sim.game.machine import Context, Seat, State
 from sim.game.moves import Move
 from sim.game.rules import Rules
 
-_KEPT = 4
+
+class Transitions:
+    """Hands and contexts come back with all forgotten that may be."""
+
+    def __init__(self, rules: Rules, recall: Recall, deck: Deck | None) -> None:
+        self.after_cards = cache(partial(_after_cards, rules, recall, deck))
+        self.after_move = cache(partial(_after_move, rules, recall))
+        self.turn = cache(lambda player, dealer, context: machine.turn(rules, State(player, dealer, context)))
+        self._card_values = len(rules.deck.values)
+
+    @property
+    def size_in_bytes(self) -> int:
+        draws, moves, turns = (
+            each.cache_info().currsize for each in (self.after_cards, self.after_move, self.turn)
+        )
+        return 250 * (draws * self._card_values + 2 * moves + turns)
 
 
-class Transitions(NamedTuple):
-    """Hands and states come back with all forgotten that may be."""
-
-    after_cards: Callable[[Seat, Hand, Context], tuple[Hand | None, ...]]  # None where it holds every one
-    after_move: Callable[[Seat, Hand, Context, Move], tuple[Hand, Context]]
-    turn: Callable[[Hand, Hand, Context], Turn]
-
-
-_recent: dict[Hashable, Transitions] = {}
-
-
-def transitions_for(rules: Rules, recall: Recall, in_shoe: bool) -> Transitions:
-    # A shoe that runs dry brings more of each card.
+@contextmanager
+def transitions_for(rules: Rules, recall: Recall, in_shoe: bool) -> Iterator[Transitions]:
+    # A hand whose cards are remembered needn't hold more of one than the deck has, unless a shoe runs dry.
     is_limited = (recall.player_cards or recall.dealer_cards) and not (rules.replace or in_shoe)
-    recall = recall._replace(upcard=False, cards_matter=recall.cards_matter and _always)
+    recall = recall._replace(shown_cards=False, cards_matter=recall.cards_matter and _always)
     deck = rules.deck if is_limited else None
-    key = rules.of_play, recall, deck
-    _recent[key] = found = _recent.pop(key, None) or Transitions(
-        cache(partial(_after_cards, rules, recall, deck)),
-        cache(partial(_after_move, rules, recall)),
-        cache(lambda *state: machine.turn(rules, State(*state))),
-    )
-    for oldest in list(_recent)[:-_KEPT]:
-        _recent.pop(oldest, None)
-    return found
-
-
-def forget_transitions() -> None:
-    _recent.clear()
+    key = "transitions", rules.of_play, recall, deck
+    transitions = kept.find(key) or Transitions(rules, recall, deck)
+    yield transitions
+    kept.keep(key, transitions, transitions.size_in_bytes)
 
 
 def _always(_: State) -> bool:
@@ -54,6 +51,7 @@ def _always(_: State) -> bool:
 def _after_cards(
     rules: Rules, recall: Recall, deck: Deck | None, seat: Seat, hand: Hand, context: Context
 ) -> tuple[Hand | None, ...]:
+    """The hand that each card value makes of this one, or None if it already holds all of them."""
     keeps_cards = recall.player_cards if seat == "player" else recall.dealer_cards
     return tuple(
         None

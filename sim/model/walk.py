@@ -3,175 +3,275 @@
 The player's turn is walked here, a state at a time. Whatever follows it is left to `DealersTurn`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cache, partial
 
 from sim.errors import InputError
 from sim.game import machine
-from sim.game.forgetting import Recall, as_only_hand, forget, one_split_hand
+from sim.game.forgetting import Recall, forget
 from sim.game.hands import Hand, hard_total
-from sim.game.machine import Context, Seat, State, Turn
+from sim.game.hole_card import cards_owed, with_hole_card_for_peek
+from sim.game.machine import Context, Seat, State
 from sim.game.moves import MOVES, SPLIT, STAND, Move, Moves
 from sim.game.rules import Rules
-from sim.model.dealers_turn import Dealer, DealersTurn
-from sim.model.nodes import DRAWS, VOID, AfterCard, Dealt, Expansion, Hands, Mix, Node, SecondCard, Split
+from sim.game.settling import INSURANCE_STAKE
+from sim.game.split_hands import as_only_hand, one_split_hand
+from sim.game.view import face_down
+from sim.model import labels
+from sim.model.dealers_turn import DealersTurn
+from sim.model.labels import Label
+from sim.model.options import Options
 from sim.model.rows import Rows
-from sim.model.table import COIN, END, NOWHERE, PLAYER_CHOICE, SETTING_ASIDE, SPLITTING, Label, Table
-from sim.model.transitions import transitions_for
-from sim.policy.asking import Answer
-
-Ask = Callable[[State], Answer]
+from sim.model.table import NOWHERE, Table
+from sim.model.transitions import Transitions
+from sim.policy.asking import Answer, Asker, AskPlayer
 
 
+@dataclass(eq=False, slots=True)
+class _Row:
+    """A row of the table to be. Its successors are nodes, or None for a move that isn't allowed."""
+
+    label: Label
+    successors: tuple[Hashable, ...] = ()
+
+
+class _Dealt:
+    """The state after a card. It is made once, and known by identity, which is far quicker to look up."""
+
+    __slots__ = ("state",)
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+
+
+class _AfterCard(dict[int, "Node"]):
+    """The node after a card, by the number of the hand that it makes. Each is made when first wanted."""
+
+    def __init__(self, make: Callable[[int], "Node"]) -> None:
+        self.make = make
+
+    def __missing__(self, number: int) -> "Node":
+        node = self[number] = self.make(number)
+        return node
+
+
+Node = State | _Dealt | _Row
+_IMPOSSIBLE = _Row(labels.Impossible())
+
+
+@dataclass(eq=False)
 class Walk:
-    """What follows each state. With no `player` to ask, the player's choices are left open."""
+    rules: Rules
+    recall: Recall
+    options: Options
+    transitions: Transitions
+    player: AskPlayer | None  # None leaves the seat's choices open
+    dealer: Asker | None
+    insures: list[bool]  # at each reading of the count
+    # Hands are numbered, since a number is quicker to look up.
+    _hands: list[Hand | None] = field(default_factory=list)
+    _hand_numbers: dict[Hand | None, int] = field(default_factory=dict)
+    _hands_after: dict[tuple[Seat, Hand, int], list[int]] = field(default_factory=dict)
+    _nodes_after: dict[tuple[Seat, Hand, Context], _AfterCard] = field(default_factory=dict)
 
-    in_shoe = False
-    keeps_totals = True
-
-    def __init__(
-        self, rules: Rules, recall: Recall, player: Ask | None, dealer: Dealer, every_hand: bool
-    ) -> None:
-        self.rules, self.recall, self.player, self.dealer = rules, recall, player, dealer
-        self.every_hand = every_hand  # of a split, as a dealer plays them; the solver needs only one
-        self._drawn: dict[tuple[Seat, Hand, int], list[int]] = {}  # the hand that each card makes
-        self._hands, self._dealt = Hands(), dict[tuple[Seat, Hand, Context], AfterCard]()
-        self._transitions = transitions_for(rules, recall, self.in_shoe)
+    def __post_init__(self) -> None:
+        self._follows_one_hand = not (self.options.every_hand or self.options.in_shoe)
+        self._players_draw = cache(self._draw_against)
+        self._heads_at = cache(lambda chosen, number: bytes(ord(each) == number for each in chosen))
 
     def from_state(self, start: State, game: str) -> Table:
         """One row for each set of states that have the same future."""
         rows = Rows(len(self.rules.deck.values), game)
-        expansions, over = self._players_turn(start, rows)
-        numbers: dict[Node, int] = {None: NOWHERE}
-        if over:
+        in_order, turn_is_over = self._players_turn(start, rows)
+        numbers: dict[Hashable, int] = {None: NOWHERE}
+        if turn_is_over:
             dealers_turn = DealersTurn(
-                self.rules,
-                self.recall,
-                self.dealer,
-                rows,
-                self._transitions,
-                self.in_shoe,
-                self.keeps_totals,
+                self.rules, self.recall, self.options, self.transitions, self.dealer, rows
             )
-            numbers |= zip(over, dealers_turn.numbers(list(over.values())), strict=True)
-        for node, (label, successors) in expansions.items():
-            numbers[node] = rows.add(label, list(map(numbers.__getitem__, successors)))
+            numbers |= zip(turn_is_over, dealers_turn.add_rows(list(turn_is_over.values())), strict=True)
+        for node, row in in_order.items():
+            numbers[node] = rows.add(row.label, list(map(numbers.__getitem__, row.successors)))
         return rows.table()
 
-    def _players_turn(
-        self, start: State, rows: Rows
-    ) -> tuple[dict[Node, tuple[Label, list[Node]]], dict[Node, State]]:
-        """Each node after those that it leads to; and the states in which the turn is over."""
-        expansions, over, seen = {}, {}, set[Node]([None])
-        pending: list[tuple[Node, tuple[Label, list[Node]] | None]] = [(start, None)]
+    def _players_turn(self, start: State, rows: Rows) -> tuple[dict[Hashable, _Row], dict[Hashable, State]]:
+        """Each node's row, after those that it leads to; and the nodes at which the turn is over."""
+        in_order, turn_is_over, seen = {}, {}, set[Hashable]([None])
+        pending: list[tuple[Hashable, _Row | None]] = [(start, None)]
         while pending:
-            node, expanded = pending.pop()
-            if expanded:
-                expansions[node] = expanded
+            node, row = pending.pop()
+            if row:
+                in_order[node] = row
             elif node not in seen:
                 seen.add(node)
-                if isinstance(expansion := self._expand(node), State):
-                    rows.spend(1)
-                    over[node] = expansion
+                if isinstance(found := self._expand(node), State):
+                    rows.count_towards_limit(1)
+                    turn_is_over[node] = found
                 else:
-                    rows.spend(_weight(node, expansion[0]))
-                    pending.append((node, expansion))
-                    pending += [(each, None) for each in expansion[1] if each not in seen]
-        return expansions, over
+                    rows.count_towards_limit(_cost_in_states(node, found.label))
+                    pending.append((node, found))
+                    pending += [(each, None) for each in found.successors if each not in seen]
+        return in_order, turn_is_over
 
-    def _expand(self, node: Node) -> Expansion:
-        if isinstance(node, Dealt):
-            return self._expand_state(node.state)
-        if isinstance(node, State):
-            return self._expand_state(node)
-        if isinstance(node, Mix):
-            *others, (weight, last) = node.options
-            if not others:
-                return self._expand(last)
-            rest = others[0][1] if len(others) == 1 else Mix(tuple(others))
-            return Label(COIN, chance=weight / sum(weight for weight, _ in node.options)), [rest, last]
-        if isinstance(node, Split):
-            return self._split(node.state)
-        if isinstance(node, SecondCard):
-            label, successors = self._draw("player", node.state)
-            dealt = zip(self.rules.deck.values, successors, strict=True)
-            first = hard_total(self.rules, node.state.player)
-            return label, [after if (card == first) == node.pairs else VOID for card, after in dealt]
-        return Label(END, fault=node if isinstance(node, InputError) else None), []
-
-    def _expand_state(self, state: State) -> Expansion:
-        return self._expand_turn(state, machine.turn(self.rules, state))
-
-    def _expand_turn(self, state: State, turn: Turn) -> Expansion:
+    def _expand(self, node: Hashable) -> _Row | State:
+        """The node's row, or its state if the player's turn is over there."""
+        if type(node) is _Row:
+            return node
+        state = node.state if type(node) is _Dealt else node
+        assert isinstance(state, State)
+        if self.options.in_shoe:
+            state = with_hole_card_for_peek(self.rules, state)
+        turn = machine.turn(self.rules, state)
         if turn is machine.PLAYER_MOVE:
-            return self._decision(state)
-        if state.context.hands > 1 and not self.every_hand:
-            return self._expand_state(as_only_hand(state))
+            return self._expand(self._decision(state))
+        if turn is machine.INSURANCE:
+            return self._expand(self._insurance(state))
+        if state.context.hands > 1 and self._follows_one_hand:
+            return self._expand(as_only_hand(state))
         if machine.players_turn_is_over(state, turn):
             return state
         if turn is machine.SET_ASIDE:
             after = forget(self.rules, self.recall, machine.after_setting_aside(self.rules, state))
-            return Label(SETTING_ASIDE, hand=state.player), list[Node]([after])
+            return _Row(labels.SettingAside(state.player), (after,))
         return self._draw("player" if turn is machine.PLAYER_CARD else "dealer", state)
 
-    def _draw(self, seat: Seat, state: State) -> tuple[Label, list[Node]]:
+    def _draw(self, seat: Seat, state: State) -> _Row:
         player, dealer, context = state
         own, other = (player, dealer) if seat == "player" else (dealer, player)
-        if (numbers := self._drawn.get(key := (seat, own, context.hands))) is None:
-            hands = self._transitions.after_cards(
+        if (numbers := self._hands_after.get(key := (seat, own, context.hands))) is None:
+            hands = self.transitions.after_cards(
                 seat, own, Context(context.dealer_first, hands=context.hands)
             )
-            numbers = self._drawn[key] = [self._hands.number(hand) for hand in hands]
-        if (dealt := self._dealt.get(rest := (seat, other, context))) is None:
-            dealt = self._dealt[rest] = AfterCard(self._hands.each, seat, other, context)
-        face_down = max(0, self.rules.opening_cards - dealer.size) if seat == "player" else 0
-        return DRAWS[face_down], list(map(dealt.__getitem__, numbers))
+            numbers = self._hands_after[key] = list(map(self._number_of, hands))
+        if (nodes := self._nodes_after.get(rest := (seat, other, context))) is None:
+            nodes = self._nodes_after[rest] = _AfterCard(partial(_holding, self._hands, *rest))
+        label = self._players_draw(dealer) if seat == "player" else labels.Draw()
+        return _Row(label, tuple(map(nodes.__getitem__, numbers)))
 
-    def _decision(self, state: State) -> Expansion:
+    def _draw_against(self, dealer: Hand) -> labels.Draw:
+        hidden = face_down(self.rules, dealer) if self.options.in_shoe else ()
+        return labels.Draw(cards_owed(self.rules, dealer), hidden, self.options.records_play)
+
+    def _number_of(self, hand: Hand | None) -> int:
+        if self._hand_numbers.setdefault(hand, len(self._hands)) == len(self._hands):
+            self._hands.append(hand)
+        return self._hand_numbers[hand]
+
+    def _decision(self, state: State) -> Node:
         allowed = machine.moves(self.rules, state, "player")
-        if state.context.hands > 1 and not self.every_hand:  # SPLITTING accounts for splitting again
-            allowed = tuple(move for move in allowed if move is not SPLIT)
-        if self.player is None:
-            successors = [self._after(state, move) if move in allowed else None for move in MOVES]
-            return Label(PLAYER_CHOICE, state=state), successors
-        return self._expand(self._following(state, allowed, self.player(state)))
+        if self.player:
+            return self._asked(state, allowed)
+        followed = self._followed(state, allowed)
+        successors = [self._after(state, move) if move in followed else None for move in MOVES]
+        return _Row(labels.PlayerChoice(state), tuple(successors))
+
+    def _followed(self, state: State, allowed: Moves) -> Moves:
+        """Where one hand of a split is followed, its `Splitting` has accounted for splitting again."""
+        if state.context.hands > 1 and self._follows_one_hand:
+            return tuple(move for move in allowed if move is not SPLIT)
+        return allowed
+
+    def _asked(self, state: State, allowed: Moves) -> Node:
+        assert self.player
+        if len(allowed) == 1:
+            return self._after(state, allowed[0])
+        answers, chosen = self.player(state, allowed)
+        return self._by_count(state, chosen, [self._following(state, allowed, each) for each in answers])
+
+    def _insurance(self, state: State) -> Node:
+        declined = machine.after_insurance(state, False)
+        taken: Node = machine.after_insurance(state, True)
+        if self.options.checks_money:
+            taken = _Row(labels.Paying(INSURANCE_STAKE), (declined, taken))
+        return self._by_count(state, "".join(map(chr, self.insures)), [declined, taken])
+
+    def _by_count(self, state: State, chosen: str, nodes: list[Node]) -> Node:
+        """One of the nodes, as `chosen` says for each reading. They are told apart one at a time."""
+        node = nodes[0]
+        for number in range(1, len(nodes)):
+            label = labels.ByCount(self._heads_at(chosen, number), face_down(self.rules, state.dealer))
+            node = _Row(label, (node, nodes[number]))
+        return node
 
     def _following(self, state: State, allowed: Moves, answer: Answer) -> Node:
         if isinstance(answer, InputError):
-            return answer
-        options = [(answer[move], self._after(state, move)) for move in allowed if answer[move]]
-        return options[0][1] if len(options) == 1 else Mix(tuple(options))
+            return _Row(labels.Fault(answer))
+        nodes = {move: self._after(state, move) for move in self._followed(state, allowed) if answer[move]}
+        if not self.options.checks_money:
+            return _at_random(nodes, answer)
+        costs = {move: machine.extra_stake(state.player, move) for move in allowed}
+        if not (cost := max(costs[move] for move in nodes)):
+            return _at_random(nodes, answer)
+        for move in [move for move in nodes if costs[move] < cost]:
+            nodes[move] = _Row(labels.Paying(costs[move] - cost), (nodes[move], nodes[move]))
+        next_choice = self._asked(state, tuple(move for move in allowed if costs[move] < cost))
+        return _Row(labels.Paying(cost), (next_choice, _at_random(nodes, answer)))
 
     def _after(self, state: State, move: Move) -> Node:
-        if move is SPLIT and not self.every_hand:
-            return Split(state)
+        if move is SPLIT and self._follows_one_hand:
+            return self._split(state)
         if self.recall.cards_matter:
-            return forget(self.rules, self.recall, machine.after_move(self.rules, state, "player", move))
-        player, context = self._transitions.after_move("player", state.player, state.context, move)
-        return State(player, state.dealer, context)
+            after = forget(self.rules, self.recall, machine.after_move(self.rules, state, "player", move))
+        else:
+            player, context = self.transitions.after_move("player", state.player, state.context, move)
+            after = State(player, state.dealer, context)
+        # Whoever makes an open choice knows what it was.
+        return _Row(labels.Moved(move), (after,)) if self.options.records_play and self.player else after
 
-    def _split(self, state: State) -> Expansion:
+    def _split(self, state: State) -> _Row:
+        """The opening pair is split, and one of its hands is followed."""
         rules, card = self.rules, state.player.pair
         split = forget(rules, self.recall, machine.after_move(rules, state, "player", SPLIT))
-        full, roomy = (one_split_hand(rules, split, may_split_again) for may_split_again in (False, True))
-        label = Label(SPLITTING, chance=1.0, card=card, most_hands=machine.most_hands(rules, card))
-        paired = self._transitions.after_cards("player", roomy.player, roomy.context)[
-            rules.deck.values.index(card)
-        ]
-        again = roomy._replace(player=paired or machine.NO_HAND)
-        kept = None
-        if SPLIT not in machine.moves(rules, again, "player"):
-            label = label._replace(most_hands=2)
+        at_limit, can_resplit = (one_split_hand(rules, split, each) for each in (False, True))
+        hands = self.transitions.after_cards("player", can_resplit.player, can_resplit.context)
+        paired = can_resplit._replace(player=hands[rules.deck.values.index(card)] or machine.NO_HAND)
+        allowed, most_hands = machine.moves(rules, paired, "player"), machine.most_hands(rules, card)
+        if SPLIT not in allowed:
+            label = labels.Splitting(card, most_hands=2)
         elif self.player is None:
-            label, kept = label._replace(state=again), SecondCard(roomy, pairs=True)
+            label = labels.Splitting(card, most_hands, resplit=paired)
         else:
-            decision = self.player(again)
-            label = label._replace(chance=0.0 if isinstance(decision, InputError) else decision[SPLIT])
-            kept = SecondCard(roomy, pairs=True) if label.chance < 1 else None
-        undone = self._after(state, STAND) if rules.dealer_peeks else None
-        return label, [SecondCard(full, pairs=False), SecondCard(full, pairs=True), kept, undone]
+            answer = self.player(paired, allowed).at(0)
+            label = labels.Splitting(
+                card, most_hands, 0.0 if isinstance(answer, InputError) else answer[SPLIT]
+            )
+        return _Row(
+            label,
+            (
+                self._second_card(at_limit, pairs=False),
+                self._second_card(at_limit, pairs=True),
+                self._second_card(can_resplit, pairs=True) if label.resplit or label.chance < 1 else None,
+                self._after(state, STAND) if rules.dealer_peeks else None,
+            ),
+        )
+
+    def _second_card(self, state: State, pairs: bool) -> _Row:
+        """A split hand's second card, counting only the deals that make a pair, or only the others."""
+        draw, first = self._draw("player", state), hard_total(self.rules, state.player)
+        dealt = zip(self.rules.deck.values, draw.successors, strict=True)
+        return _Row(
+            draw.label, tuple(after if (card == first) == pairs else _IMPOSSIBLE for card, after in dealt)
+        )
 
 
-def _weight(node: Node, label: Label) -> int:
-    """How many plain states this one costs. Remembered cards take room, and so does an unfair coin."""
-    cards = len(node.state.player.cards) if isinstance(node, Dealt) else 0
-    return 1 + (cards // 8) ** 3 + (0 if label.kind != COIN or label.chance == 0.5 else 8)
+def _holding(hands: list[Hand | None], seat: Seat, other: Hand, context: Context, number: int) -> Node:
+    """The node in which the seat holds the hand of this number."""
+    if (hand := hands[number]) is None:
+        return _IMPOSSIBLE
+    return _Dealt(State(hand, other, context) if seat == "player" else State(other, hand, context))
+
+
+def _at_random(nodes: dict[Move, Node], chances: tuple[float, ...]) -> Node:
+    """One move's node, as a chain of coins picks it."""
+    (first, node), *others = nodes.items()
+    so_far = chances[first]
+    for move, other in others:
+        so_far += chances[move]
+        node = _Row(labels.Coin(chances[move] / so_far), (node, other))
+    return node
+
+
+def _cost_in_states(node: Hashable, label: Label) -> int:
+    """Remembered cards take memory, and an unfair coin is dealt as a chain of fair ones."""
+    cards = len(node.state.player.cards) if type(node) is _Dealt else 0
+    return 1 + (cards // 8) ** 3 + (8 if type(label) is labels.Coin and label.chance != 0.5 else 0)

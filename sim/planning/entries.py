@@ -18,8 +18,7 @@ from sim.game.machine import Seat
 from sim.game.moves import STAND_OR_HIT, Move
 from sim.game.rules import Rules
 from sim.inputs.files import read_bytes
-from sim.policy.asking import hidden_upcard
-from sim.policy.strategy import Kind, Strategy
+from sim.policy.strategy import Kind, Strategy, why_unplayable
 from sim.prose import counted, listed
 from sim.stats.results import Failure
 from sim.strategies.python_files import file_and_function
@@ -76,10 +75,10 @@ def load_entries(
             if isinstance(said, str):
                 raise InputError(said)
             strategy = _replaying(source, seat, said) if said else strategies.load(source, seat)
-            if strategy.needs_upcard and not any(rules.has_upcard for rules in games):
-                raise InputError(hidden_upcard(games[0], strategy))
+            if all(reasons := [why_unplayable(rules, strategy) for rules in games]):
+                raise InputError(reasons[0])
             for rules in games if tries_charts and not said else ():
-                if rules.has_upcard or not strategy.needs_upcard:
+                if not why_unplayable(rules, strategy):
                     answers_in(strategy, seat, rules)
         except InputError as error:
             return Failure({"strategy" if seat == "player" else "dealer": source}, str(error))
@@ -96,7 +95,7 @@ def _replaying(source: str, seat: Seat, transcript: "Transcript") -> Strategy:
         Kind.FUNCTION,
         decide,
         looks_at,
-        transcript.needs_upcard,
+        transcript.needs_dealers_cards,
         is_vetted=True,
         description=transcript.description,
     )

@@ -28,8 +28,7 @@ from sim.planning.counting import SomeCounts, with_a_shoe, with_counts
 from sim.planning.entries import entries_in, load_entries
 from sim.planning.remarks import remarks_on, skipped, tell
 from sim.planning.rivals import own_dealer, rival_dealers
-from sim.policy.asking import hidden_upcard
-from sim.policy.strategy import Matchup, Strategy
+from sim.policy.strategy import Matchup, Strategy, why_unplayable
 from sim.stats.results import Failure
 
 if TYPE_CHECKING:
@@ -106,7 +105,7 @@ class Request:
             if not self._players or field[0].player in self._players
         ]
         if not fields:
-            raise UnplayableError(hidden_upcard(*self._barred[0]))
+            raise UnplayableError(why_unplayable(*self._barred[0]))
         tell(f"Left out: {failure.error}" for failure in self.failures)
         return [
             [*(with_counts([main], []) if main.rules.penetration else [main]), *rest]
@@ -160,7 +159,7 @@ class Request:
             if able := [player for player in players if _can_play(player, rules)]:
                 seated.append((rules, able))
         if self._barred and (self.rules or not seated):
-            raise UnplayableError(hidden_upcard(*self._barred[0]))
+            raise UnplayableError(why_unplayable(*self._barred[0]))
         remarks = (
             remarks_on(rules, able, self._dealers_of(rules), bool(self.rules)) for rules, able in seated
         )
@@ -252,7 +251,7 @@ class Request:
 
 
 def _can_play(player: Strategy, rules: Rules) -> bool:
-    return rules.has_upcard or not player.needs_upcard
+    return not why_unplayable(rules, player)
 
 
 def _led_by_basic(yardsticks: Sequence[str]) -> Sequence[str]:

@@ -19,18 +19,19 @@ from sim import limits, strategies
 from sim.errors import InputError
 from sim.game.machine import Seat
 from sim.game.rules import Rules
+from sim.game.sights import is_offered
 from sim.inputs.sampling import usable_cores
 from sim.model.tabulate import tabulate
 from sim.policy.asking import Answer, Situation
 from sim.policy.descriptions import described
-from sim.policy.strategy import OPTIMAL, Matchup, Strategy, stand_at, usual_threshold
+from sim.policy.strategy import OPTIMAL, Matchup, Strategy, stand_at, usual_threshold, why_unplayable
 
 
 class Transcript(NamedTuple):
     """All that an entry said."""
 
     looks_at: tuple[str, ...]
-    needs_upcard: bool
+    needs_dealers_cards: bool
     description: str
     answers: dict[tuple[tuple[str, ...], Situation], Answer]  # by the names that it was given, too
 
@@ -106,9 +107,9 @@ def _question(source: str, seat: Seat, games: Sequence[Rules], pipe: Connection)
     try:
         strategy = replace(strategies.load(source, seat), seconds=None)
         answers: dict[tuple[tuple[str, ...], Situation], Answer] = {}
-        for rules in (each for each in games if each.has_upcard or not strategy.needs_upcard):
-            names = tuple(name for name in strategy.looks_at if name != "upcard" or rules.has_upcard)
+        for rules in (each for each in games if not why_unplayable(each, strategy)):
+            names = tuple(name for name in strategy.looks_at if is_offered(rules, name))
             answers |= {(names, key): answer for key, answer in answers_in(strategy, seat, rules).items()}
-        pipe.send(Transcript(strategy.looks_at, strategy.needs_upcard, described(strategy), answers))
+        pipe.send(Transcript(strategy.looks_at, strategy.needs_dealers_cards, described(strategy), answers))
     except InputError as error:
         pipe.send(str(error))

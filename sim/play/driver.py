@@ -75,6 +75,4 @@ def _closing(rules: Rules, state: State, dealer_began: bool) -> list[Moment]:
         return ["dealer_peeked"]
     if machine.dealer_plays(rules, state):
         return ["dealer_began", "dealer_ended"]
-    # A casino shows the hole card even when nothing depends on it. The simpler games don't.
-    is_casino = rules.options or rules.insurance or rules.penetration
-    return ["dealer_showed"] if is_casino or machine.turns_hole_card(rules, state) else []
+    return ["dealer_showed"] if machine.shows_hole_card(rules, state) else []

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from sim.game import machine
+from sim.game import machine, view
 from sim.game.hands import Hand
 from sim.game.machine import State
 from sim.game.rules import Rules
@@ -52,7 +52,7 @@ class Scene(NamedTuple):
 
 
 def in_players_turn(rules: Rules, moment: Moment, state: State) -> Scene:
-    shown, context = machine.upcard(rules, state), state.context
+    shown, context = view.face_up(rules, state.dealer), state.context
     waiting = [machine.split_hand(rules, context.split_card) for _ in range(context.waiting)]
     hands = *context.finished, state.player, *waiting
     face_down = state.dealer.size - shown.size

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sim.game.moves import Move, Moves
 from sim.game.rules import Rules
-from sim.play.caller import Caller
+from sim.play.count_keeper import CountKeeper
 from sim.play.driver import Dealer, play_game
 from sim.play.reasons import why_not
 from sim.play.scenes import Scene
@@ -31,7 +31,7 @@ class Session:
     say: Callable[[list[str]], None]
     coach: "Coach | None"
     window: "Window | None"
-    caller: Caller | None = None
+    count_keeper: CountKeeper | None = None
 
     def play(self, games: int, keeps_score: bool) -> None:
         payoffs: Counter[float] = Counter()
@@ -40,8 +40,8 @@ class Session:
                 self.say([""])
             if self.shoe.begin_game() and self.rules.penetration:
                 self.say(["The cut card is out, so the dealer shuffles."])
-            if self.caller:
-                self.say(self.caller.before_the_deal())
+            if self.count_keeper:
+                self.say(self.count_keeper.before_the_deal())
             for scene in play_game(self.rules, self.shoe, self, self.dealer):
                 if self.window:
                     self.window.show(scene)
@@ -58,7 +58,9 @@ class Session:
 
     def move(self, scene: Scene, allowed: Moves) -> Move:
         hint = self.coach and self.coach.on_moves(scene, self._remembered)
-        self._note(*(self.caller.on_moves(scene) if self.caller else []), *([hint.words] if hint else []))
+        self._note(
+            *(self.count_keeper.on_moves(scene) if self.count_keeper else []), *([hint.words] if hint else [])
+        )
         question, buttons = self.voice.question(allowed), [str(move) for move in allowed]
         while (move := self.voice.answers.get(self._ask(question, buttons))) is None or move not in allowed:
             if move is not None:
@@ -69,7 +71,10 @@ class Session:
 
     def insures(self, scene: Scene) -> bool:
         hint = self.coach and self.coach.on_insurance(scene, self._remembered)
-        self._note(*(self.caller.on_insurance(scene) if self.caller else []), *([hint.words] if hint else []))
+        self._note(
+            *(self.count_keeper.on_insurance(scene) if self.count_keeper else []),
+            *([hint.words] if hint else []),
+        )
         if self.window:
             self.window.announce(INSURANCE_QUESTION)
         taken = None
@@ -84,7 +89,7 @@ class Session:
     @property
     def _remembered(self) -> list[int]:
         """A player who doesn't count plays as from a fresh shoe."""
-        return self.shoe.earlier if self.caller else []
+        return self.shoe.earlier if self.count_keeper else []
 
     def _ask(self, question: str, buttons: Sequence[str]) -> str:
         self.say([question])

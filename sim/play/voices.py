@@ -107,8 +107,9 @@ def _plain_lines(rules: Rules, scene: Scene) -> list[str]:
     player = f"{whose}: {described(rules, scene.player)}"
     match scene.moment:
         case "dealt":
-            upcard = [f"The dealer shows: {rules.card_name(card)}" for card in scene.dealer.cards]
-            return [f"Get as close to {rules.target} as you can without going over.", player, *upcard]
+            shown = dealer if scene.dealer.size > 1 else "".join(map(rules.card_name, scene.dealer.cards))
+            opening = [f"Get as close to {rules.target} as you can without going over.", player]
+            return [*opening, f"The dealer shows: {shown}"] if shown else opening
         case "player_drew":
             return [player]
         case "player_split":

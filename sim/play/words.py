@@ -19,8 +19,7 @@ def in_spoken_order(moves: Moves) -> list[Move]:
 
 
 def total_name(rules: Rules, hand: Hand) -> str:
-    naturals_matter = rules.natural_priority != "none" or rules.natural_pays != 1 or rules.dealer_peeks
-    if is_natural(rules, hand) and (naturals_matter or rules.insurance):
+    if is_natural(rules, hand) and rules.naturals_matter:
         return f"{hand.total}, a natural"
     remarks = compress(("bust", "doubled"), (is_bust(rules, hand), hand.stake > 1))
     return ", ".join([with_softness(hand), *remarks])

@@ -9,81 +9,109 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from sim.errors import InputError, UnplayableError
 from sim.game.hands import Hand
 from sim.game.machine import Context, Seat, State, moves
-from sim.game.moves import HIT, Decision, Moves, names_of, surely
+from sim.game.moves import HIT, SPLIT, Decision, Move, Moves, surely
 from sim.game.rules import Rules
+from sim.game.sights import COUNT_SIGHTS, OF_PLAYERS_HAND, OWN_SIGHTS, SIGHTS, is_offered
+from sim.game.view import PlayerView, View, dealer_view, player_view, usual_fallback, view_of
 from sim.policy.answers import AnswerError, read_decision
 from sim.policy.blame import blame
 from sim.policy.counts import Reading
 from sim.policy.patience import OverrunError, time_limit
 from sim.policy.purity import draws_random_numbers
-from sim.policy.sights import COUNT_SIGHTS, SIGHTS
-from sim.policy.strategy import Kind, Strategy
+from sim.policy.strategy import Strategy, why_unplayable
 
 if TYPE_CHECKING:
     import numpy as np
 
 Flags: TypeAlias = "np.typing.NDArray[np.bool_]"
-Situation = tuple[Moves, tuple[object, ...]]  # the moves that are allowed, and what the strategy sees
-Answer = Decision | InputError
+Situation = tuple[Moves, tuple[object, ...]]  # the moves that are allowed, and the value of each sight
+Answer = Decision | InputError  # a failure is kept, not raised, since it matters only if the hand is dealt
 
 
-class ByCount(NamedTuple):
-    """A player's answers at every reading of a count."""
+class AnswersByCount(NamedTuple):
+    """A player's answers to one hand, at every reading of a count. With no count there is just one."""
 
     answers: tuple[Answer, ...]  # each different from the others
-    # If there are several, the number of each reading's as a character, which is quick to hash.
+    # If there are several: for each reading, the number of its answer as a character, which is quick to hash.
     chosen: str = ""
 
     def at(self, reading: int) -> Answer:
         return self.answers[ord(self.chosen[reading]) if self.chosen else 0]
 
 
-def by_count(answers: Sequence[Answer]) -> ByCount:
+# A player's answers in a state, as if only these moves were allowed.
+AskPlayer = Callable[[State, Moves], AnswersByCount]
+
+
+def by_count(answers: Sequence[Answer]) -> AnswersByCount:
+    """From an answer for each reading."""
     numbers = {answer: chr(number) for number, answer in enumerate(dict.fromkeys(answers))}
-    return ByCount(tuple(numbers), "".join(map(numbers.__getitem__, answers)) if len(numbers) > 1 else "")
+    chosen = "".join(map(numbers.__getitem__, answers)) if len(numbers) > 1 else ""
+    return AnswersByCount(tuple(numbers), chosen)
 
 
 class Asker:
-    """One strategy's answers in one game: a decision for each situation."""
+    """One strategy's answers in one game. It is asked once about each situation."""
 
     def __init__(
         self, rules: Rules, seat: Seat, strategy: Strategy, readings: Sequence[Reading] = ()
     ) -> None:
-        if strategy.needs_upcard and not rules.has_upcard:
-            raise UnplayableError(hidden_upcard(rules, strategy))
+        if seat == "player" and (reason := why_unplayable(rules, strategy)):
+            raise UnplayableError(reason)
         self.rules, self.seat, self.strategy = rules, seat, strategy
-        self.names = [name for name in strategy.looks_at if name != "upcard" or rules.has_upcard]
-        self.sights = [SIGHTS[seat][name] for name in self.names]
+        self.names = [name for name in strategy.looks_at if is_offered(rules, name)]
+        self.sights = [SIGHTS[seat].get(name) or OWN_SIGHTS[name] for name in self.names]
         self.answers: dict[Situation, Answer] = {}
         counted = [name for name in self.names if name in COUNT_SIGHTS]
         if counted and not readings:
             raise InputError(no_count(strategy.name, counted[0]))
         self.counts = [{name: getattr(each, name) for name in counted} for each in readings if counted]
-        self._by_reading: dict[Situation, ByCount] = {}
+        self._by_situation: dict[Situation, AnswersByCount] = {}
 
     def ask(self, state: State) -> Answer:
-        """A failure is returned, not raised, since it matters only if the hand can be dealt."""
-        return self.answer_to(self.situation(state))
+        return self.answer_to(self.situation(view_of(self.rules, state, self.seat)))
 
-    def situation(self, state: State) -> Situation:
-        return moves(self.rules, state, self.seat), tuple([sight(self.rules, state) for sight in self.sights])
+    def situation(self, view: View) -> Situation:
+        return view.moves, tuple([sight(self.rules, view) for sight in self.sights])
 
-    def facing(self, players: Sequence[Hand]) -> Callable[[Hand, Flags], dict[Answer, Flags]]:
-        """For a dealer: a function that parts some of these hands by what it answers with one of its own."""
+    def answer_to(self, situation: Situation) -> Answer:
+        if situation not in self.answers:
+            self.answers[situation] = self._answer(situation)
+        return self.answers[situation]
+
+    def ask_player(self, state: State, allowed: Moves) -> AnswersByCount:
+        """An `AskPlayer`. An index play or a lack of money may leave fewer moves than the rules allow."""
+        view = player_view(self.rules, state, allowed)
+        found = self._at_every_reading(view)
+        if all(type(answer) is tuple for answer in found.answers):
+            return found
+        by_the_rules = moves(self.rules, state, "player")
+        if allowed == by_the_rules:
+            return found
+        # It may have failed only because it has no second choice.
+        usual = self._at_every_reading(view._replace(moves=by_the_rules))
+        readings = range(len(self.counts) or 1)
+        return by_count([self._next_choice(view, found.at(each), usual.at(each)) for each in readings])
+
+    def ask_dealer(self, players: Sequence[Hand]) -> Callable[[Hand, Flags], dict[Answer, Flags]]:
+        """A function of the dealer's hand, which groups some of these hands by the answer to each."""
         import numpy as np
 
-        watched = [at for at, name in enumerate(self.names) if name.startswith("player_")]
-        states = [State(player, Hand(), Context(0)) for player in players]
-        seen = {
-            at: np.fromiter((self.sights[at](self.rules, each) for each in states), object) for at in watched
+        views = [dealer_view(self.rules, State(player, Hand(), Context(0))) for player in players]
+        of_players = {
+            at: np.fromiter((self.sights[at](self.rules, view) for view in views), object)
+            for at, name in enumerate(self.names)
+            if name in OF_PLAYERS_HAND
         }
 
         def ask(hand: Hand, among: Flags) -> dict[Answer, Flags]:
-            allowed, own = situation = self.situation(State(players[0], hand, Context(0)))
-            if not watched:
+            view = dealer_view(self.rules, State(players[0], hand, Context(0)))
+            allowed, own = situation = self.situation(view)
+            if not of_players:
                 return {self.answer_to(situation): among}
             columns = [
-                seen[at][among].tolist() if at in seen else repeat(each) for at, each in enumerate(own)
+                of_players[at][among].tolist() if at in of_players else repeat(each)
+                for at, each in enumerate(own)
             ]
             if self.strategy.built_in:  # it is pure, so its many answers needn't be kept
                 assert self.strategy.decide
@@ -97,38 +125,6 @@ class Asker:
             return found
 
         return ask
-
-    def ask_all(self, state: State, allowed: Moves) -> ByCount:
-        """At every reading of the count, as if only these moves were allowed."""
-        seen = {name: sight(self.rules, state) for name, sight in zip(self.names, self.sights, strict=True)}
-        if "moves" in seen:
-            seen["moves"] = names_of(allowed)
-        situation = allowed, tuple(seen.values())
-        if not self.counts:
-            return ByCount((self.answer_to(situation),))
-        if situation not in self._by_reading:
-            self._by_reading[situation] = by_count(list(self._at_each_reading(allowed, seen)))
-        return self._by_reading[situation]
-
-    def _at_each_reading(self, allowed: Moves, seen: dict[str, object]) -> Iterator[Answer]:
-        """There can be thousands of readings, so an answer is read only where it changes."""
-        assert self.strategy.decide
-        last, answer = object(), None
-        for counts in self.counts:
-            seen |= counts
-            try:
-                with time_limit(self.strategy.seconds):
-                    move = self.strategy.decide(**seen)
-            except (Exception, SystemExit, OverrunError):
-                move = object()  # it is asked again below, and blamed
-            if answer is None or move is not last:
-                last, answer = move, self.answer_to((allowed, tuple(seen.values())))
-            yield answer
-
-    def answer_to(self, situation: Situation) -> Answer:
-        if situation not in self.answers:
-            self.answers[situation] = self._answer(situation)
-        return self.answers[situation]
 
     def repeats(self, earlier: dict[Situation, Answer]) -> bool:
         """Whether the strategy gives just the answers that were given before."""
@@ -144,6 +140,43 @@ class Asker:
         assert self.strategy.decide
         if draws_random_numbers(self.strategy.decide, situations, self._ask_again):
             raise self._impure("draws random numbers")
+
+    def _at_every_reading(self, view: View) -> AnswersByCount:
+        situation = self.situation(view)
+        if (found := self._by_situation.get(situation)) is None:
+            answers = list(self._as_the_count_changes(situation)) or [self.answer_to(situation)]
+            found = self._by_situation[situation] = by_count(answers)
+        return found
+
+    def _as_the_count_changes(self, situation: Situation) -> Iterator[Answer]:
+        """There can be thousands of readings, so an answer is read only where it changes."""
+        assert self.strategy.decide
+        allowed, values = situation
+        seen, last, answer = dict(zip(self.names, values, strict=True)), object(), None
+        for counts in self.counts:
+            seen |= counts
+            try:
+                with time_limit(self.strategy.seconds):
+                    move = self.strategy.decide(**seen)
+            except (Exception, SystemExit, OverrunError):
+                move = object()  # it is asked again below, and blamed
+            if answer is None or move is not last:
+                last, answer = move, self.answer_to((allowed, tuple(seen.values())))
+            yield answer
+
+    def _next_choice(self, view: PlayerView, answer: Answer, usual: Answer) -> Answer:
+        """With fewer moves than usual. A function that names no second choice falls back as a chart does."""
+        if isinstance(answer, tuple) or isinstance(usual, InputError):
+            return answer if isinstance(answer, tuple) else usual
+        if usual[SPLIT] and SPLIT not in view.moves:
+            return InputError(
+                f"The strategy {self.strategy.name} can only split{self._on(self.situation(view))}, "
+                'which an index play or a lack of money can bar; add a fallback, as in ("split", "hit").'
+            )
+        decision = [0.0] * len(Move)
+        for move in Move:
+            decision[move if move in view.moves else usual_fallback(self.rules, view, move)] += usual[move]
+        return tuple(decision)
 
     def _ask_again(self, situation: Situation) -> None:
         if self._answer(situation) != self.answers[situation]:
@@ -174,9 +207,11 @@ class Asker:
             )
 
     def _on(self, situation: Situation) -> str:
-        _, values = situation
-        shown = [sorted(value) if isinstance(value, frozenset) else value for value in values]
-        seen = ", ".join(f"{name}={value}" for name, value in zip(self.names, shown, strict=True))
+        seen = ", ".join(
+            f"{name}={sorted(value) if isinstance(value, frozenset) else value}"
+            for name, value in zip(self.names, situation[1], strict=True)
+            if name not in OWN_SIGHTS
+        )
         return f" on the hand {seen}" if seen else ""
 
     def _impure(self, fault: str) -> InputError:
@@ -188,15 +223,10 @@ class Asker:
 
 def never_stands(rules: Rules, dealer: Strategy) -> bool:
     """Whether a built-in dealer draws to every total that isn't bust."""
-    if not (
-        dealer.built_in and dealer.decide and {*dealer.looks_at} <= {"total", "soft"} and dealer.looks_at
-    ):
+    if not (dealer.built_in and dealer.looks_at and {*dealer.looks_at} <= {"total", "soft"}):
         return False
-    hand = Hand(rules.target, size=rules.opening_cards + 1)
-    answer = Asker(replace(rules, dealer_wins_on_target=False), "dealer", dealer).ask(
-        State(Hand(), hand, Context(0))
-    )
-    return answer == surely(HIT)
+    on_target = State(Hand(), Hand(rules.target, size=rules.opening_cards + 1), Context(0))
+    return Asker(replace(rules, dealer_wins_on_target=False), "dealer", dealer).ask(on_target) == surely(HIT)
 
 
 def no_count(strategy: str, sight: str) -> str:
@@ -204,12 +234,3 @@ def no_count(strategy: str, sight: str) -> str:
         f"{strategy} looks at {sight}, but no count is in use; "
         "deal it through a shoe with sim count, or with sim run --count hi-lo --set penetration=75%."
     )
-
-
-def hidden_upcard(rules: Rules, strategy: Strategy) -> str:
-    mend = (
-        "choose rules that show it"
-        if strategy.kind is Kind.CHART
-        else "choose rules that show it, or give it a default"
-    )
-    return f"{strategy.name} needs the upcard, which {rules.label} hides; {mend}."

@@ -1,23 +1,21 @@
 """A player who keeps a count: the strategy's move at each reading, and the index plays on top of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations
 
 from sim.errors import InputError
 from sim.game.machine import State
-from sim.game.moves import HIT, SPLIT, STAND, STAND_OR_HIT, SURRENDER, Move, Moves
+from sim.game.moves import HIT, IN_ORDER_OF_THOUGHT, OPTIONS, SPLIT, STAND, SURRENDER, Move, Moves
 from sim.game.rules import Rules
-from sim.policy.asking import Answer, ByCount, by_count
+from sim.game.sights import COUNT_SIGHTS
+from sim.game.view import Cell, cell_of, player_view
+from sim.policy.asking import Answer, AnswersByCount, AskPlayer, by_count
 from sim.policy.counts import CardCount, Index, Play, Reading
-from sim.policy.sights import COUNT_SIGHTS
-from sim.policy.strategy import Cell, Matchup, cell_of
+from sim.policy.strategy import Matchup
 
-# A strategy's answers when only these moves are allowed.
-AskAll = Callable[[State, Moves], ByCount]
-
-_PRECEDENCE = SURRENDER, SPLIT, Move.DOUBLE, STAND, HIT
+Indices = tuple[Index, ...]
 
 
 def from_fresh_shoe(matchup: Matchup) -> Matchup:
@@ -35,55 +33,55 @@ def from_fresh_shoe(matchup: Matchup) -> Matchup:
     return matchup._replace(rules=rules, player=player, card_count=None)
 
 
-def indices_for(count: CardCount, cell: Cell, allowed: Moves) -> tuple[list[Index], list[Index]]:
+def indices_for(count: CardCount, cell: Cell, allowed: Moves) -> tuple[Indices, Indices]:
     """Those for the hand as a pair and as a total whose moves are allowed, the first to apply first."""
 
-    def of(play: Play) -> list[Index]:
+    def of(play: Play) -> Indices:
         indices = count.plays.get(play) or count.plays.get(play._replace(upcard=None), ())
-        return [index for move in _PRECEDENCE for index in indices if index.move is move and move in allowed]
+        moves = [move for move in IN_ORDER_OF_THOUGHT if move in allowed]
+        return tuple(index for move in moves for index in indices if index.move is move)
 
-    total = Play("soft" if cell.soft else "hard", cell.total, cell.upcard)
-    return of(Play("pair", cell.pair, cell.upcard)), of(total)
+    upcard = cell.column.upcard or None
+    return of(Play("pair", cell.pair, upcard)), of(Play("soft" if cell.soft else "hard", cell.total, upcard))
 
 
-def counter(
-    count: CardCount | None, rules: Rules, readings: Sequence[Reading], ask: AskAll
-) -> Callable[[State, Moves], ByCount]:
-    """What the player answers in a state."""
+def with_index_plays(
+    ask: AskPlayer, count: CardCount | None, rules: Rules, readings: Sequence[Reading]
+) -> AskPlayer:
+    """The player who answers as `ask` does, except where one of the count's indices says otherwise."""
     if not (count and count.plays):
         return ask
-    indices_at, overruled = cache(partial(indices_for, count)), cache(partial(_overruled_all, readings))
+    indices_at, at_each_reading = cache(partial(indices_for, count)), cache(partial(_at_each, readings))
 
-    def answer(state: State, allowed: Moves) -> ByCount:
-        of_pair, of_total = indices_at(cell_of(rules, state, allowed), allowed)
+    def answer(state: State, allowed: Moves) -> AnswersByCount:
+        of_pair, of_total = indices_at(cell_of(rules, player_view(rules, state, allowed)), allowed)
         if not (of_pair or of_total):
             return ask(state, allowed)
         # An index that doesn't hold bars its move, and then the strategy is asked what else it would do.
-        barrable = [index.move for index in of_pair + of_total if index.move not in STAND_OR_HIT]
-        subsets = [
-            frozenset(each) for size in range(len(barrable) + 1) for each in combinations(barrable, size)
-        ]
-        usual = tuple(
-            (barred, ask(state, tuple(each for each in allowed if each not in barred))) for barred in subsets
+        options = {index.move for index in of_pair + of_total if index.move in OPTIONS}
+        without = tuple(
+            (frozenset(barred), ask(state, tuple(each for each in allowed if each not in barred)))
+            for size in range(len(options) + 1)
+            for barred in combinations(options, size)
         )
-        return overruled(tuple(of_pair), tuple(of_total), allowed, usual)
+        return at_each_reading(of_pair, of_total, allowed, without)
 
     return answer
 
 
-def _overruled_all(
+def _at_each(
     readings: Sequence[Reading],
-    of_pair: tuple[Index, ...],
-    of_total: tuple[Index, ...],
+    of_pair: Indices,
+    of_total: Indices,
     allowed: Moves,
-    usual: tuple[tuple[frozenset[Move], ByCount], ...],
-) -> ByCount:
-    without, answers = dict(usual), []
+    strategy_without: tuple[tuple[frozenset[Move], AnswersByCount], ...],
+) -> AnswersByCount:
+    without, answers = dict(strategy_without), []
     for number, (_, _, level) in enumerate(readings):
         barred = frozenset(index.move for index in of_pair + of_total if not index.holds(level))
-        answer = without[frozenset()].at(number)
-        if isinstance(answer, tuple) and any(answer[move] for move in barred - {*STAND_OR_HIT}):
-            answer = without[barred - {*STAND_OR_HIT}].at(number)
+        answer, barred_options = without[frozenset()].at(number), barred.intersection(OPTIONS)
+        if isinstance(answer, tuple) and any(answer[move] for move in barred_options):
+            answer = without[barred_options].at(number)
         answers.append(_overruled(answer, allowed, barred, _due(of_pair, level), _due(of_total, level)))
     return by_count(answers)
 

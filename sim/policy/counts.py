@@ -62,6 +62,9 @@ class CardCount:
     def has_indices(self) -> bool:
         return bool(self.plays) or self.insure_from is not None
 
+    def insures(self, reading: Reading) -> bool:
+        return self.insure_from is not None and reading.level >= self.insure_from
+
     def points(self, card: int) -> int:
         return int(self.tags[card] * self.scale)
 

@@ -7,7 +7,8 @@ from inspect import Parameter
 from sim.errors import InputError
 from sim.game.machine import Seat
 from sim.game.rules import Rules
-from sim.policy.observations import as_action
+from sim.game.sights import OF_DEALERS_HAND, OF_PLAYERS_HAND
+from sim.policy.agents import as_action
 from sim.policy.parameters import OWN_HAND, is_placeholder, is_required, sights_for
 from sim.policy.signatures import VARIADIC, open_parameters
 from sim.policy.strategy import Decide, Kind, Strategy
@@ -18,7 +19,7 @@ _FIXED: dict[str, tuple[int, Callable[[Rules], int]]] = {
     "highest_card": (10, lambda rules: rules.cards[-1]),
 }
 # The other seat's cards aren't always to be seen, and any default may stand in for them.
-_OTHER_HAND = frozenset({"upcard", "player_total", "player_cards"})
+_OTHER_HAND = frozenset({*OF_DEALERS_HAND, *OF_PLAYERS_HAND})
 
 
 def from_function(decide: Decide, seat: Seat, name: str) -> Strategy:
@@ -38,7 +39,7 @@ def from_function(decide: Decide, seat: Seat, name: str) -> Strategy:
         Kind.FUNCTION,
         decide,
         tuple(given),
-        needs_upcard="upcard" in given and "upcard" not in defaults,
+        needs_dealers_cards=any(sight in given and sight not in defaults for sight in OF_DEALERS_HAND),
         notes_on=_DefaultsCheck(name, fixed) if fixed else None,
     )
 

@@ -7,7 +7,7 @@ from numbers import Real
 
 from sim.errors import InputError, nearest
 from sim.game.machine import Seat
-from sim.policy.sights import SIGHTS
+from sim.game.sights import SIGHTS
 from sim.policy.vocabulary import sight_named
 from sim.prose import listed
 
@@ -80,9 +80,9 @@ def is_placeholder(default: object) -> bool:
 def _meaning(word: str, seat: Seat) -> str | None:
     """The sight, of either seat, that a word stands for."""
     words = _words(word)
-    if exact := _sight_spelled(words):
-        return exact
     owner, *rest = words or [""]
+    if (exact := _sight_spelled(words)) and not (owner == seat == "dealer"):
+        return exact
     sight = sight_named(word)
     if seat == "dealer" and owner == "player":  # not the hand of the seat that is asked
         return "player_total" if sight == "total" else None

@@ -6,42 +6,13 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
-from sim.game.machine import State, moves
-from sim.game.moves import SPLIT, Moves
 from sim.game.rules import Rules
+from sim.game.sights import OF_DEALERS_HAND, OF_PLAYERS_HAND, is_offered
+from sim.game.view import Cell, shown_in_words
 from sim.policy.counts import CardCount
+from sim.prose import listed
 
 Decide = Callable[..., object]  # takes what it looks at by name, and returns what `answers` reads
-
-
-class Cell(NamedTuple):
-    """One square of a chart."""
-
-    total: int
-    soft: bool
-    upcard: int | None
-    pair: int = 0  # the card's value, in the rows for pairs that may be split
-
-    @property
-    def hand(self) -> str:
-        if self.pair:
-            return f"pair {'A' if self.soft else self.pair}"
-        return f"{'soft' if self.soft else 'hard'} {self.total}"
-
-    def hand_in(self, rules: Rules) -> str:
-        """Where there are no aces, nobody calls a hand hard."""
-        return self.hand if rules.has_aces else self.hand.removeprefix("hard ")
-
-    def __str__(self) -> str:
-        return self.hand if self.upcard is None else f"{self.hand} against {self.upcard}"
-
-
-def cell_of(rules: Rules, state: State, allowed: Moves | None = None) -> Cell:
-    """The square in which a chart answers the player."""
-    hand, shown = state.player, state.dealer.cards[0] if rules.has_upcard else None
-    return Cell(
-        hand.total, hand.soft, shown, hand.pair if SPLIT in (allowed or moves(rules, state, "player")) else 0
-    )
 
 
 class Kind(Enum):
@@ -58,8 +29,8 @@ class Strategy:
     name: str
     kind: Kind
     decide: Decide | None = None  # a function's or a chart's
-    looks_at: tuple[str, ...] = ()
-    needs_upcard: bool = False
+    looks_at: tuple[str, ...] = ()  # the names of its sights
+    needs_dealers_cards: bool = False  # so it can't play rules that hide them
     built_in: bool = False
     known_as: str = ""  # its name among the built-in and installed ones; a user's own has none
     is_entry: bool = False  # one of the files in a folder, which are ranked among themselves
@@ -67,7 +38,7 @@ class Strategy:
     seconds: float | None = None  # the most that it may take over one answer
     threshold: int | None = None  # the N of stand-at-N
     description: str = ""  # where `decide` is only a stand-in, with no docstring of its own
-    undecided: Decide | None = None  # of a Q-table: whether it has no preference, asked as `decide` is
+    undecided: Callable[[Rules, Cell], bool] | None = None  # of a Q-table: whether it has no preference
     # Notes on how it plays these rules. It raises InputError if it can't be meant for them.
     notes_on: Callable[[Rules], Iterable[str]] | None = None
     # A sign that it was made for other rules, such as "has soft hands, which lab lacks".
@@ -76,7 +47,7 @@ class Strategy:
     @property
     def sees_player(self) -> bool:
         """Whether, as a dealer, it looks at the player's cards."""
-        return self.kind is Kind.OPTIMAL or bool({"player_total", "player_cards"} & set(self.looks_at))
+        return self.kind is Kind.OPTIMAL or not set(OF_PLAYERS_HAND).isdisjoint(self.looks_at)
 
 
 class Matchup(NamedTuple):
@@ -110,6 +81,24 @@ class Matchup(NamedTuple):
     def game(self) -> str:
         """The rules' label, with the dealer if it isn't theirs: `lab (dealer=match)`."""
         return self.rules.label if self.has_own_dealer else self.rules.label_with(dealer=self.dealer_name)
+
+
+def why_unplayable(rules: Rules, player: Strategy) -> str | None:
+    """A sentence, if the player goes by some part of the dealer's hand that these rules don't show."""
+    wanted = [sight for sight in player.looks_at if sight in OF_DEALERS_HAND]
+    if not rules.cards_shown:
+        if not player.needs_dealers_cards:
+            return None
+        what = "the upcard" if wanted in ([], ["upcard"]) else "the dealer's cards"
+        default = "" if player.kind is Kind.CHART else ", or give it a default"
+        return f"{player.name} needs {what}, which {rules.label} hides; choose rules that show it{default}."
+    if not wanted or any(is_offered(rules, sight) for sight in wanted):
+        return None
+    offered = listed(sight for sight in OF_DEALERS_HAND if is_offered(rules, sight))
+    return (
+        f"{player.name} looks at {wanted[0]}, but in {rules.label} the player sees "
+        f"{shown_in_words(rules)}; look at {offered} instead."
+    )
 
 
 def can_deal(rules: Rules, dealer: Strategy) -> bool:

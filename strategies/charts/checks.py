@@ -47,7 +47,7 @@ def misfit(chart: Chart, rules: Rules) -> str | None:
         return f"has casino moves, which {rules.name} lacks"
     strays = {square.upcard or 1 for square in chart.decided} - {1, *rules.cards}
     return (
-        f"has an upcard of {max(strays)}, which {rules.name} lacks" if strays and rules.has_upcard else None
+        f"has an upcard of {max(strays)}, which {rules.name} lacks" if strays and rules.cards_shown else None
     )
 
 

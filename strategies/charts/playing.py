@@ -8,6 +8,8 @@ from typing import Any
 from sim.errors import InputError
 from sim.game.machine import Seat
 from sim.game.moves import Move, Moves
+from sim.game.rules import Rules
+from sim.game.view import Cell
 from sim.policy.strategy import Kind, Strategy
 from sim.strategies.charts import checks
 from sim.strategies.charts.chart import Chart
@@ -61,8 +63,8 @@ def _decide(
     return dict(decision) if len(decision) > 1 else next(iter(decision))
 
 
-def _is_undecided(chart: Chart, **seen: Any) -> bool:
-    square = _square(chart, **seen)
+def _is_undecided(chart: Chart, rules: Rules, cell: Cell) -> bool:
+    square = _square(chart, cell.total, cell.soft, rules.cards[-1], cell.column.upcard)
     return square not in chart.decided and not (chart.starts_at_12 and square.number < 12)
 
 

@@ -81,7 +81,7 @@ def fitted(count: CardCount, rules: Rules) -> CardCount:
             f"{count.name} has no tag for {listed(untagged[:8], 'or')}, which {rules.name} deals; "
             "give every card a tag, or use the count named best."
         )
-    if not rules.has_upcard and any(play.upcard for play in count.plays):
+    if rules.cards_shown != 1 and any(play.upcard for play in count.plays):
         raise InputError(
             f"The index plays of {count.name} need the upcard, which {rules.name} hides; "
             "use a count without them."

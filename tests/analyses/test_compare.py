@@ -2,7 +2,6 @@ import pytest
 from conftest import write
 
 import sim
-from sim.dealing import prepare
 
 
 def test_compare_ranks_by_the_exact_value_however_few_the_games():
@@ -35,14 +34,14 @@ def test_own_strategies_join_the_built_ins_unless_one_is_named():
 
 def test_without_exact_values_noise_is_too_close_to_call(cli, monkeypatch):
     monkeypatch.setattr("sim.limits.PLAYOUT_POSITIONS", 1000)
-    prepare._recent.clear()
+    sim.cache.clear()
     line = "compare --rules lab --dealer chase --dealer stand-at-17 --dealer random --games 1000 --seed 1"
     ranks = {
         row["dealer"]: (row["rank"], row["too_close_to_call"]) for row in cli(f"{line} --format json").rows
     }
     assert ranks == {"chase": (1, True), "stand-at-17": (1, True), "random": (3, False)}
     assert "too close to call" in cli(line).out
-    prepare._recent.clear()
+    sim.cache.clear()
 
 
 def test_a_namesake_is_not_the_official_dealer():

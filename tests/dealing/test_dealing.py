@@ -12,7 +12,7 @@ from scipy.stats import binomtest, chisquare
 
 import sim
 from sim.analyses.odds import simulate
-from sim.dealing import launch, prepare
+from sim.dealing import launch
 from sim.dealing.drawing import random_picks
 from sim.dealing.vectors import LANES, STRIPS, store
 from sim.inputs.sampling import read_sampling
@@ -130,13 +130,13 @@ def test_precision_fixes_the_games_beforehand():
 def test_a_game_too_large_to_solve_is_still_dealt(cli, monkeypatch):
     exact = sim.solve(rules="lab").dealer_edge[0]
     monkeypatch.setattr("sim.limits.PLAYOUT_POSITIONS", 1000)
-    prepare._recent.clear()
+    sim.cache.clear()
     (row,) = cli("run --rules lab --seed 1 --format json").rows
     assert row["exact_edge"] is None
     assert row["dealer_edge"] == pytest.approx(exact, abs=0.0015)
     assert "too large to solve" in cli("solve --rules lab").refusal()
     assert "could run out" in cli("run --rules lab --set target=100 --strategy stand-at-99").refusal()
-    prepare._recent.clear()
+    sim.cache.clear()
 
 
 @pytest.mark.parametrize(

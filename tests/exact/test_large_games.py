@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import sim
+from sim import cache
 from sim.exact import layers
 from sim.exact.unfolding import TooManyError
-from sim.model.tabulate import forget_tables
 
 
 def best_value_against_a_chaser(target):
@@ -43,7 +43,7 @@ def test_a_hint_on_the_largest_hand_of_lab_to_45(cli):
 @pytest.mark.parametrize(("strategy", "dealer"), [("optimal", "hit-soft-17"), ("random", "chase")])
 def test_layers_by_sum_give_what_a_layer_for_each_state_does(strategy, dealer, monkeypatch):
     def odds():
-        forget_tables()
+        cache.clear()
         return sim.endings(strategy, "gymnasium", dealer=dealer, set={"replace": False, "copies": 4})
 
     def too_many(*_):

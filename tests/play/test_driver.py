@@ -13,7 +13,9 @@ from sim.analyses.hand import worth_of
 from sim.game.machine import moves
 from sim.game.moves import Move
 from sim.game.rules import KEYS
-from sim.model.table import DEALER_CHOICE, DRAW, END, NOWHERE, PLAYER_CHOICE, SETTING_ASIDE
+from sim.model.labels import DEALER_CHOICE, DRAW, END, PLAYER_CHOICE, SETTING_ASIDE
+from sim.model.options import Options
+from sim.model.table import NOWHERE
 from sim.model.tabulate import tabulate
 from sim.planning.request import Request
 from sim.play.dealers import check_playable, dealer_for
@@ -104,9 +106,9 @@ class Game:
 
 def ending_by_the_table(game):
     """The same cards and moves, in the table's order: the dealer's unseen cards come after the player's."""
-    rules, table = game.rules, tabulate(game.matchup, every_hand=True)
+    rules, table = game.rules, tabulate(game.matchup, Options(every_hand=True))
     opening, drawn = rules.opening_cards, len(game.saw("player_drew"))
-    shown = int(rules.has_upcard and game.matchup.player.kind is Kind.OPTIMAL)
+    shown = int(rules.cards_shown * (game.matchup.player.kind is Kind.OPTIMAL))
     players = game.cards[:opening] + game.cards[2 * opening :][:drawn]
     dealers = game.cards[opening : 2 * opening] + game.cards[2 * opening + drawn :]
     first, last = deque(dealers[:shown] + players), deque(dealers[shown:])
@@ -114,14 +116,14 @@ def ending_by_the_table(game):
     peeked, spare = game.saw("dealer_peeked"), list(game.left)
 
     here, set_aside = len(table) - 1, []
-    while (label := table.label(here)).kind != END:
+    while (label := table.labels[here]).kind != END:
         if label.kind == SETTING_ASIDE:
             set_aside.append(label.hand)
             column = 0
         elif label.kind != DRAW:
             made = game.moves[label.kind]
             column = (table.next[here] != NOWHERE).argmax() if peeked and not made else made.popleft()
-        elif peeked and label.reserved and not first:
+        elif peeked and label.owed and not first:
             column = rules.deck.values.index(spare[-1] if rules.replace else spare.pop())
         else:
             column = rules.deck.values.index((first or last).popleft())
@@ -147,7 +149,7 @@ def test_games_played_step_by_step_end_as_the_table_says(matchup, seed):
         last = game.scenes[-1]
         assert last.payoff == pytest.approx(sum(last.gains) + (last.insurance or 0))
         for scene, _ in game.asked:
-            assert scene.dealer.size == matchup.rules.has_upcard
+            assert scene.dealer.size == matchup.rules.cards_shown
             assert scene.face_down == matchup.rules.opening_cards - scene.dealer.size
 
 

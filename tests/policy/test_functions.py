@@ -5,8 +5,8 @@ import pytest
 from conftest import write
 
 import sim
+from sim.game.sights import SIGHTS
 from sim.policy.functions import from_function
-from sim.policy.sights import SIGHTS
 
 
 def edge(strategy, rules="exercise", **more):

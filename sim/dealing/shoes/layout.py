@@ -8,8 +8,20 @@ import numpy as np
 from sim.dealing.layout import Array
 from sim.dealing.netting import netting_of
 from sim.game.rules import Rules
+from sim.model.labels import (
+    BY_COUNT,
+    COIN,
+    DRAW,
+    END,
+    HEADS,
+    SETTING_ASIDE,
+    TAILS,
+    ByCount,
+    Draw,
+    SettingAside,
+)
 from sim.model.readings import Readings
-from sim.model.table import BY_COUNT, COIN, DRAW, END, HEADS, NOWHERE, SETTING_ASIDE, TAILS, Table
+from sim.model.table import NOWHERE, Table
 
 LONGEST_ROUND = 4
 
@@ -87,17 +99,23 @@ def lay_out_shoe(table: Table, rules: Rules, readings: Readings, levels: range) 
     steps = np.full((idle + 1, values), idle, number.dtype)
     steps[first_draw:idle] = number[table.next[draws, :values]]
     shoe = _shoe(rules, readings, levels, len(payoffs))
-    kinds = {heads: kind for kind, heads in enumerate(dict.fromkeys(labels[each].heads_at for each in forks))}
+    kinds = {
+        heads: kind
+        for kind, heads in enumerate(dict.fromkeys(table.label(each, ByCount).heads_at for each in forks))
+    }
     points = dict(zip(rules.deck.values, readings.points, strict=True))
     pauses = np.zeros((idle + 1, 4), np.int32)
     pauses[:first_payoff, [TAILS, HEADS]] = number[table.next[paused, :2]]
-    pauses[number[forks], ABOUT] = [kinds[labels[each].heads_at] * len(readings.each) for each in forks]
-    pauses[number[asides], ABOUT] = [netting.classes[labels[each].hand] for each in asides]
+    pauses[number[forks], ABOUT] = [
+        kinds[table.label(each, ByCount).heads_at] * len(readings.each) for each in forks
+    ]
+    pauses[number[asides], ABOUT] = [netting.classes[table.label(each, SettingAside).hand] for each in asides]
     pauses[number[nettings], ABOUT] = np.arange(len(nettings))
-    for each in *forks, *draws:
-        pauses[number[each], UNSEEN] = sum(shoe.span + points[card] for card in labels[each].face_down)
+    for each, label in enumerate(labels):
+        if isinstance(label, ByCount | Draw):
+            pauses[number[each], UNSEEN] = sum(shoe.span + points[card] for card in label.face_down)
     late = np.zeros(idle + 1, np.uint8)
-    late[first_draw:idle] = [labels[each].reserved for each in draws]
+    late[first_draw:idle] = [table.label(each, Draw).owed for each in draws]
     fewest_cards, most_cards = _cards_in_a_game(table)
     flow = Flow(
         int(number[-1]),

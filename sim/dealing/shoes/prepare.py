@@ -12,11 +12,10 @@ from sim.errors import TooLargeError, UnplayableError
 from sim.exact.basic import exact_of, worked_out
 from sim.exact.perfect import perfect_play
 from sim.exact.solving import with_best_dealer
+from sim.model.options import Options
 from sim.model.readings import Readings, readings_of
-from sim.model.shoe_walk import ShoeWalk
 from sim.model.table import Table
-from sim.model.tabulate import tabulate_shoe
-from sim.policy.asking import ByCount
+from sim.model.tabulate import tabulate
 from sim.policy.counting import from_fresh_shoe
 from sim.policy.strategy import Kind, Matchup
 
@@ -29,18 +28,23 @@ class PreparedShoe:
     fresh_edge: float | None  # exact, unless the game can't be solved from one fresh shoe
 
 
-def shoe_table(matchup: Matchup, readings: Readings, walker: type[ShoeWalk] = ShoeWalk) -> Table:
+def shoe_table(
+    matchup: Matchup, readings: Readings, records_play: bool = False, checks_money: bool = False
+) -> Table:
     """With no choice left open: `basic` and `optimal` play as they would from a fresh shoe."""
-    fresh = worked_out(from_fresh_shoe(matchup))
+    fresh, best = worked_out(from_fresh_shoe(matchup)), None
     if matchup.player.kind is Kind.OPTIMAL:
-        may_stray = bool(matchup.card_count and matchup.card_count.plays)
-        ask, cards_matter = perfect_play(fresh, may_stray)
-        table = tabulate_shoe(
-            matchup, readings.each, lambda *seen: ByCount((ask(*seen),)), cards_matter, walker
-        )
-    else:
-        player = fresh.player if matchup.player.kind is Kind.BASIC else matchup.player
-        table = tabulate_shoe(matchup._replace(player=player), readings.each, walker=walker)
+        has_index_plays = bool(matchup.card_count and matchup.card_count.plays)
+        best = perfect_play(fresh, may_stray=has_index_plays or checks_money)
+    options = Options(
+        in_shoe=True,
+        records_play=records_play,
+        checks_money=checks_money,
+        readings=tuple(readings.each),
+        perfect_play=best,
+    )
+    player = fresh.player if matchup.player.kind is Kind.BASIC else matchup.player
+    table = tabulate(matchup._replace(player=player), options)
     return with_best_dealer(table, matchup) if table.has_choices else table
 
 

@@ -1,0 +1,66 @@
+"""Keeping the count aloud, and calling its index plays."""
+
+from functools import cached_property
+
+from sim.errors import InputError
+from sim.game.moves import Move
+from sim.game.view import cell_of, player_view
+from sim.play.scenes import Scene
+from sim.play.shoe import Shoe
+from sim.play.words import signed
+from sim.policy.asking import Asker
+from sim.policy.counting import from_fresh_shoe, indices_for, with_index_plays
+from sim.policy.counts import CardCount, Reading
+from sim.policy.strategy import BASIC, Matchup
+
+_LOST = "Count: none, as the shoe has run dry."
+
+
+class CountKeeper:
+    def __init__(self, matchup: Matchup, count: CardCount, shoe: Shoe) -> None:
+        self.matchup, self.rules, self.count, self.shoe = matchup, matchup.rules, count, shoe
+
+    def before_the_deal(self) -> list[str]:
+        return [self._in_words(self._reading([]))]
+
+    def on_moves(self, scene: Scene) -> list[str]:
+        if self.shoe.ran_dry:
+            return [_LOST]
+        reading, view = self._reading(scene.seen), player_view(self.rules, scene.state)
+        of_pair, of_total = indices_for(self.count, cell_of(self.rules, view), view.moves)
+        if not (indices := of_pair + of_total):
+            return [self._in_words(reading)]
+        # This is the player whom `sim run` deals with the same count.
+        ask = with_index_plays(self._basic.ask_player, self.count, self.rules, [reading])
+        if isinstance(decision := ask(scene.state, view.moves).at(0), InputError):
+            raise decision
+        move = Move(decision.index(1))
+        due = [index.move for index in indices if index.holds(reading.level)]
+        calls = ", ".join(
+            f"{each.move} {'below' if each.below else 'from'} {signed(each.level)}" for each in indices
+        )
+        overruled = f", but basic strategy's {move} comes first" if due and move not in due else ""
+        return [self._in_words(reading), f"Index play: {calls}{overruled}, so {move}."]
+
+    def on_insurance(self, scene: Scene) -> list[str]:
+        if self.shoe.ran_dry:
+            return [_LOST]
+        reading, level = self._reading(scene.seen), self.count.insure_from
+        if level is None:
+            return [self._in_words(reading)]
+        answer = "insure" if self.count.insures(reading) else "do not insure"
+        return [self._in_words(reading), f"Index play: insure from {signed(level)}, so {answer}."]
+
+    @cached_property
+    def _basic(self) -> Asker:
+        from sim.exact.basic import worked_out  # the solver is slow to load
+
+        fresh = worked_out(from_fresh_shoe(self.matchup)._replace(player=BASIC))
+        return Asker(self.rules, "player", fresh.player)
+
+    def _reading(self, seen: list[int]) -> Reading:
+        return self.count.after(self.rules, self.shoe.earlier + seen)
+
+    def _in_words(self, reading: Reading) -> str:
+        true = f", true count {signed(reading.true_count)}" if self.count.by == "true" else ""
+        return f"Count: running count {signed(reading.running_count)}{true}."
