@@ -118,21 +118,40 @@ def main_cause(why: "Bias") -> str:
     lean = f"With {set_off(why.matchup.player.name)}, {set_off(why.matchup.game)} {favours(edge)}"
     if abs(edge) < ROUNDING:
         return f"{lean}."
-    cause = max(why.causes, key=lambda cause: cause.share * edge)
+    causes = [cause for cause in why.causes if cause.share * edge > 0 and not why.share_misleads(cause)]
+    if not causes:
+        return f"{lean}, through several causes together."
+    cause = max(causes, key=lambda cause: abs(cause.share))
     extent = "all because" if abs(cause.share - edge) < ROUNDING else "above all because"
     return f"{lean}, {extent} {cause_in_words(why, cause.key)}."
 
 
 def give_and_take(why: "Bias") -> str:
     """Where a casino's edge comes from."""
-    gains = [cause for cause in why.causes if cause.share > 5e-5]
-    losses = sorted((cause for cause in why.causes if cause.share < -5e-5), key=lambda cause: cause.share)
+    causes = [cause for cause in why.causes if not why.share_misleads(cause)]
+    gains = [cause for cause in causes if cause.share > 5e-5]
+    losses = sorted((cause for cause in causes if cause.share < -5e-5), key=lambda cause: cause.share)
     sides = ("In points of edge, the dealer gains", gains), ("The player gets back", losses)
     return " ".join(f"{side} {listed(map(_in_points, causes))}." for side, causes in sides if causes)
 
 
+def misleading_shares(why: "Bias") -> str:
+    """A sentence for each cause whose share points away from what it does in this game."""
+    return " ".join(
+        f"The share of {_topic(cause)} is {points(cause.share)}, but in this game it helps the "
+        f"{'player' if cause.share > 0 else 'dealer'}: without it the edge would be "
+        f"{rate_or_blank(cause.edge_without)}."
+        for cause in why.causes
+        if why.share_misleads(cause)
+    )
+
+
 def _in_points(cause: "Cause") -> str:
-    return f"{100 * abs(cause.share):.2f} from {_TOPICS.get(cause.key) or KEYS[cause.key].topic}"
+    return f"{100 * abs(cause.share):.2f} from {_topic(cause)}"
+
+
+def _topic(cause: "Cause") -> str:
+    return _TOPICS.get(cause.key) or KEYS[cause.key].topic
 
 
 def toughest_dealer(field: Sequence["Standing"]) -> str:

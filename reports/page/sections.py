@@ -126,7 +126,7 @@ def _about_bias(why: Bias) -> Section:
         "If both seats played alike under the same rules, the game would be exactly fair. "
         "Each way in which it differs from that is a cause, with a share of the dealer's edge. "
     )
-    lead += sentences.give_and_take(why) if why.matchup.rules.options else ""
+    lead += bias.details(why)
     blocks: list[Block] = [bias.causes_sheet(why), bias.SHARES, bias.edges_sheet(why)]
     heading = f"Where the bias of {_game(why)} comes from"
     return Section("bias", heading, lead.strip(), plots.waterfall(why), blocks, rows, {"edges": edges})

@@ -8,12 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from sim.analyses.bias import Bias
+from sim.analyses.bias import Bias, Cause
 from sim.analyses.compare import Standing, by_player
 from sim.prose import set_off
 from sim.reports.plots.canvas import (
     DEALER,
     INK,
+    NEUTRAL,
     PLAYER,
     Plot,
     label_below,
@@ -39,7 +40,7 @@ def waterfall(why: Bias) -> Plot:
     labels = [f"a fair game: both\nstand at {why.threshold}", *causes, "the real game"]
 
     def draw(axes: Axes) -> None:
-        colours = [INK, *(DEALER if share > 0 else PLAYER for share in shares), INK]
+        colours = [INK, *(_colour(why, cause) for cause in why.causes), INK]
         texts = ["0%", *map(points, shares), percent(edge)]
         bars = zip([0, *starts[:-1], 0], [0, *shares, edge], colours, texts, strict=True)
         for row, (start, length, colour, text) in enumerate(bars):
@@ -50,9 +51,15 @@ def waterfall(why: Bias) -> Plot:
         leave_room(axes, starts)
         rows_named(axes, labels)
         label_below(axes, "the dealer's edge, exactly")
-        legend_below(axes, {"helps the dealer": Patch(color=DEALER), "helps the player": Patch(color=PLAYER)})
+        key = {"helps the dealer": DEALER, "helps the player": PLAYER}
+        key |= {"works the other way in this game": NEUTRAL} if NEUTRAL in colours else {}
+        legend_below(axes, {name: Patch(color=colour) for name, colour in key.items()})
 
     return Plot(main_cause(why), draw, height=1.0 + (0.08 + 0.18 * lines_in(labels)) * len(labels))
+
+
+def _colour(why: Bias, cause: Cause) -> str:
+    return NEUTRAL if why.share_misleads(cause) else DEALER if cause.share > 0 else PLAYER
 
 
 def heat_map(standings: Sequence[Standing]) -> Plot:

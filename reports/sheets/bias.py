@@ -4,7 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from sim.analyses.bias import Bias
 from sim.prose import counted, set_off
-from sim.reports.sentences import cause_in_words, give_and_take, main_cause, percent, points, rate_or_blank
+from sim.reports.sentences import (
+    cause_in_words,
+    give_and_take,
+    main_cause,
+    misleading_shares,
+    percent,
+    points,
+    rate_or_blank,
+)
 from sim.reports.sheet import Block, Sheet
 
 SHARES = (
@@ -23,7 +31,11 @@ def blocks(biases: Sequence[Bias]) -> Iterator[Block]:
 
 
 def summary(why: Bias) -> str:
-    return f"{main_cause(why)} {give_and_take(why)}" if why.matchup.rules.options else main_cause(why)
+    return f"{main_cause(why)} {details(why)}".strip()
+
+
+def details(why: Bias) -> str:
+    return f"{give_and_take(why) if why.matchup.rules.options else ''} {misleading_shares(why)}".strip()
 
 
 def noticing(why: Bias) -> str:

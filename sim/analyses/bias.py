@@ -64,6 +64,11 @@ class Bias:
         errors = Z95 + NormalDist().inv_cdf(0.8)
         return max(1, math.ceil(errors**2 * payoff_variance(self.results) / self.exact.dealer_edge**2))
 
+    def share_misleads(self, cause: Cause) -> bool:
+        """Whether the cause helps one side on average, but the other side in this very game."""
+        effect = 0 if cause.edge_without is None else self.exact.dealer_edge - cause.edge_without
+        return min(abs(effect), abs(cause.share)) > ROUNDING and (effect > 0) != (cause.share > 0)
+
     def row(self) -> Row:
         return base_row(self.matchup, self.exact) | {
             **(self.ceiling._asdict() if self.ceiling else dict.fromkeys(Ceiling._fields)),

@@ -12,6 +12,14 @@ from sim.game.values import nearby_cards, read_share, read_totals
 
 ACE = 1
 
+
+class Unstated(float):
+    """A default, told apart from the same number when someone has asked for it."""
+
+
+# A count brings its own penetration to rules that state none. A stated 0 is a continuous shuffler.
+UNSTATED_PENETRATION = Unstated(0)
+
 _UP_TO_TARGET = f"to the limit of {limits.TARGET:,}"
 _Payout = Annotated[float, Meta(gt=0, le=1000)]
 _ACES = {"ace_bonus": lambda rules: rules.ace_bonus > 0, "cards": lambda rules: ACE in rules.cards}
@@ -334,4 +342,4 @@ class RuleKeys:
             also_called=("pen", "cut_card"),
             read=read_share,
         ),
-    ] = 0.0
+    ] = UNSTATED_PENETRATION

@@ -14,7 +14,7 @@ from sim.game.deck import Deck, deck_of
 from sim.game.keys import Key, spelled
 from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Moves
 from sim.game.rule_keys import ACE as ACE
-from sim.game.rule_keys import RuleKeys
+from sim.game.rule_keys import RuleKeys, Unstated
 from sim.game.values import hyphenated, refuse_fractions
 
 
@@ -51,6 +51,10 @@ class Rules(RuleKeys):
     @cached_property
     def deck(self) -> Deck:
         return deck_of(self.cards, self.copies, self.replace)
+
+    @property
+    def states_penetration(self) -> bool:
+        return not isinstance(self.penetration, Unstated)
 
     @property
     def cut_card(self) -> int:
@@ -132,6 +136,8 @@ KEYS: dict[str, Key] = {key: hint.__metadata__[-1] for key, hint in TYPES.items(
 
 def checked(key: str, value: Any) -> Any:
     """The value as the key's own type; text such as `17`, `true` or `3:2` is read."""
+    if isinstance(value, Unstated):
+        return value
     about = key_named(key)
     plain = list(value[: limits.DECK + 1]) if isinstance(value, range) else value
     plain = plain.tolist() if hasattr(plain, "tolist") else plain  # NumPy's numbers and arrays

@@ -29,7 +29,8 @@ def with_counts(matchups: Sequence[Matchup], sources: Sequence[str]) -> list[Mat
         )
     if not any(matchup.rules.penetration for matchup in matchups):
         raise InputError(
-            "With penetration=0 every game has a fresh shoe; to count, give a share such as 75%."
+            f"{matchups[0].rules.name} has penetration=0, so every game has a fresh shoe; "
+            "to count, give a share such as 75%."
         )
     loaded, best = cache(load_count), cache(_best_count)
 
@@ -46,7 +47,8 @@ def with_counts(matchups: Sequence[Matchup], sources: Sequence[str]) -> list[Mat
 
 
 def with_a_shoe(rules: Rules) -> Rules:
-    return rules if rules.penetration or rules.replace else changed(rules, penetration=USUAL_PENETRATION)
+    keeps_its_own = rules.states_penetration or rules.replace
+    return rules if keeps_its_own else changed(rules, penetration=USUAL_PENETRATION)
 
 
 def _usual_count(rules: Rules) -> str:

@@ -99,3 +99,14 @@ def test_a_player_with_no_fallback_has_no_edge_without_doubling():
     why = sim.bias(lambda hits: "double", "exercise", set="double=any").iloc[0]
     assert "double" not in why.causes
     assert sum(why.causes.values()) == pytest.approx(why.dealer_edge)
+
+
+def test_no_sentence_or_colour_gives_the_peek_to_the_dealer(cli):
+    why = sim.bias(rules="casino", set="replace=true")
+    assert why.causes[0]["dealer_peeks"] > 0 < why.edge_without[0]["dealer_peeks"] - why.dealer_edge[0]
+    said = " ".join(cli("bias --rules casino --set replace=true").out.split())
+    assert "from the peek" not in said
+    assert "in this game it helps the player" in said
+    axes = sim.plot(why).axes[0]
+    colours = dict(zip(why.causes[0], (bar.get_facecolor() for bar in axes.patches[1:]), strict=False))
+    assert colours["dealer_peeks"] not in (colours["double_bust"], colours["natural_pays"])

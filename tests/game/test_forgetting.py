@@ -7,7 +7,7 @@ from small_games import BLIND_DEALERS, CASINO_KEYS, CASINO_PLAYERS, DEALERS, KEY
 
 import sim
 from sim.analyses.odds import solve_one
-from sim.model import dealers_turn, tabulate, transitions, walk
+from sim.model import dealers_turn, transitions, walk
 from sim.planning.request import Request
 
 HIT_AND_STAND = st.tuples(KEYS, st.sampled_from(PLAYERS), st.sampled_from(DEALERS))
@@ -32,10 +32,9 @@ def test_forgetting_never_changes_the_odds(game):
         mock.patch.object(walk, "forget", lambda rules, recall, state: state),
         mock.patch.object(transitions, "forget", lambda rules, recall, state: state),
         mock.patch.object(transitions, "forget_hand", lambda rules, recall, hand, seat, context: hand),
-        mock.patch.object(dealers_turn, "but_for_its_total", lambda rules, hand: hand),
+        mock.patch.object(dealers_turn, "settlement_class", lambda rules, hand: hand),
         mock.patch.object(dealers_turn, "after_players_turn", lambda rules, recall, state: state),
-        mock.patch.object(transitions, "_recent", {}),
-        mock.patch.object(tabulate, "_recent", {}),
+        mock.patch.object(sim.cache, "_entries", {}),
     ):
         mindful = solve_one(matchup).exact
     assert forgetful.dealer_edge == pytest.approx(mindful.dealer_edge, abs=1e-11)

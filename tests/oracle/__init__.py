@@ -11,10 +11,10 @@ from fractions import Fraction
 from functools import cache
 
 from .deck import Deck, RanOutError, Shoe
-from .play import Game, chances
-from .rules import DEFAULTS, Rules
+from .play import Game, chances, mean
+from .rules import DEFAULTS, Hand, Rules
 
-__all__ = ["DEFAULTS", "RanOutError", "endings", "shoe", "value"]
+__all__ = ["DEFAULTS", "RanOutError", "endings", "move_values", "shoe", "value"]
 
 
 def endings(keys, player_policy, dealer_policy):
@@ -26,6 +26,25 @@ def endings(keys, player_policy, dealer_policy):
         dealer_total = None if dealer is None else min(dealer.total, rules.bust)
         odds[player_total, dealer_total, net / rules.bet] += chance
     return odds
+
+
+def move_values(keys, dealer_policy):
+    """A function for what each move is worth, given that a peek finds no natural. None if it must."""
+    rules = Rules(keys)
+    game = Game(rules, Deck(rules), "optimal", dealer_policy)
+
+    def values(cards, shown, split_from):
+        hand, hands = Hand(tuple(sorted(cards)), split_from), 2 if split_from else 1
+        deals = game.possible_deals(hand, tuple(sorted(shown)), hands)
+        deals = [(p, table, left) for p, table, left in deals if not game.peek_finds_natural(table)]
+        whole = sum(p for p, *_ in deals) * rules.bet
+        moves = rules.moves(hand, hands) if deals else ()
+        worths = {
+            move: sum(p * mean(game.carry_out(move, hand, *rest)) for p, *rest in deals) for move in moves
+        }
+        return {move: float(worth / whole) for move, worth in worths.items()} or None
+
+    return values
 
 
 def shoe(keys, penetration, player_policy, dealer_policy, tags=None, insure_from=None):

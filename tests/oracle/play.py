@@ -19,10 +19,14 @@ class Table(NamedTuple):
     """All but the hand in play and the shoe."""
 
     dealer: tuple  # the hole card too
-    upcard: int | None
+    shown: tuple  # those of them that lie face up
     hands: int = 1
     unplayed: int = 0  # split hands that still have one card
     dealer_needed: bool = False  # by a hand that is already finished
+
+    @property
+    def upcard(self):
+        return self.shown[0] if len(self.shown) == 1 else None
 
 
 class Game:
@@ -40,19 +44,21 @@ class Game:
 
     def openings(self, shoe, seats):
         """The chance of each (hand, table, shoe) once a card has gone to each of `seats` in turn."""
-        deals = {((), (), None, shoe): Fraction(1)}
+        deals = {((), (), (), shoe): Fraction(1)}
         for seat in seats:
             earlier, deals = deals, Counter()
-            for (player, dealer, upcard, before), p in earlier.items():
+            for (player, dealer, face_up, before), p in earlier.items():
                 shown = seat == "player" or (self.rules.dealer_shows_card and not dealer)
                 for q, card, after in self.deck.draws(before, face_down=not shown):
                     if seat == "player":
-                        deals[added(player, card), dealer, upcard, after] += p * q
+                        deals[added(player, card), dealer, face_up, after] += p * q
                     else:
-                        deals[player, added(dealer, card), card if shown else upcard, after] += p * q
+                        deals[
+                            player, added(dealer, card), added(face_up, card) if shown else face_up, after
+                        ] += p * q
         return {
-            (Hand(player), Table(dealer, upcard), after): p
-            for (player, dealer, upcard, after), p in deals.items()
+            (Hand(player), Table(dealer, face_up), after): p
+            for (player, dealer, face_up, after), p in deals.items()
         }
 
     def offer_insurance(self, hand, table, shoe):
@@ -78,7 +84,7 @@ class Game:
         if len(moves) == 1:
             return self.carry_out(moves[0], hand, table, shoe)
         if self.player_policy == "optimal":
-            return self.carry_out(self.best_move(hand, table.upcard, table.hands), hand, table, shoe)
+            return self.carry_out(self.best_move(hand, table.shown, table.hands), hand, table, shoe)
         seen = self.sees(hand.cards) | {
             "upcard": table.upcard,
             "moves": set(moves),
@@ -124,7 +130,7 @@ class Game:
     def after_player(self, hand, table, shoe):
         return self.dealer_turn(hand, table.dealer, shoe.turned()) if table.dealer_needed else self.end(shoe)
 
-    def best_move(self, hand, upcard, hands):
+    def best_move(self, hand, shown, hands):
         """The best move over every hand that the dealer may hold, as far as the player can tell.
 
         A split hand is weighed alone, with the other pair card gone: unseen draws change none of its odds.
@@ -132,17 +138,25 @@ class Game:
         moves = self.rules.moves(hand, hands)
         if "split" in moves and self.rules.split_hands > 2:
             raise NotImplementedError("The optimal player splits into two hands at most.")
-        shoe = Shoe()
-        for card in (*hand.cards, *[hand.split_from] * (hands - 1)):
-            shoe = self.deck.without(shoe, card)
         possible = [
-            (p, table._replace(hands=hands), after)
-            for (_, table, after), p in self.openings(shoe, ["dealer"] * self.rules.opening_cards).items()
-            if table.upcard == upcard and (self.asked_before_peek(hand) or not self.peek_finds_natural(table))
+            (p, table, after)
+            for p, table, after in self.possible_deals(hand, shown, hands)
+            if self.asked_before_peek(hand) or not self.peek_finds_natural(table)
         ]
         return max(
             moves, key=lambda move: sum(p * mean(self.carry_out(move, hand, *rest)) for p, *rest in possible)
         )
+
+    def possible_deals(self, hand, shown, hands):
+        """Each (chance, table, shoe) that shows these cards to a player with this hand."""
+        shoe = Shoe()
+        for card in (*hand.cards, *[hand.split_from] * (hands - 1)):
+            shoe = self.deck.without(shoe, card)
+        return [
+            (p, table._replace(hands=hands), after)
+            for (_, table, after), p in self.openings(shoe, ["dealer"] * self.rules.opening_cards).items()
+            if table.shown == shown
+        ]
 
     def dealer_turn(self, hand, cards, shoe):
         """`hand` is the player's, or None after a split."""

@@ -3,9 +3,11 @@
 import random
 from collections import deque
 
+import oracle
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from small_games import DEALERS as BOTH_WAYS
 from small_games import WITH_OPTIONS, games_over
 
 import sim
@@ -42,6 +44,7 @@ PLAYERS = [
 ]
 DEALERS = ["stand-at-3", "stand-at-5", "never-bust", lambda cards, soft: soft or cards[-1:] < (3,)]
 WATCHING_DEALERS = ["optimal", "chase"]
+ORACLES_DEALERS = {name: policy for name, policy in BOTH_WAYS if isinstance(name, str)}
 
 
 @st.composite
@@ -153,13 +156,24 @@ def test_games_played_step_by_step_end_as_the_table_says(matchup, seed):
             assert scene.face_down == matchup.rules.opening_cards - scene.dealer.size
 
 
-@settings(max_examples=400)
+@settings(max_examples=120)
 @given(matchups(["optimal"]), st.integers(0, 1000))
-def test_the_coach_can_value_just_the_allowed_moves(matchup, seed):
-    generator = random.Random(seed)
-    for _ in range(4):
+def test_the_coach_values_each_allowed_move_as_the_oracle_does(matchup, seed):
+    rules, generator = matchup.rules, random.Random(seed)
+    assume(rules.split_hands <= 2 and rules.deck.size > 15 and matchup.dealer.known_as in ORACLES_DEALERS)
+    keys = {key: getattr(rules, key) for key in [*oracle.DEFAULTS, "cards"]}
+    move_values = oracle.move_values(keys, ORACLES_DEALERS[matchup.dealer.known_as])
+    for _ in range(6):
         for scene, allowed in Game(matchup, generator).asked:
-            try:
-                assert set(worth_of(matchup, scene.state, scene.seen).values) == set(allowed)
-            except sim.InputError as error:
-                assert "sure to have a natural" in str(error)
+            if len(scene.hands) > 1 and not rules.replace:  # the oracle doesn't see the other hand's cards
+                continue
+            truth = move_values(scene.player.cards, scene.dealer.cards, scene.state.context.split_card)
+            if truth is None:
+                with pytest.raises(sim.InputError, match="sure to have a natural"):
+                    worth_of(matchup, scene.state, scene.seen)
+                continue
+            worth = worth_of(matchup, scene.state, scene.seen)
+            assert {str(move): value for move, value in worth.values.items()} == pytest.approx(
+                truth, abs=1e-10
+            )
+            assert set(worth.values) == set(allowed)

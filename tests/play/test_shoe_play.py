@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 SMALL = "play --rules lab --set penetration=0.25 --seed 1"
 
 
@@ -34,3 +36,22 @@ def test_a_shoe_that_runs_dry_is_finished_from_a_fresh_one(cli):
     )
     assert (played.status, played.out.count("Score:")) == (0, 25)
     assert "shuffles" in played.out
+
+
+@pytest.mark.parametrize(
+    ("settings", "cards", "call"),
+    [
+        ("--set surrender=late", "10,6,10,7", "stand from 0, so surrender."),
+        (
+            "--set surrender=late --hands 2",
+            "2,3,4,5,6,10,10,10,6,10,7",
+            "but basic strategy's surrender comes first, so surrender.",
+        ),
+        ("", "10,6,10,7", "stand from 0, so hit."),
+        ("--hands 2", "2,3,4,5,6,10,10,8,8,10,7", "but basic strategy's split comes first, so split."),
+        ("", "6,5,A,7", "double from +1, so hit."),
+    ],
+)
+def test_the_move_that_is_called_is_the_one_that_run_makes(settings, cards, call, cli):
+    typed = "h\nh\nh\n" if "--hands" in settings else "no\n"
+    assert call in cli(f"play --count hi-lo-18 {settings} --cards {cards}", typed=typed).out
