@@ -13,10 +13,10 @@ from sim.errors import InputError, unknown
 from sim.game.machine import Seat
 from sim.game.values import hyphenated
 from sim.policy.agents import from_agent
-from sim.policy.blame import blame
 from sim.policy.descriptions import described
 from sim.policy.functions import from_function
 from sim.policy.strategy import Decide, Strategy, stand_at
+from sim.policy.tracebacks import error_and_line
 from sim.strategies.built_in import BUILT_IN
 from sim.strategies.python_files import file_and_function, function_in
 
@@ -137,7 +137,7 @@ def _from_entry_point(entry: "EntryPoint", seat: Seat) -> Strategy:
         function = entry.load()
     except Exception as error:
         raise InputError(
-            f"The installed strategy {entry.name} raised {blame(error)}; reinstall its package."
+            f"The installed strategy {entry.name} raised {error_and_line(error)}; reinstall its package."
         ) from None
     name = hyphenated(entry.name)
     return replace(from_function(function, seat, name), known_as=name)

@@ -12,9 +12,9 @@ from types import ModuleType
 from sim import limits
 from sim.errors import InputError, unknown
 from sim.inputs.files import read_bytes
-from sim.policy.blame import blame
-from sim.policy.patience import OverrunError, time_limit
 from sim.policy.strategy import Decide
+from sim.policy.timeouts import TimeLimitError, time_limit
+from sim.policy.tracebacks import error_and_line
 from sim.prose import listed
 
 
@@ -57,13 +57,13 @@ def _run(path: Path) -> ModuleType:
         try:
             with time_limit(limits.FILE_SECONDS):
                 exec(compile(source, str(path), "exec"), vars(module))
-        except OverrunError:
+        except TimeLimitError:
             raise InputError(
                 f"{path} was still loading after {limits.FILE_SECONDS} seconds; look for an endless loop, "
                 'or put slow work under if __name__ == "__main__".'
             ) from None
         except (Exception, SystemExit) as error:
-            raise InputError(f"Loading {path} raised {blame(error)}; fix that line.") from None
+            raise InputError(f"Loading {path} raised {error_and_line(error)}; fix that line.") from None
     return module
 
 

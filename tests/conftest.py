@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from sim.analyses import sharing
+from sim import parallel
 from sim.cli.app import run_command
 
 settings.register_profile(
@@ -29,7 +29,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts would parse all of sim
 # Other tests keep the cores busy. A process that a test starts still shares its work.
-sharing.usable_cores = lambda: 1
+parallel.usable_cores = lambda: 1
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"

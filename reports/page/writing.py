@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from sim.analyses.sharing import side_by_side
 from sim.analyses.study import Study, study
 from sim.feedback import tracked
 from sim.inputs.sampling import Sampling
+from sim.parallel import map_in_parallel
 from sim.policy.strategy import Matchup
 from sim.prose import printable, set_off
 from sim.reports.export import as_csv
@@ -55,7 +55,7 @@ def write_report(
 def _chapter(game: Study, slug: str, files: dict[str, bytes]) -> dict[str, Any]:
     """What the templates need of one game. Its plots and tables are added to `files`."""
     name, parts, each_section = set_off(game.matchup.game), [], list(sections(game))
-    pictures = side_by_side(f"Drawing {slug}", _picture, each_section, shares=True)
+    pictures = map_in_parallel(f"Drawing {slug}", _picture, each_section)
     for section, picture in zip(each_section, pictures, strict=True):
         tables = {section.name: section.rows, **section.more_rows}
         own = {f"charts/{slug}-{section.name}.png": picture} if picture else {}

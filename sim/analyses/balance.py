@@ -6,11 +6,11 @@ from itertools import combinations
 from typing import Any
 
 from sim.analyses.odds import exact_or_why_not, solve_one
-from sim.analyses.sharing import for_each_matchup
 from sim.errors import InputError
 from sim.game.keys import spelled
 from sim.game.rules import KEYS
 from sim.game.variants import changed, nearby_values
+from sim.parallel import for_each_matchup
 from sim.policy.strategy import Matchup, Strategy
 from sim.stats.results import ROUNDING, Exact, Row, base_row
 

@@ -9,13 +9,13 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from sim.analyses.odds import exact_or_why_not, simulate, solved_once
-from sim.analyses.sharing import for_each_matchup
 from sim.errors import InputError
 from sim.exact.basic import worked_out
 from sim.exact.solving import solve_matchup
 from sim.game.rules import KEYS, Rules
 from sim.game.variants import nearby_values
 from sim.inputs.sampling import read_sampling
+from sim.parallel import for_each_matchup
 from sim.policy.strategy import Kind, Matchup, Strategy
 from sim.stats.fit import SIGNIFICANCE, Outcomes, p_value
 from sim.stats.results import Exact, Rates

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from sim import limits
 from sim.analyses.runs import Ready, growing_run, made_ready, payoff_range
-from sim.analyses.sharing import for_each_matchup
 from sim.dealing.shoes.prepare import PreparedShoe
 from sim.errors import InputError, Interrupted, UnplayableError
 from sim.exact.basic import exact_of
 from sim.feedback import log, progress
 from sim.inputs.sampling import Sampling
+from sim.parallel import for_each_matchup
 from sim.policy.strategy import Matchup
 from sim.stats.results import Z95, Exact, Run, Solved, payoff_variance
 

@@ -6,11 +6,11 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from sim.analyses.sharing import is_ours, side_by_side
 from sim.errors import InputError
 from sim.exact.solving import solve_matchup
 from sim.game.rules import Rules
 from sim.model.tabulate import tabulate
+from sim.parallel import map_in_parallel
 from sim.policy.counting import from_fresh_shoe
 from sim.policy.counts import CardCount
 from sim.policy.strategy import OPTIMAL, Matchup
@@ -23,8 +23,11 @@ def effects_of_removal(matchup: Matchup) -> dict[int, float]:
     deck = fresh.rules.deck
     decks = [deck, *(deck.without([card]) for card in deck.values)]
     tabulate(fresh)  # once, for all the threads
-    solved = side_by_side(
-        "Removing cards", lambda each: solve_matchup(fresh, deck=each).exact(), decks, is_ours(fresh)
+    solved = map_in_parallel(
+        "Removing cards",
+        lambda each: solve_matchup(fresh, deck=each).exact(),
+        decks,
+        only_here=fresh.dealer.runs_users_code,
     )
     edges = [each.dealer_edge for each in solved]
     return {card: edges[0] - edge for card, edge in zip(deck.values, edges[1:], strict=True)}

@@ -1,37 +1,41 @@
 """Keeping a command from overwriting a file that it read.
 
 Python reports every file that it opens to audit hooks. So readers need no code for this, and the guard also
-covers the modules that a user's strategy imports and the data that it opens, whenever it does.
+covers the modules that a user's strategy imports and the data that it opens, whenever it does. Other
+processes pass on the names of the files that they read.
 """
 
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import source_from_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sim.errors import InputError
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 Identity = tuple[int, int]  # device and inode, which all names and links of one file share
 
 
 @dataclass
 class _Files:
-    """Those of one command."""
+    """Those that one command reads and writes."""
 
     inputs: set[str] = field(default_factory=set)
     outputs: set[Path] = field(default_factory=set)
     to_replace: dict[Identity, Path] = field(default_factory=dict)
+    on_read: Callable[[str], None] | None = None
 
 
 class _Overwrite(BaseException):
-    """No `Exception`, so that a strategy that is opening the file doesn't catch it, or get the blame."""
+    """No `Exception`, so that a strategy that is opening the file neither catches it nor seems the cause."""
 
 
 _command: ContextVar[_Files | None] = ContextVar("command", default=None)
@@ -39,13 +43,15 @@ _whole_process: list[_Files] = []  # the command, if it has the process to itsel
 
 
 @contextmanager
-def guarding_inputs(*, all_threads: bool = False) -> Iterator[None]:
+def guarding_inputs(
+    *, all_threads: bool = False, on_read: Callable[[str], None] | None = None
+) -> Iterator[None]:
     """The span of one command or library call. What it reads, a later one may write.
 
     A library call leaves `all_threads` off, since the program's other threads do work of their own.
     """
     _install_hook()
-    token = _command.set(files := _Files())
+    token = _command.set(files := _Files(on_read=on_read))
     if all_threads:
         _whole_process.append(files)
     try:
@@ -64,6 +70,33 @@ def declare_outputs(paths: Iterable[Path]) -> None:
     assert files, "Files are saved only under guarding_inputs."
     files.outputs.update(paths)
     _refuse_overwriting(files)
+
+
+def files_read_by(work: Callable[[Item], Result], item: Item) -> tuple[Result, list[str]]:
+    """The result, and the names for `note_inputs`."""
+    names: list[str] = []
+    with guarding_inputs(on_read=names.append):
+        return work(item), names
+
+
+def note_inputs(names: Iterable[str]) -> None:
+    """Count these among the files that the command has read."""
+    if files := _command.get() or next(reversed(_whole_process), None):
+        for name in names:
+            _note_input(files, name)
+
+
+def _note_input(files: _Files, name: str) -> None:
+    if name.endswith(".pyc"):  # an import that finds bytecode never opens the source
+        with suppress(ValueError):
+            name = source_from_cache(name)
+    if same := _identity(name):
+        name = name if os.path.isabs(name) else str(Path(name).absolute())  # noqa: PTH117
+        if files.on_read and name not in files.inputs:
+            files.on_read(name)
+        files.inputs.add(name)
+        if same in files.to_replace and _command.get():  # another thread's reading is refused on saving
+            _refuse_overwriting(files)
 
 
 def _refuse_overwriting(files: _Files) -> None:
@@ -91,19 +124,6 @@ def _install_hook() -> None:
 
 
 def _on_audit_event(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in ("open", "sqlite3.connect"):
-        return
-    files = _command.get() or next(iter(_whole_process), None)
-    only_writes = event == "open" and arguments[2] & os.O_WRONLY
-    if files and not only_writes and isinstance(arguments[0], str | bytes | os.PathLike):
-        _note_input(files, os.fsdecode(arguments[0]))
-
-
-def _note_input(files: _Files, name: str) -> None:
-    if name.endswith(".pyc"):  # an import that finds bytecode never opens the source
-        with suppress(ValueError):
-            name = source_from_cache(name)
-    if same := _identity(name):
-        files.inputs.add(name if os.path.isabs(name) else str(Path(name).absolute()))  # noqa: PTH117
-        if same in files.to_replace and _command.get():  # another thread's reading is refused on saving
-            _refuse_overwriting(files)
+    is_reading = event == "sqlite3.connect" or (event == "open" and not arguments[2] & os.O_WRONLY)
+    if is_reading and isinstance(arguments[0], str | bytes | os.PathLike):
+        note_inputs([os.fsdecode(arguments[0])])

@@ -14,11 +14,11 @@ from sim.game.rules import Rules
 from sim.game.sights import COUNT_SIGHTS, OF_PLAYERS_HAND, OWN_SIGHTS, SIGHTS, is_offered
 from sim.game.view import PlayerView, View, dealer_view, player_view, usual_fallback, view_of
 from sim.policy.answers import AnswerError, read_decision
-from sim.policy.blame import blame
 from sim.policy.counts import Reading
-from sim.policy.patience import OverrunError, time_limit
 from sim.policy.purity import draws_random_numbers
 from sim.policy.strategy import Strategy, why_unplayable
+from sim.policy.timeouts import TimeLimitError, time_limit
+from sim.policy.tracebacks import error_and_line
 
 if TYPE_CHECKING:
     import numpy as np
@@ -158,7 +158,7 @@ class Asker:
             try:
                 with time_limit(self.strategy.seconds):
                     move = self.strategy.decide(**seen)
-            except (Exception, SystemExit, OverrunError):
+            except (Exception, SystemExit, TimeLimitError):
                 move = object()  # it is asked again below, and blamed
             if answer is None or move is not last:
                 last, answer = move, self.answer_to((allowed, tuple(seen.values())))
@@ -188,7 +188,7 @@ class Asker:
         try:
             with time_limit(self.strategy.seconds):
                 move = self.strategy.decide(**dict(zip(self.names, seen, strict=True)))
-        except OverrunError:
+        except TimeLimitError:
             raise InputError(
                 f"The strategy {self.strategy.name} gave no answer in {self.strategy.seconds} seconds"
                 f"{self._on(situation)}; look for an endless loop."
@@ -197,7 +197,7 @@ class Asker:
             return error
         except (Exception, SystemExit) as error:
             return InputError(
-                f"The strategy {self.strategy.name} raised {blame(error)}{self._on(situation)}; fix it."
+                f"The strategy {self.strategy.name} raised {error_and_line(error)}{self._on(situation)}; fix it."
             )
         try:
             return read_decision(move, allowed)

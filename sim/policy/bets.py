@@ -10,10 +10,10 @@ from typing import Any
 
 from sim import limits
 from sim.errors import InputError, TooLargeError, nearest
-from sim.policy.blame import blame
 from sim.policy.parameters import is_placeholder, is_required
 from sim.policy.purity import draws_random_numbers
 from sim.policy.signatures import VARIADIC, open_parameters
+from sim.policy.tracebacks import error_and_line
 from sim.prose import listed
 
 BET_SIGHTS = "bankroll", "last_bet", "last_result", "streak", "true_count", "running_count"
@@ -115,7 +115,7 @@ class Bettor:
                 bet = self.system.bet(**seen | {"last_bet": 1})
         except (Exception, SystemExit) as error:
             raise InputError(
-                f"The bet {self.system.name} raised {blame(error)}{self._at(situation)}; fix it."
+                f"The bet {self.system.name} raised {error_and_line(error)}{self._at(situation)}; fix it."
             ) from None
         if isinstance(bet, bool) or not isinstance(bet, Real) or bet < 0 or bet != bet:
             raise InputError(

@@ -45,6 +45,11 @@ class Strategy:
     misfit: Callable[[Rules], str | None] | None = None
 
     @property
+    def runs_users_code(self) -> bool:
+        """Whether asking it may run a user's code in this process."""
+        return not (self.built_in or self.is_vetted)
+
+    @property
     def sees_player(self) -> bool:
         """Whether, as a dealer, it looks at the player's cards."""
         return self.kind is Kind.OPTIMAL or not set(OF_PLAYERS_HAND).isdisjoint(self.looks_at)

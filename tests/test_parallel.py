@@ -7,14 +7,14 @@ import time
 import pytest
 from conftest import process
 
-from sim.analyses import sharing
+from sim import parallel
 
 # In a process of its own, since one with other threads never forks.
 FORKING = """
 import json, os, sys, time
-from sim.analyses import sharing
+from sim import parallel
 
-sharing.usable_cores, parent = lambda: 3, os.getpid()
+parallel.usable_cores, parent = lambda: 3, os.getpid()
 
 def solve(number):
     time.sleep(0.02)
@@ -26,7 +26,7 @@ def solve(number):
 
 results = []
 try:
-    results.extend(sharing.side_by_side("", solve, range(40), shares=True))
+    results.extend(parallel.map_in_parallel("", solve, range(40)))
 except ValueError as error:
     print(json.dumps([results, str(error)]))
 try:
@@ -47,9 +47,9 @@ def test_processes_give_every_result_in_order_even_if_one_dies():
 
 ORPHANING = """
 import os, time
-from sim.analyses import sharing
+from sim import parallel
 
-sharing.usable_cores, parent = lambda: 2, os.getpid()
+parallel.usable_cores, parent = lambda: 2, os.getpid()
 
 def solve(number):
     if os.getpid() != parent:
@@ -58,7 +58,7 @@ def solve(number):
         time.sleep(600)
     time.sleep(0.3)
 
-list(sharing.side_by_side("", solve, range(3), shares=True))
+list(parallel.map_in_parallel("", solve, range(3)))
 """
 
 
@@ -68,20 +68,29 @@ def test_children_end_with_a_parent_that_is_killed():
     assert subprocess.run([sys.executable, "-c", ORPHANING], capture_output=True, timeout=60).returncode == -9
 
 
-def test_beside_another_thread_the_work_is_shared_by_threads(monkeypatch):
-    monkeypatch.setattr(sharing, "usable_cores", lambda: 2)
-    monkeypatch.setattr(threading, "active_count", lambda: 2)
+def test_where_forking_is_unsafe_the_work_is_shared_by_threads(monkeypatch):
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
+    monkeypatch.setattr(parallel, "can_fork", lambda: False)
 
     def solve(number):
         time.sleep(0.03)
         return number, threading.get_ident()
 
-    numbers, threads = zip(*sharing.side_by_side("", solve, range(12), shares=True), strict=True)
+    numbers, threads = zip(*parallel.map_in_parallel("", solve, range(12)), strict=True)
     assert numbers == tuple(range(12))
     assert len(set(threads)) == 3
-    assert {thread for _, thread in sharing.side_by_side("", solve, range(12), shares=False)} == {threads[0]}
+    assert {thread for _, thread in parallel.map_in_parallel("", solve, range(12), only_here=True)} == {
+        threads[0]
+    }
 
 
 def test_shared_work_gives_what_one_core_does(cli):
     line = "check --rules lab --set target=12 --wins 300 --losses 700 --format json"
     assert process(line).rows == cli(line).rows
+
+
+def test_forking_is_unsafe_beside_another_thread():
+    waiting = threading.Timer(60, print)
+    waiting.start()
+    assert not parallel.can_fork()
+    waiting.cancel()

@@ -4,8 +4,8 @@ import sys
 import traceback
 
 
-def blame(error: BaseException) -> str:
-    """The error, with the file and line in the user's code that it came through."""
+def error_and_line(error: BaseException) -> str:
+    """Such as `ZeroDivisionError(division by zero) at mine.py line 2`."""
     what = f"{type(error).__name__}({' '.join(str(error).split()):.200})"
     places = [
         (frame.f_code.co_filename, line)
