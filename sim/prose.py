@@ -30,7 +30,12 @@ def by_names(text: str) -> list[str]:
 
 
 def printable(text: str) -> str:
-    """Without marks, and with control characters spelled out, so that a name can't steer the terminal."""
+    """Without marks, and with control characters spelled out, so that a name can't steer the terminal.
+
+    So are the bytes of a file's name that aren't UTF-8, which nothing can print or draw.
+    """
     return re.sub(
-        r"[\x00-\x1f\x7f-\x9f]", lambda match: ascii(match[0]).strip("'"), text.translate(_NO_MARKS)
+        r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]",
+        lambda match: ascii(match[0]).strip("'"),
+        text.translate(_NO_MARKS),
     )

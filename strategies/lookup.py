@@ -45,8 +45,11 @@ class Listing(NamedTuple):
     description: str
 
 
-def load(source: Source, seat: Seat) -> Strategy:
-    """The strategy for a name, a file, a function, or a chart or Q-table held in memory."""
+def load(source: Source, seat: Seat, is_timed: bool = True) -> Strategy:
+    """The strategy for a name, a file, a function, or a chart or Q-table held in memory.
+
+    A Python file has a time limit, unless the caller times it some other way.
+    """
     if isinstance(source, Strategy):
         return source
     if hasattr(source, "predict"):
@@ -59,8 +62,8 @@ def load(source: Source, seat: Seat) -> Strategy:
         return load_chart(source, seat, type(source).__name__)
     text = os.fspath(source).strip()
     if python := file_and_function(text):
-        function = function_in(*python)
-        return replace(_from_object(function, seat, text), seconds=limits.FILE_SECONDS)
+        seconds = limits.FILE_SECONDS if is_timed else None
+        return replace(_from_object(function_in(*python, is_timed), seat, text), seconds=seconds)
     if strategy := _with_name(text, seat):
         return strategy
     # Options follow the file's suffix, as in book.xlsx:Sheet, so the colon of a drive letter starts none.

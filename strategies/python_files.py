@@ -24,9 +24,9 @@ def file_and_function(source: str) -> tuple[Path, str | None] | None:
     return (Path(match[1]), match[2]) if match else None
 
 
-def function_in(path: Path, name: str | None) -> Decide:
+def function_in(path: Path, name: str | None, is_timed: bool = True) -> Decide:
     """The function of that name, or else the file's only public one."""
-    module = _run(path)
+    module = _run(path, limits.FILE_SECONDS if is_timed else None)
     public: dict[str, Decide] = {
         key: value
         for key, value in vars(module).items()
@@ -48,18 +48,18 @@ def function_in(path: Path, name: str | None) -> Decide:
     return next(iter(public.values()))
 
 
-def _run(path: Path) -> ModuleType:
+def _run(path: Path, seconds: float | None) -> ModuleType:
     source = read_bytes(path)
     # A private name, since the file may well be called strategies.py or random.py.
     module = sys.modules["_sim_user_file"] = ModuleType("_sim_user_file")
     module.__file__ = str(path)
-    with _beside(path.resolve().parent):
+    with _importing_from(path.resolve().parent):
         try:
-            with time_limit(limits.FILE_SECONDS):
+            with time_limit(seconds):
                 exec(compile(source, str(path), "exec"), vars(module))
         except TimeLimitError:
             raise InputError(
-                f"{path} was still loading after {limits.FILE_SECONDS} seconds; look for an endless loop, "
+                f"{path} was still loading after {seconds} seconds; look for an endless loop, "
                 'or put slow work under if __name__ == "__main__".'
             ) from None
         except (Exception, SystemExit) as error:
@@ -68,7 +68,7 @@ def _run(path: Path) -> ModuleType:
 
 
 @contextmanager
-def _beside(folder: Path) -> Iterator[None]:
+def _importing_from(folder: Path) -> Iterator[None]:
     """Let the file import its neighbours as a script would, and then unload them.
 
     Another strategy file may have different neighbours of the same names.

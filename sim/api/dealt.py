@@ -20,6 +20,7 @@ from sim.inputs.sweeps import Settings
 from sim.planning.arguments import check_client, check_out
 from sim.planning.betting import SomeBets, with_bets
 from sim.planning.counting import SomeCounts
+from sim.planning.reporting import left_out, options, studies
 from sim.planning.request import ONE_GAME, Request, SomeRules, SomeStrategies
 
 if TYPE_CHECKING:
@@ -144,4 +145,4 @@ def report(
     check_client(client)
     sampling = read_sampling(games, precision, seed, threads, client)
     request = Request(strategy, rules, dealer, set)
-    return write_report(Path(out), request.studies(), sampling, request.options(), request.left_out())
+    return write_report(Path(out), studies(request), sampling, options(request), left_out(request))

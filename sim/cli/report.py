@@ -9,6 +9,7 @@ from sim.cli import options as opt
 from sim.cli.streams import emit
 from sim.cli.working import working_on
 from sim.inputs.sampling import read_sampling
+from sim.planning.reporting import left_out, options, studies
 from sim.planning.request import Request
 
 
@@ -34,5 +35,5 @@ def report(
 
     request = Request(strategy, rules, dealer, settings)
     with working_on(cluster, read_sampling(games, precision, seed, threads)) as sampling:
-        page = write_report(out, request.studies(), sampling, request.options(), request.left_out())
+        page = write_report(out, studies(request), sampling, options(request), left_out(request))
     emit(f"Wrote {page}, from seed {sampling.seed}.\n")

@@ -1,7 +1,8 @@
 """A table of counts with a row for each program, as a spreadsheet saves it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from sim import limits
@@ -21,9 +22,12 @@ _HEADINGS = {
     "set": r"set|settings?",
     "name": r"(student|program|full|first|last|sur|user)?name|student|program|team|group|who",
 }
+_WHO, _WHEN = r"\b(name|student)", r"\b(timestamp|time|date|submitted)\b"
 _TOO_WIDE = "It has more cells than the header; put quotes around any that holds a comma."
 _UNIT = r"[\W_]*(games?|hands?|rounds?|times|counts?|number|no|n|int(eger)?|text|units?)?[\W_]*"
 _MARKDOWN = r"(```|~~~)[`~\w]*|[-=:+|]{3,}"  # a code fence, or a rule across the table
+
+Lines = Iterable[tuple[str, Iterable[object]]]
 
 
 class Submission(NamedTuple):
@@ -41,27 +45,47 @@ class Submission(NamedTuple):
     fault: str = ""
 
 
-def read_submissions(file: str, lines: Iterable[tuple[str, Iterable[object]]]) -> list[Submission]:
-    """From the place and the cells of each line. Those above the header are titles."""
-    submissions, columns = list[Submission](), list[str | None]()
+def read_submissions(file: str, lines: Lines) -> list[Submission]:
+    """From each line's place, such as `row 2 of sheet Marks`, and its cells. Each sheet needs a header."""
+    submissions, passed_over = list[Submission](), list[str]()
+    for sheet, lines_of_sheet in groupby(lines, lambda line: re.sub(r"^\w+ \d+( of )?", "", line[0])):
+        if (rows := _rows_under_header(file, lines_of_sheet)) is None:
+            passed_over.append(sheet)
+        submissions += rows or []
+        if len(submissions) > limits.ROWS:
+            raise InputError(f"{file} is past the limit of {limits.ROWS:,} rows; check it in parts.")
+    if not submissions:
+        lacks = "has no header that names wins and losses" if passed_over else "has no rows under its header"
+        raise InputError(f"{file} {lacks}; lay it out as name,wins,ties,losses with a row for each program.")
+    if passed_over:
+        log.warning(f"{file}: passed over {listed(passed_over):.200}, where no header names wins and losses.")
+    return submissions
+
+
+def _rows_under_header(file: str, lines: Lines) -> list[Submission] | None:
+    """None if there is no header. The lines above it are titles."""
+    rows, columns = list[Submission](), list[str | None]()
     for place, values in lines:
         cells = [" ".join(str(value).split()) for value in values]
         meanings = list(map(_meaning, cells))
         if {"wins", "losses"} <= set(meanings):
             columns = _columns(file, cells, meanings)
-        elif columns and any(cells) and not _is_layout(cells, is_first=not submissions):
-            submissions += _submission(place, cells, columns)
-            if len(submissions) > limits.ROWS:
-                raise InputError(f"{file} is past the limit of {limits.ROWS:,} rows; check it in parts.")
-    if not submissions:
-        lacks = "has no rows under its header" if columns else "has no header that names wins and losses"
-        raise InputError(f"{file} {lacks}; lay it out as name,wins,ties,losses with a row for each program.")
-    return submissions
+        elif columns and any(cells) and not _is_layout(cells, is_first=not rows):
+            row = _submission(place, cells, columns)
+            rows += [] if _is_a_summary(row, rows) else [row]
+            if len(rows) > limits.ROWS:
+                break
+    return rows if columns else None
 
 
 def _meaning(heading: str) -> str | None:
-    letters = re.sub(r"^(numberof|noof|num)|count$", "", re.sub(r"[^a-z%]", "", heading.lower()))
-    return next((name for name, pattern in _HEADINGS.items() if re.fullmatch(pattern, letters)), None)
+    """A form's question counts too, such as `How many wins?`."""
+    letters = re.sub(r"[^a-z%]", "", heading.lower())
+    letters = re.sub(r"^(whatis|enter|howmany)?(your)?(numberof|noof|num)?|count$", "", letters)
+    for name, pattern in _HEADINGS.items():
+        if re.fullmatch(f"({pattern})(name)?", letters):
+            return name
+    return None
 
 
 def _columns(file: str, cells: list[str], meanings: list[str | None]) -> list[str | None]:
@@ -69,10 +93,12 @@ def _columns(file: str, cells: list[str], meanings: list[str | None]) -> list[st
         if meanings.count(name) > 1:
             twins = listed(repr(cell) for cell, each in zip(cells, meanings, strict=True) if each == name)
             raise InputError(f"{file} has the columns {twins}, which both give {name}; keep just one.")
-    if "name" not in meanings and None in meanings:  # then the first other column says who
-        meanings[
-            next((at for at, cell in enumerate(cells) if cell and not meanings[at]), meanings.index(None))
-        ] = "name"
+    if "name" not in meanings:  # then the likeliest of the other columns says who
+        unused = [at for at, cell in enumerate(cells) if not (meanings[at] or re.search(_WHEN, cell.lower()))]
+        if unused:
+            meanings[min(unused, key=lambda at: (not re.search(_WHO, cells[at].lower()), not cells[at]))] = (
+                "name"
+            )
     others = [cell for cell, meaning in zip(cells, meanings, strict=True) if cell and not meaning]
     if key := next((cell for cell in others if cell.lower().replace(" ", "_") in KEYS), None):
         raise InputError(f"{file} has a column for the rule {key}; write such rules as KEY=VALUE under set.")
@@ -87,10 +113,26 @@ def _is_layout(cells: list[str], is_first: bool) -> bool:
     return are_units or bool(re.fullmatch(_MARKDOWN, "".join(cells)))
 
 
-def _submission(place: str, cells: list[str], columns: list[str | None]) -> Iterator[Submission]:
-    """None for a note or a row of totals."""
+def _submission(place: str, cells: list[str], columns: list[str | None]) -> Submission:
     given = {meaning: cell for meaning, cell in zip(columns, cells, strict=False) if meaning}
     name = " ".join(cell for meaning, cell in zip(columns, cells, strict=False) if meaning == "name" and cell)
-    if not re.fullmatch(r"(grand )?totals?|sum|mean|average", name.lower()):
-        fault = _TOO_WIDE if any(cells[len(columns) :]) else ""
-        yield Submission(**given | {"name": name or place, "fault": fault})
+    fault = _TOO_WIDE if any(cells[len(columns) :]) else ""
+    return Submission(**given | {"name": name or place, "fault": fault})
+
+
+def _is_a_summary(row: Submission, above: Sequence[Submission]) -> bool:
+    """Sum and Mean are people's names too, so such a row must really add up or average those above it."""
+    name = row.name.lower()
+    if name not in ("sum", "mean"):
+        return bool(re.fullmatch(r"(grand )?totals?|average", name))
+    for column in "wins", "losses":
+        own, others = _numbers_in([row], column), _numbers_in(above, column)
+        if not (own and others) or abs(own[0] - sum(others) / (len(others) if name == "mean" else 1)) >= 1:
+            return False
+    return True
+
+
+def _numbers_in(rows: Sequence[Submission], column: str) -> list[float]:
+    """A comma or a point sets off thousands if just three digits follow it. Otherwise it is decimal."""
+    cells = (re.sub(r"[,. '](?=\d{3}\b)", "", getattr(row, column)).replace(",", ".") for row in rows)
+    return [float(cell) for cell in cells if re.fullmatch(r"\d+(\.\d*)?", cell)]

@@ -24,11 +24,16 @@ def load_rules(source: Any) -> Rules:
     if not isinstance(source, str | os.PathLike):
         return source if isinstance(source, Rules) else _of_environment(source)
     name, path = os.fspath(source).strip(), Path(source)
-    if (known := name.lower().replace("blackjack-v1", "gymnasium")) in PRESETS:
-        return preset(known)
+    if known := preset_named(name):
+        return known
     if not (path.suffix or len(path.parts) > 1 or path.is_file()):
         raise unknown("preset or rule file", name, PRESETS)
     return _rules_from(read_toml(path, name, _FILE_KEYS), name)
+
+
+def preset_named(name: str) -> Rules | None:
+    known = name.lower().replace("blackjack-v1", "gymnasium")
+    return preset(known) if known in PRESETS else None
 
 
 def dealer_of(source: Any) -> Strategy | None:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeGuard
 
 from sim.errors import InputError
@@ -24,8 +24,16 @@ _TAKES = {
 }
 
 
-def check_sources(argument: str, given: object, sources: Sequence[object]) -> None:
-    """`sources` are the rules or strategies that `given` lists."""
+def as_list(given: Any) -> list[Any]:
+    """The rules, strategies or counts that an argument lists. Nested lists of numbers are one array."""
+    if given is None:
+        return []
+    several = isinstance(given, list | tuple) and not any(isinstance(item, list) for item in given)
+    return list(given) if several else [given]
+
+
+def check_sources(argument: str, given: object) -> None:
+    sources = as_list(given)
     if given is not None and not sources:
         raise InputError(f"The argument {argument} is an empty list; give {_TAKES[argument]}.")
     for source in sources:

@@ -23,10 +23,10 @@ def grades(request: Request, seat: Seat | None = None) -> tuple[list[Grade], lis
     matchups = request.matchups()
     if len({(each.rules.label, opponent(each, seat)) for each in matchups}) > 1:
         raise InputError("Grading is about one game at a time; give one set of rules and one opponent.")
-    graded, failures, yardsticks = [], request.failures, dict[Hashable, Yardstick]()
+    graded, failures, best_play = [], request.failures, dict[Hashable, Yardstick]()
     for matchup in tracked("Grading", matchups):
         try:
-            graded.append(grade(matchup, yardsticks) if seat == "player" else grade_dealer(matchup))
+            graded.append(grade(matchup, best_play) if seat == "player" else grade_dealer(matchup))
         except InputError as error:
             strategy = matchup.player if seat == "player" else matchup.dealer
             if not strategy.is_entry or (not graded and matchup is matchups[-1]):

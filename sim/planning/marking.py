@@ -3,22 +3,26 @@
 import os
 import re
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from sim import strategies
 from sim.analyses.check import Check, check, read_outcomes
 from sim.analyses.nearby import Known
 from sim.errors import InputError
 from sim.feedback import tracked
+from sim.game.rules import Rules
 from sim.inputs.class_tables import Submission, read_submissions
 from sim.inputs.numbers import Amount, read_count
+from sim.inputs.rule_files import PRESETS, preset_named
+from sim.planning.arguments import as_list
 from sim.planning.request import Request
 from sim.planning.rivals import suspects
-from sim.policy.strategy import Matchup
+from sim.policy.strategy import Matchup, Strategy
+from sim.prose import listed
 from sim.stats.fit import Outcomes
 from sim.stats.results import Failure
-from sim.strategies import has_name
 from sim.strategies.charts.containers import lines_of_file
 
 if TYPE_CHECKING:
@@ -34,7 +38,7 @@ def checks(
     if counts is not None:
         if any(each is not None for each in (wins, ties, losses)):
             raise InputError("Counts are given both in a table and on their own; give just one.")
-        return _mark(counts, request)
+        return _check_table(counts, request)
     if wins is None or losses is None:
         raise InputError("There are no counts to check; give --wins and --losses, or a table with --counts.")
     outcomes, matchup = read_outcomes(wins, 0 if ties is None else ties, losses), request.single()
@@ -52,7 +56,7 @@ def _kept(matchup: Matchup, label: str) -> Known:
     return Known()
 
 
-def _mark(counts: Counts, request: Request) -> list[Check | Failure]:
+def _check_table(counts: Counts, request: Request) -> list[Check | Failure]:
     """The request says what a row doesn't."""
     if isinstance(counts, str | os.PathLike):
         submissions = read_submissions(os.fspath(counts), lines_of_file(Path(counts)))
@@ -68,31 +72,43 @@ def _mark(counts: Counts, request: Request) -> list[Check | Failure]:
         raise InputError("The argument counts must be a path or a DataFrame.")
     known, suspects_of = Known(), cache(suspects)
 
-    @cache
-    def matchup_for(strategy: str, dealer: str, rules: str, settings: str) -> Matchup:
-        for name in filter(None, (strategy, dealer)):
-            if not has_name(name) and Path(name).suffix:  # so that reading a table never runs code
-                raise InputError(f"A table can name only a built-in or installed strategy, not {name!r}.")
-        if settings and request.settings:
-            raise InputError(
-                "Rules are set both in this row and for the whole table; give them in one place."
-            )
-        return Request(
-            strategy or request.strategy,
-            rules or request.rules,
-            dealer or request.dealer,
-            settings.split() or request.settings,
-        ).single()
+    matchup_for = cache(partial(_matchup_of_row, request))
 
     def marked(row: Submission) -> Check | Failure:
         try:
             outcomes, matchup = _outcomes(row), matchup_for(row.strategy, row.dealer, row.rules, row.set)
-            return replace(check(matchup, outcomes, suspects_of(matchup), known), name=row.name)
+            checked = check(matchup, outcomes, suspects_of(matchup), known)
+            if checked.expected.rates.tie and not (row.ties or row.games):
+                raise InputError(f"It gives no ties, which {matchup.game} has; add them, even if they are 0.")
+            return replace(checked, name=row.name)
         except InputError as error:
             return Failure({"name": row.name}, str(error))
 
     matchup_for("", "", "", "")  # a fault in the request is no student's
     return [marked(row) for row in tracked("Checking", submissions)]
+
+
+def _matchup_of_row(request: Request, strategy: str, dealer: str, rules: str, settings: str) -> Matchup:
+    """Students fill these cells in, so each is only ever a name: never a file, a folder or a pattern."""
+    if settings and request.settings:
+        raise InputError("Rules are set both in this row and for the whole table; give them in one place.")
+    named: dict[str, Any] = {"settings": settings.split()} if settings else {}
+    for option, cell in ("strategy", strategy), ("dealer", dealer), ("rules", rules):
+        if cell and cell not in [each for each in as_list(getattr(request, option)) if isinstance(each, str)]:
+            named[option] = _named(option, cell)
+    return replace(request, **named).single()
+
+
+def _named(option: str, cell: str) -> Rules | Strategy:
+    if option == "rules":
+        if rules := preset_named(cell):
+            return rules
+        raise InputError(
+            f"A table can name only {listed(PRESETS, 'or')}, not {cell!r}; give a file with --rules."
+        )
+    if re.search(r"[./\\*]", cell) and not strategies.has_name(cell):
+        raise InputError(f"A table can name only a built-in or installed strategy, not {cell!r}.")
+    return strategies.named(cell, "player" if option == "strategy" else "dealer")
 
 
 def _outcomes(row: Submission) -> Outcomes:

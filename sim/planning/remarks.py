@@ -1,4 +1,4 @@
-"""What is worth saying about a game and its strategies, before they play."""
+"""What is worth saying about a game and its strategies, before they play. A misfit may be refused."""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,6 +8,7 @@ from sim.game.rules import Rules
 from sim.inputs.rule_files import idle_keys
 from sim.inputs.sweeps import has_no_effect
 from sim.policy.asking import never_stands
+from sim.policy.backwards import refuse_if_backwards
 from sim.policy.strategy import Strategy
 from sim.prose import listed, printable, set_off
 from sim.stats.results import grouped
@@ -29,7 +30,10 @@ def remarks_on(
 ) -> Iterator[str]:
     # A stored rule file has to open in every release, so this is no refusal.
     yield from (has_no_effect(rules, key) for key in idle_keys(rules))
+    for player in players:
+        refuse_if_backwards(player, "player", rules)
     for dealer in dealers:
+        refuse_if_backwards(dealer, "dealer", rules)
         if never_stands(rules, dealer):
             yield f"In {rules.label}, {dealer.name} can never stand, since the target is {rules.target}."
     for strategy in players + dealers:
@@ -42,7 +46,8 @@ def remarks_on(
             yield f"{strategy.name} {misfit}."
 
 
-def tell(remarks: Iterable[str]) -> None:
+def warn(remarks: Iterable[str]) -> None:
+    """Each just once, and only the first few."""
     different = list(dict.fromkeys(remarks))
     for remark in different[:MOST_REMARKS]:
         log.warning(printable(remark))

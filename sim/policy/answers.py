@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from typing import Any
@@ -21,7 +22,7 @@ def read_decision(answer: Any, allowed: Moves) -> Decision:
     """From the chance of hitting, a move, moves in order of preference, or a chance for each of those."""
     if type(answer) is tuple and answer and type(answer[0]) is Move and answer[0] in allowed:
         return surely(answer[0])  # as charts answer
-    if (hit := _chance(answer)) is not None:
+    if (hit := as_chance(answer)) is not None:
         if Move.STAND in allowed and Move.HIT in allowed:  # the usual answer, so it is read at once
             return (1 - hit, hit, *_NO_OTHER_MOVE)
         answer = {Move.STAND: 1 - hit, Move.HIT: hit}
@@ -29,9 +30,9 @@ def read_decision(answer: Any, allowed: Moves) -> Decision:
         return surely(_first_allowed(answer, allowed))
     decision = [0.0] * len(Move)
     for preferences, given in answer.items():
-        if (chance := _chance(given)) is None:
+        if (chance := as_chance(given)) is None:
             raise AnswerError("give each move a chance from 0 to 1")
-        if _chance(preferences) is not None:  # people number their moves in any order
+        if as_chance(preferences) is not None:  # people number their moves in any order
             raise AnswerError('key the chances by the names of moves, such as "hit"')
         decision[_first_allowed(preferences, allowed if chance else tuple(Move))] += chance
     total = math.fsum(decision)
@@ -40,7 +41,32 @@ def read_decision(answer: Any, allowed: Moves) -> Decision:
     return tuple(chance / total for chance in decision)
 
 
-def _chance(answer: Any) -> float | None:
+def as_plain_data(answer: Any) -> object:
+    """An answer that reads the same, made only of Python's own types and sim's."""
+    if isinstance(answer, Move) or type(answer) in (bool, int, float, str):
+        return answer
+    if isinstance(answer, Enum):
+        return answer.name
+    if isinstance(answer, str):
+        return str(answer)
+    if isinstance(answer, Mapping):
+        return {as_plain_data(moves): as_plain_data(chance) for moves, chance in answer.items()}
+    if isinstance(answer, tuple | list | set | frozenset):
+        return (tuple if isinstance(answer, tuple | list) else frozenset)(map(as_plain_data, answer))
+    chance = as_chance(answer)
+    return _Unreadable(repr(answer)) if chance is None else chance
+
+
+@dataclass(frozen=True)
+class _Unreadable:
+    shown: str
+
+    def __repr__(self) -> str:
+        return self.shown
+
+
+def as_chance(answer: Any) -> float | None:
+    """None unless it is True, False or a number from 0 to 1."""
     if getattr(answer, "shape", None) == () and hasattr(answer, "item"):  # a scalar from NumPy or the like
         answer = answer.item()
     is_number = isinstance(answer, int | float | Fraction) and not isinstance(answer, Enum)

@@ -15,7 +15,7 @@ from sim.game.sights import COUNT_SIGHTS, OF_PLAYERS_HAND, OWN_SIGHTS, SIGHTS, i
 from sim.game.view import PlayerView, View, dealer_view, player_view, usual_fallback, view_of
 from sim.policy.answers import AnswerError, read_decision
 from sim.policy.counts import Reading
-from sim.policy.purity import draws_random_numbers
+from sim.policy.purity import draws_random_numbers, impure
 from sim.policy.strategy import Strategy, why_unplayable
 from sim.policy.timeouts import TimeLimitError, time_limit
 from sim.policy.tracebacks import error_and_line
@@ -135,11 +135,13 @@ class Asker:
     def check_purity(self) -> None:
         """Ask again in other orders: a random or stateful strategy would be frozen into an arbitrary one."""
         situations = [situation for situation, answer in self.answers.items() if isinstance(answer, tuple)]
-        if self.strategy.built_in or self.strategy.is_vetted or not situations:
+        if self.strategy.check_purity:
+            self.strategy.check_purity()
+        if not (self.strategy.runs_users_code and situations):
             return
         assert self.strategy.decide
         if draws_random_numbers(self.strategy.decide, situations, self._ask_again):
-            raise self._impure("draws random numbers")
+            raise impure(self.strategy.name, "draws random numbers")
 
     def _at_every_reading(self, view: View) -> AnswersByCount:
         situation = self.situation(view)
@@ -180,7 +182,8 @@ class Asker:
 
     def _ask_again(self, situation: Situation) -> None:
         if self._answer(situation) != self.answers[situation]:
-            raise self._impure(f"is random or keeps state, as it changed its move{self._on(situation)}")
+            fault = f"is random or keeps state, as it changed its move{self._on(situation)}"
+            raise impure(self.strategy.name, fault)
 
     def _answer(self, situation: Situation) -> Answer:
         assert self.strategy.decide
@@ -213,12 +216,6 @@ class Asker:
             if name not in OWN_SIGHTS
         )
         return f" on the hand {seen}" if seen else ""
-
-    def _impure(self, fault: str) -> InputError:
-        return InputError(
-            f"The strategy {self.strategy.name} {fault}; "
-            "make it a pure function that returns the chance of hitting, such as 0.5."
-        )
 
 
 def never_stands(rules: Rules, dealer: Strategy) -> bool:

@@ -24,8 +24,8 @@ def described(strategy: Strategy, seat: Seat | None = None) -> str:
         return f"Hits below {strategy.threshold}, and otherwise stands."
     if strategy.kind is Kind.CHART:
         return "Looks each hand up in a chart or a table of values."
-    own_words = (
-        strategy.description if isinstance(strategy.decide, partial) else inspect.getdoc(strategy.decide)
+    own_words = strategy.description or (
+        None if isinstance(strategy.decide, partial) else inspect.getdoc(strategy.decide)
     )
     sights = listed(name.replace("_", " ") for name in strategy.looks_at) or "nothing"
     return (own_words or f"A Python function of {sights}.").partition("\n")[0]

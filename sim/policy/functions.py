@@ -1,5 +1,6 @@
 """A strategy from a plain function, whose parameters name what it looks at."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from inspect import Parameter
@@ -9,7 +10,8 @@ from sim.game.machine import Seat
 from sim.game.rules import Rules
 from sim.game.sights import OF_DEALERS_HAND, OF_PLAYERS_HAND
 from sim.policy.agents import as_action
-from sim.policy.parameters import OWN_HAND, is_placeholder, is_required, sights_for
+from sim.policy.answers import as_chance
+from sim.policy.parameters import OWN_HAND, is_placeholder, is_required, sights_for, words_in
 from sim.policy.signatures import VARIADIC, open_parameters
 from sim.policy.strategy import Decide, Kind, Strategy
 
@@ -20,6 +22,12 @@ _FIXED: dict[str, tuple[int, Callable[[Rules], int]]] = {
 }
 # The other seat's cards aren't always to be seen, and any default may stand in for them.
 _OTHER_HAND = frozenset({*OF_DEALERS_HAND, *OF_PLAYERS_HAND})
+# Such as should_stand, dealer_must_stay and p_stand. But stand_on_17 names a strategy, and asks nothing.
+_STAND = r"(stand|stay|stick|stop|hold)(s|ing)?"
+_ASKS = r"should|shall|must|will|can|do|does|is|wants?|whether|time|p|prob|probability|chance"
+_ASKS_WHETHER_TO_STAND = (
+    rf"(\w+ )?({_ASKS})( i| we| player| dealer| to| of)* {_STAND}( \w+)*|{_STAND} (prob|probability|chance)"
+)
 
 
 def from_function(decide: Decide, seat: Seat, name: str) -> Strategy:
@@ -32,8 +40,9 @@ def from_function(decide: Decide, seat: Seat, name: str) -> Strategy:
             raise _overwritten(name, parameter, f"the {seat}'s {sight}")
     fixed = {sight: each for sight, each in defaults.items() if sight in _FIXED and each.default is not None}
     by_position = [each for each in parameters if each.kind is each.POSITIONAL_ONLY]
-    if by_position or "observation" in given or any(sight != each.name for sight, each in given.items()):
-        decide = _Adapter(decide, {sight: each.name for sight, each in given.items()}, by_position)
+    names, true_stands = {sight: each.name for sight, each in given.items()}, _asks_whether_to_stand(decide)
+    if by_position or true_stands or "observation" in given or list(names) != list(names.values()):
+        decide = _Adapter(decide, names, by_position, true_stands)
     return Strategy(
         name,
         Kind.FUNCTION,
@@ -51,6 +60,7 @@ class _Adapter:
     function: Decide
     names: dict[str, str] = field(compare=False)
     by_position: list[Parameter] = field(compare=False)
+    true_stands: bool
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "__doc__", self.function.__doc__)  # which `sim list` shows
@@ -59,6 +69,8 @@ class _Adapter:
         keywords = {self.names[sight]: value for sight, value in seen.items()}
         arguments = [keywords.pop(each.name, each.default) for each in self.by_position]
         answer = self.function(*arguments, **keywords)
+        if self.true_stands and (chance := as_chance(answer)) is not None:
+            return 1 - chance
         return as_action(answer) if "observation" in seen else answer
 
 
@@ -75,6 +87,13 @@ class _DefaultsCheck:
             if not any(parameter.default == value for value in (usual, played(rules))):
                 raise _overwritten(self.name, parameter, f"{played(rules)}, the {sight} of {rules.label}")
         return ()
+
+
+def _asks_whether_to_stand(function: Decide) -> bool:
+    words = words_in(getattr(getattr(function, "func", function), "__name__", ""))
+    return {"hit", "or", "not"}.isdisjoint(words) and bool(
+        re.fullmatch(_ASKS_WHETHER_TO_STAND, " ".join(words))
+    )
 
 
 def _named_parameters(function: Decide, name: str) -> list[Parameter]:

@@ -1,73 +1,88 @@
-"""Watching sources of random numbers. NumPy and PyTorch matter only if something has imported them."""
+"""The random number generators that a function can reach. NumPy's and PyTorch's count only once imported."""
 
+import gc
 import os
+import pickle
 import random
 import sys
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterator
 from functools import partial
-from types import FrameType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 ReadState = Callable[[], object]
 
+_MOST_OBJECTS = 20_000
+_LARGEST_CONTAINER = 2_000  # a larger one is data, such as a Q-table
+# Their own globals hold nothing of the user's.
+_LIBRARIES = {*sys.stdlib_module_names, "sim", "numpy", "pandas", "scipy", "torch", "numba"} - {
+    "secrets",
+    "uuid",
+}
 
-def state_readers(objects: Iterable[object]) -> list[ReadState]:
-    """For each global generator and each generator among the objects, a way to read its state."""
+
+def generators_of(function: object) -> tuple[list[ReadState], bool]:
+    """A way to read the state of each, global ones included; and whether it may use the system's, too."""
     readers: list[ReadState] = [random.getstate]
-    by_kind: dict[type, Callable[[Any], object]] = {random.Random: random.Random.getstate}
-    if numpy := sys.modules.get("numpy.random"):
-        readers.append(lambda: _comparable(numpy.get_state(legacy=False)))
-        by_kind[numpy.RandomState] = lambda each: _comparable(each.get_state(legacy=False))
-        # A Generator's state is in its BitGenerator, which is among the objects too.
-        by_kind[numpy.BitGenerator] = lambda each: _comparable(each.state)
-        by_kind[numpy.SeedSequence] = lambda each: each.n_children_spawned
-    if (torch := sys.modules.get("torch")) and hasattr(torch, "default_generator"):
-        by_kind[torch.Generator] = lambda each: each.get_state().tolist()
-        objects = [*objects, torch.default_generator, *torch.cuda.default_generators]
-    kinds = tuple(by_kind)
-    for each in objects:
-        if issubclass(type(each), kinds):
-            readers += [partial(read, each) for kind, read in by_kind.items() if isinstance(each, kind)]
-    return readers
-
-
-def may_use_entropy(objects: Iterable[object]) -> bool:
-    """Whether any object draws from the operating system, or makes a generator that is seeded by it."""
+    kinds: dict[type, Callable[[Any], object]] = {random.Random: random.Random.getstate}
     makers: list[object] = [os.urandom, random.Random, random.SystemRandom]
+    objects = _reachable(function)
     if numpy := sys.modules.get("numpy.random"):
+        readers.append(lambda: pickle.dumps(numpy.get_state(legacy=False)))
+        # A Generator's state is in its BitGenerator, which is among the objects too.
+        kinds |= dict.fromkeys([numpy.RandomState, numpy.BitGenerator, numpy.SeedSequence], pickle.dumps)
         makers += [
             numpy.default_rng,
             numpy.RandomState,
             numpy.SeedSequence,
             *numpy.BitGenerator.__subclasses__(),
         ]
-    identities = {id(each) for each in makers}
-    return any(id(each) in identities for each in objects)
+    if (torch := sys.modules.get("torch")) and hasattr(torch, "default_generator"):
+        kinds[torch.Generator] = lambda each: each.get_state().tolist()
+        objects |= {id(each): each for each in (torch.default_generator, *torch.cuda.default_generators)}
+    for kind, read in kinds.items():
+        readers += [partial(read, each) for each in objects.values() if issubclass(type(each), kind)]
+    return readers, any(id(each) in objects for each in makers)
 
 
-def uses_entropy(run: Callable[[], None]) -> bool:
-    """Whether the call takes random bytes from the operating system, which leaves no state to compare."""
-    used = False
-
-    def watch(frame: FrameType, event: str, called: object) -> None:
-        nonlocal used
-        if event == "c_call":
-            used |= called is os.urandom
-        elif event == "call" and frame.f_code is random.Random.seed.__code__:
-            used |= frame.f_locals["a"] is None
-
-    if sys.getprofile():  # a thread has one hook, and the user's profiler couldn't be put back
-        run()
-        return False
-    sys.setprofile(watch)  # for this thread alone
-    try:
-        run()
-    finally:
-        sys.setprofile(None)
-    return used
+def _reachable(function: object) -> dict[int, object]:
+    """By their ids, found breadth first without running any of the user's code."""
+    found, queue = dict[int, object](), deque([function])
+    while queue and len(found) < _MOST_OBJECTS:
+        if id(thing := queue.popleft()) not in found:
+            found[id(thing)] = thing
+            held = _held_by(thing)
+            queue += held if len(held) <= _LARGEST_CONTAINER else ()
+    return found
 
 
-def _comparable(state: Any) -> object:
-    if isinstance(state, dict):
-        return {key: _comparable(part) for key, part in state.items()}
-    return state.tobytes() if hasattr(state, "tobytes") else state
+def _held_by(thing: Any) -> list[object]:
+    """Of the globals and modules that a function can see, only what its code names."""
+    if type(thing) is FunctionType:
+        held = [thing.__closure__, thing.__defaults__, thing.__kwdefaults__, vars(thing)]
+        return held if _is_from_a_library(thing.__globals__.get("__name__")) else held + _named_by(thing)
+    is_library_class = issubclass(type(thing), type) and _is_from_a_library(thing.__module__)
+    return [] if is_library_class or issubclass(type(thing), ModuleType) else gc.get_referents(thing)
+
+
+def _named_by(function: FunctionType) -> list[Any]:
+    names, found = set(_names_in(function.__code__)), dict[int, object]()
+    namespaces = [function.__globals__, sys.modules]  # the second has what it imports as it runs
+    for namespace in namespaces:  # which grows as modules are found
+        for each in (namespace[name] for name in names if name in namespace):
+            if type(each) is ModuleType and id(each) not in found:
+                namespaces.append(vars(each))
+            found[id(each)] = each
+    return list(found.values())
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
+
+
+def _is_from_a_library(module: object) -> bool:
+    return str(module).partition(".")[0] in _LIBRARIES

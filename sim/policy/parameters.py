@@ -1,7 +1,7 @@
-"""What each parameter of a function asks to see. One that could mean two things is refused."""
+"""What each parameter of a function asks to see, called its sight. A name that isn't clear is refused."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from inspect import Parameter
 from numbers import Real
 
@@ -14,6 +14,7 @@ from sim.prose import listed
 # A function that names none of these can't tell when its own hand should stop.
 OWN_HAND = frozenset({"total", "cards", "hits", "observation"})
 
+_SEATS = {"user": "player", "users": "player", "players": "player", "dealers": "dealer"}
 # Clear as the heading of a chart, but not as a parameter. Each has the sights that it could mean.
 _AMBIGUOUS = {
     r"(player|my|your)?hand": ("total", "cards"),
@@ -23,29 +24,24 @@ _AMBIGUOUS = {
 # Synonyms that are also everyday names for a setting, so that a default leaves their meaning open.
 _EVERYDAY = frozenset({"value", "score", "ace", "player", "dealer"})
 
-# A near miss is a sight's name or one of these hints, amid words that add nothing to it.
-_FILLER = (
-    r"is|has|was|my|own|our|your|player|the|current|cur|curr|n|num|number|of|in|hand|value|val|flag|so|far"
-)
-_HINTS = {
-    "upcard": r"(dealers?|house|bank|opponent).*(cards?|total|sum|score|points|rank|ace|up|shows?|showing)"
-    r"|dealers?|up|d(card|up)|(face|open|exposed)(up)?(card)?|upcardrank",
-    "soft": r"(is)?hard|softtotal|(use?able|soft)aces?|aces",
-    "total": r"points|pts|tot",
-    "observation": r"state",
-    "cards": r"cards?count|size|length|len",
-    "hits": r"hits?(count|taken)|draws|cards(drawn|taken)",
-    "moves": r"(can|may)(double|doubledown|split|surrender)|(double|split|surrender)allowed"
-    r"|(allowed|legal|valid|available)(moves|actions)?|actions",
-    "after_split": r"(from)?split",
-    "true_count": r"count|tc|truecnt",
+# An unknown name with one of these words is about the game. The first sight that the seat has is suggested.
+_GAME_WORDS = {
+    "moves": r"double|doubledown|split|surrender|moves|actions|allowed|legal",
+    "upcard": r"(dealer|house|bank|opp|opponent)\w*|d(card|up)|up|face|showing|shown|visible|exposed",
+    "player_total": r"(player|user|human|opp|opponent)\w*|other|their|rival|beat",
+    "soft": r"soft|hard|aces?|use?able",
+    "true_count": r"count|tc",
     "running_count": r"rc",
     "double_after_split": r"das",
-    "highest_card": r"(max|high|top|largest)card",
+    "pair": r"pairs?",
+    "hits": r"hits|draws|drawn|taken",
+    "cards": r"\w*cards?|hands?|size|length|len|deck|shoe|seen",
+    "observation": r"state",
+    "total": r"\w*total|\w*score|sum|tot|value|val|points|pts|bust(ed)?|natural|blackjack|dealer|state",
 }
-_OFTEN_TYPED = "player_sum", "dealer_card", "dealer_upcard", "dealer_showing", "usable_ace"
-_WHOLE_STATE = frozenset({"state"})
-_HIGHEST_UPCARD = 11
+# With one of these words it is a setting after all, as in max_hits=None or hit_soft_17=True.
+_SETTING_WORDS = r"limit|threshold|cutoff|margin|bonus|offset|weight|max|min|use|stands?|on|at|\w*\d+"
+_HIGHEST_CARD = 11  # a larger default, as in soft_total=18, is a threshold
 
 
 def sights_for(parameters: Sequence[Parameter], seat: Seat, name: str) -> dict[str, Parameter]:
@@ -77,13 +73,19 @@ def is_placeholder(default: object) -> bool:
     return default is None or default is ... or type(default) is object
 
 
+def words_in(name: str) -> list[str]:
+    """Of a name in snake case or camel case, with `user` as `player`."""
+    words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+", name)]
+    return [_SEATS.get(word, word) for word in words]
+
+
 def _meaning(word: str, seat: Seat) -> str | None:
     """The sight, of either seat, that a word stands for."""
-    words = _words(word)
+    words = words_in(word)
     owner, *rest = words or [""]
     if (exact := _sight_spelled(words)) and not (owner == seat == "dealer"):
         return exact
-    sight = sight_named(word)
+    sight = sight_named("".join(words))
     if seat == "dealer" and owner == "player":  # not the hand of the seat that is asked
         return "player_total" if sight == "total" else None
     if not sight and owner in (seat, "my", "own", "is"):
@@ -97,16 +99,16 @@ def _sight_for(parameter: Parameter, meanings: dict[str, str | None], seat: Seat
     others = {meaning for other, meaning in meanings.items() if other != word}
     if word != sight and _is_plainly_a_setting(parameter, sight, others):
         return None
-    if readings := _readings(parameter, sight, seat):
+    if readings := _possible_sights(parameter, sight, seat):
         raise InputError(
             f"{name} has the parameter {word!r}, whose meaning isn't clear; "
             f"call it {listed(readings, 'or')}, or give it another name if it is a setting of your own."
         )
     if sight is None:
-        _refuse_a_miss(parameter, seat, name)
+        _refuse_unless_a_setting(parameter, seat, name)
         return None
     if sight.startswith("player_") and not others & OWN_HAND:
-        return _only_hand(parameter, sight, others, seat, name)
+        return _sight_of_only_hand(parameter, sight, others, seat, name)
     if sight in SIGHTS[seat]:
         return sight
     if is_required(parameter):
@@ -116,8 +118,8 @@ def _sight_for(parameter: Parameter, meanings: dict[str, str | None], seat: Seat
     return None
 
 
-def _is_plainly_a_setting(parameter: Parameter, sight: str | None, others: Collection[str | None]) -> bool:
-    """Whether a default shows that a name which isn't ours is the function's own, however like ours."""
+def _is_plainly_a_setting(parameter: Parameter, sight: str | None, others: set[str | None]) -> bool:
+    """Whether a default shows that a name is the function's own, as in (total, value=17)."""
     default = parameter.default
     if is_required(parameter) or is_placeholder(default):
         return False
@@ -126,9 +128,9 @@ def _is_plainly_a_setting(parameter: Parameter, sight: str | None, others: Colle
     return parameter.name in _EVERYDAY and (sight in others or sight == "soft")
 
 
-def _readings(parameter: Parameter, sight: str | None, seat: Seat) -> list[str]:
-    """The sights that a parameter could mean, if its name doesn't settle it."""
-    letters = "".join(_words(parameter.name))
+def _possible_sights(parameter: Parameter, sight: str | None, seat: Seat) -> list[str]:
+    """Those that a parameter could mean, if its name doesn't settle it."""
+    letters = "".join(words_in(parameter.name))
     if seat == "dealer" and letters == "playerhand":
         return ["player_total", "player_cards"]
     for pattern, readings in _AMBIGUOUS.items():
@@ -139,8 +141,10 @@ def _readings(parameter: Parameter, sight: str | None, seat: Seat) -> list[str]:
     return [sight] if sight and sight in SIGHTS[seat] and is_open else []
 
 
-def _only_hand(parameter: Parameter, sight: str, others: set[str | None], seat: Seat, name: str) -> str:
-    """The sight for `player_total` or `player_cards` in a function that looks at no other hand."""
+def _sight_of_only_hand(
+    parameter: Parameter, sight: str, others: set[str | None], seat: Seat, name: str
+) -> str:
+    """For `player_total` or `player_cards` in a function that looks at no other hand."""
     own = sight.removeprefix("player_")
     if seat == "player":
         if is_required(parameter):
@@ -157,15 +161,13 @@ def _only_hand(parameter: Parameter, sight: str, others: set[str | None], seat: 
     return sight
 
 
-def _refuse_a_miss(parameter: Parameter, seat: Seat, name: str) -> None:
-    """Refuse an unknown name, unless it has a default and is nothing like a sight."""
+def _refuse_unless_a_setting(parameter: Parameter, seat: Seat, name: str) -> None:
+    """An unknown name is a setting if it has a default, and isn't a misspelling or a thing in the game."""
     word, known = parameter.name, SIGHTS[seat]
-    meant = _near_miss(word, seat)
+    meant = nearest(word, known, likeness=0.85) or _sight_suggested(parameter, seat)
     if is_required(parameter):
         meant = meant or nearest(word, known)
-    elif _is_a_threshold(parameter) and not _slip(word, seat):
-        return  # as in soft_total=18 or size=5
-    elif not meant and word not in _WHOLE_STATE:
+    elif not meant:
         return
     mend = f"did you mean {meant!r}?" if meant else f"choose from {listed(known, 'or')}."
     if not is_required(parameter):
@@ -173,42 +175,19 @@ def _refuse_a_miss(parameter: Parameter, seat: Seat, name: str) -> None:
     raise InputError(f"{name} has the parameter {word!r}, which no {seat} is given; {mend}")
 
 
-def _near_miss(word: str, seat: Seat) -> str | None:
-    words, known = _words(word), SIGHTS[seat]
-    core = [each for each in words if not re.fullmatch(_FILLER, each)]
-    letters = "".join(core)
-    if seat == "dealer" and re.match("players?_|opponent|other_(total|hand|cards)", "_".join(words)):
-        about_hand = re.fullmatch(
-            r"(players|opponents?|other)?(total|sum|score|cards|soft|bust(ed)?)?", letters
-        )
-        return "player_total" if about_hand else _slip(word, seat)
-    hinted = [sight for sight, hint in _HINTS.items() if re.fullmatch(hint, letters)]
-    guesses = [_sight_spelled(core), sight_named(letters), *hinted, _slip(word, seat)]
-    return next((guess for guess in guesses if guess and guess in known), None)
+def _sight_suggested(parameter: Parameter, seat: Seat) -> str | None:
+    words, default = words_in(parameter.name), parameter.default
 
+    def has(pattern: str) -> bool:
+        return any(re.fullmatch(pattern, word) for word in words)
 
-def _slip(word: str, seat: Seat) -> str | None:
-    """The sight whose name, or usual synonym, the word is a slip of the keys away from."""
-    spellings = {sight: sight for sight in SIGHTS[seat]}
-    spellings |= {
-        each: sight for each in _OFTEN_TYPED if (sight := _meaning(each, seat)) and sight in SIGHTS[seat]
-    }
-    return spellings.get(nearest(word, spellings, likeness=0.85) or "")
-
-
-def _is_a_threshold(parameter: Parameter) -> bool:
-    """Whether a default is a number too large for a card, or any real value under a one-word name."""
-    default = parameter.default
-    if is_placeholder(default) or not isinstance(default, Real):
-        return False
-    return len(_words(parameter.name)) == 1 or not default <= _HIGHEST_UPCARD
+    is_number = isinstance(default, Real) and not is_placeholder(default)
+    is_threshold = is_number and (len(words) == 1 or default > _HIGHEST_CARD)
+    if is_threshold or (has(_SETTING_WORDS) and not is_required(parameter)):
+        return None
+    return next((sight for sight, each in _GAME_WORDS.items() if sight in SIGHTS[seat] and has(each)), None)
 
 
 def _sight_spelled(words: list[str]) -> str | None:
     letters = "".join(words)
     return next((each for seen in SIGHTS.values() for each in seen if each.replace("_", "") == letters), None)
-
-
-def _words(name: str) -> list[str]:
-    """The words of a name in snake case or camel case."""
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+", name)]

@@ -35,6 +35,7 @@ class Strategy:
     known_as: str = ""  # its name among the built-in and installed ones; a user's own has none
     is_entry: bool = False  # one of the files in a folder, which are ranked among themselves
     is_vetted: bool = False  # it looks up answers, and so is known to be pure
+    check_purity: Callable[[], None] | None = None  # of a Python entry, whose own process does that
     seconds: float | None = None  # the most that it may take over one answer
     threshold: int | None = None  # the N of stand-at-N
     description: str = ""  # where `decide` is only a stand-in, with no docstring of its own

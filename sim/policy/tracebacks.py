@@ -4,8 +4,14 @@ import sys
 import traceback
 
 
+class DescribedError(Exception):
+    """Stands for an error in another process. Its message is what `error_and_line` said there."""
+
+
 def error_and_line(error: BaseException) -> str:
     """Such as `ZeroDivisionError(division by zero) at mine.py line 2`."""
+    if isinstance(error, DescribedError):
+        return str(error)
     what = f"{type(error).__name__}({' '.join(str(error).split()):.200})"
     places = [
         (frame.f_code.co_filename, line)

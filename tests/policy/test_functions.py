@@ -224,3 +224,68 @@ def test_a_hidden_upcard_skips_default_rules_and_refuses_named_ones(cli):
     assert [row["rules"] for row in by_default.rows] == ["lab"]
     assert "Skipped exercise" in by_default.err
     assert "needs the upcard" in cli("solve --strategy peek.py --rules lab --rules exercise").refusal()
+
+
+@pytest.mark.parametrize("name", ["user_total", "userTotal", "user_score", "users_sum", "player_value"])
+def test_the_user_is_the_player(name):
+    dealer = eval(f"lambda total, {name}=0: total < {name}")
+    assert edge("stand-at-17", dealer=dealer) == edge("stand-at-17", dealer="match")
+
+
+@pytest.mark.parametrize("seat", SIGHTS)
+@pytest.mark.parametrize("default", [0, None, ()])
+@pytest.mark.parametrize(
+    "name",
+    ["human_score", "ptotal", "p_sum", "total_to_beat", "opp", "user_bust", "cards_seen", "deck", "n_aces"],
+)
+def test_a_thing_in_the_game_never_keeps_a_placeholder(name, default, seat):
+    with pytest.raises(sim.InputError, match=f"{name}.*did you mean"):
+        given(f"total, {name}={default}", seat)
+
+
+def named(name, function):
+    function.__name__ = name
+    return function
+
+
+@pytest.mark.parametrize("seat", ["strategy", "dealer"])
+@pytest.mark.parametrize(
+    "name", ["should_stand", "shouldStay", "dealer_must_stand", "wants_to_stick", "p_stand"]
+)
+def test_true_stands_where_the_name_says_so(name, seat):
+    def odds(strategy):
+        return sim.solve(rules="exercise", **{seat: strategy}).dealer_edge[0]
+
+    assert odds(named(name, lambda total: total >= 17)) == pytest.approx(0.096140971486)
+    assert odds(named(name, lambda total: "stand" if total >= 17 else "hit")) == pytest.approx(0.096140971486)
+    assert odds(named(name, lambda total: 0.25)) == odds(lambda total: 0.75)
+    with pytest.raises(sim.InputError, match="plays backwards"):
+        odds(named(name, lambda total: total < 17))
+
+
+@pytest.mark.parametrize(
+    "name", ["stand_on_17", "stand", "hit_or_stand", "should_hit", "should_stand_or_hit"]
+)
+def test_true_hits_under_any_other_name(name):
+    assert edge(named(name, lambda total: total < 17)) == pytest.approx(0.096140971486)
+
+
+@pytest.mark.parametrize("rules", ["lab", "exercise", "gymnasium", "casino"])
+@pytest.mark.parametrize(
+    "seats",
+    [
+        {"strategy": lambda total: total >= 17},
+        {"strategy": lambda cards: int(sum(cards) > 19)},
+        {"dealer": lambda total, soft: total >= 17},
+        {"dealer": lambda total, player_total: total > player_total},
+    ],
+)
+def test_a_function_that_plays_backwards_is_refused(seats, rules):
+    with pytest.raises(sim.InputError, match=r"plays backwards.*return \"hit\" and \"stand\""):
+        sim.solve(rules=rules, **seats)
+
+
+def test_named_moves_may_play_backwards():
+    assert edge(lambda total: "hit" if total >= 17 else "stand") > 0.5
+    assert edge(lambda obs: int(obs[0] >= 17)) == edge(lambda total: "hit" if total >= 17 else "stand")
+    assert edge(lambda: True) == 1

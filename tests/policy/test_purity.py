@@ -14,7 +14,6 @@ import pytest
 from conftest import write
 
 import sim
-from sim.policy import purity
 
 THRESHOLD_EDGE = 0.096140971486  # exercise with stand-at-17
 NEVER = 1e-12  # so that only watching the generator can tell
@@ -167,8 +166,7 @@ def test_a_large_q_table_hides_no_generator():
 
 @pytest.mark.parametrize("generator", [random, np.random, random.Random(1), GLOBAL], ids=range(4))
 @pytest.mark.parametrize("waits", [False, True])
-def test_another_threads_draws_never_count(generator, waits, monkeypatch):
-    monkeypatch.setattr(purity, "_MOST_SECONDS", 0.05)
+def test_another_threads_draws_never_count(generator, waits):
     agent = Agent(generator, epsilon=0)
 
     def pure(total):
@@ -188,4 +186,4 @@ def test_a_draw_is_seen_beside_an_idle_thread():
 @pytest.mark.parametrize("generator", [random, GLOBAL], ids=range(2))
 def test_exploring_is_refused_while_another_thread_shares_the_generator(generator):
     with another_thread(generator.random), pytest.raises(sim.InputError, match="make it a pure function"):
-        edge(Agent(generator, epsilon=0.001))
+        edge(Agent(generator, epsilon=0.05))

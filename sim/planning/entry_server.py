@@ -1,0 +1,166 @@
+"""The inside of a Python entry's own process: loading it, calling it, and stopping it if it takes too long.
+
+Requests and replies are pickled. Replies are plain data, since unpickling one of the entry's own objects
+would run its code in sim's process.
+"""
+
+import faulthandler
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple, NoReturn
+
+from sim import strategies
+from sim.errors import InputError
+from sim.game.machine import Seat
+from sim.game.rules import Rules
+from sim.inputs.guard import guarding_inputs
+from sim.policy.answers import as_plain_data
+from sim.policy.descriptions import described
+from sim.policy.purity import draws_random_numbers, impure
+from sim.policy.tracebacks import DescribedError, error_and_line
+
+Seen = tuple[tuple[str, object], ...]  # each parameter's name and value
+
+
+class Outline(NamedTuple):
+    """What is known of an entry once it is loaded."""
+
+    looks_at: tuple[str, ...]
+    needs_dealers_cards: bool
+    description: str
+
+
+class FileRead(NamedTuple):
+    name: str
+
+
+class Stopped(NamedTuple):
+    cause: str
+
+
+class _Stopwatch:
+    """Adds up the time spent in the entry's code, and nothing else."""
+
+    def __init__(self) -> None:
+        self.computing = self.elapsed = 0.0
+        self._began: tuple[float, float] | None = None
+
+    def timed(self, call: Callable[..., Any], /, *arguments: object, **keywords: object) -> Any:
+        self._began = time.process_time(), time.monotonic()
+        try:
+            return call(*arguments, **keywords)
+        finally:
+            self._began, (self.computing, self.elapsed) = None, self.read()
+
+    def read(self) -> tuple[float, float]:
+        """Seconds on the processor, and on the clock."""
+        computing, elapsed, began = self.computing, self.elapsed, self._began
+        if began is None:
+            return computing, elapsed
+        return computing + time.process_time() - began[0], elapsed + time.monotonic() - began[1]
+
+
+class _Entry:
+    """Each public method is a request that sim can make."""
+
+    def __init__(self) -> None:
+        self.stopwatch, self._unchecked = _Stopwatch(), dict[Seen, object]()
+
+    def load(self, source: str, seat: Seat) -> Outline:
+        self._strategy = strategy = self.stopwatch.timed(strategies.load, source, seat, is_timed=False)
+        return Outline(strategy.looks_at, strategy.needs_dealers_cards, described(strategy))
+
+    def notes_on(self, rules: Rules) -> list[str]:
+        return list(self._strategy.notes_on(rules)) if self._strategy.notes_on else []
+
+    def decide(self, seen: Seen) -> object:
+        self._unchecked[seen] = answer = self._answer(seen)
+        return answer
+
+    def check_purity(self) -> None:
+        """This ends a game, so the time starts again."""
+        if self._unchecked and draws_random_numbers(
+            self._strategy.decide, [*self._unchecked], self._ask_again
+        ):
+            raise impure(self._strategy.name, "draws random numbers")
+        self.stopwatch, self._unchecked = _Stopwatch(), {}
+
+    def _ask_again(self, seen: Seen) -> None:
+        with suppress(DescribedError):
+            if repr(self._answer(seen)) == repr(self._unchecked[seen]):
+                return
+        hand = ", ".join(f"{name}={value}" for name, value in seen)
+        raise impure(
+            self._strategy.name, f"is random or keeps state, as it changed its move on the hand {hand}"
+        )
+
+    def _answer(self, seen: Seen) -> object:
+        try:
+            return as_plain_data(self.stopwatch.timed(self._strategy.decide, **dict(seen)))
+        except InputError as error:
+            raise InputError(str(error)) from None
+        except (Exception, SystemExit) as error:
+            raise DescribedError(error_and_line(error)) from None
+
+
+def serve(reading: int, writing: int, most_computing: float, most_elapsed: float) -> NoReturn:
+    """Reply to each request on one file descriptor through the other, until sim closes them."""
+    try:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        requests, replies, entry = (
+            os.fdopen(os.dup(reading), "rb"),
+            os.fdopen(os.dup(writing), "wb"),
+            _Entry(),
+        )
+        _detach_from_the_terminal()
+
+        def send(reply: object) -> None:
+            replies.write(pickle.dumps(reply))
+            replies.flush()
+
+        threading.Thread(target=_watch, args=(entry, send, most_computing, most_elapsed), daemon=True).start()
+        with guarding_inputs(all_threads=True, on_read=lambda name: send(FileRead(name))):
+            while True:
+                method, arguments = pickle.load(requests)
+                try:
+                    send(getattr(entry, method)(*arguments))
+                except (InputError, DescribedError) as error:
+                    send(error)
+    finally:
+        os._exit(0)
+
+
+def _detach_from_the_terminal() -> None:
+    """What an entry prints goes nowhere, and `input()` fails at once."""
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in 0, 1, 2:
+        os.dup2(nowhere, descriptor)
+    sys.stdin = os.fdopen(nowhere, closefd=False)
+    sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace", closefd=False)
+
+
+def _watch(entry: _Entry, send: Callable[[object], None], most_computing: float, most_elapsed: float) -> None:
+    """A busy machine adds nothing to processor time. The looser limit on the clock stops one that waits."""
+    computing = elapsed = 0.0
+    try:
+        while computing < most_computing and elapsed < most_elapsed:
+            # An entry that keeps the GIL, as 9**9**9 does, holds this thread up. This timer needs no GIL.
+            faulthandler.dump_traceback_later(most_elapsed, exit=True)
+            time.sleep(0.05)
+            computing, elapsed = entry.stopwatch.read()
+        if computing >= most_computing:
+            send(Stopped(f"took more than the limit of {most_computing:g} seconds; look for an endless loop"))
+        else:
+            send(
+                Stopped(
+                    f"waited past the limit of {most_elapsed:g} seconds; remove any sleep or wait for input"
+                )
+            )
+    finally:
+        os._exit(0)

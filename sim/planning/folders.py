@@ -1,0 +1,50 @@
+"""Listing the entries of a folder or a glob: the files in it that are strategies."""
+
+import glob
+import os
+import re
+from itertools import islice
+from pathlib import Path
+
+from sim import limits, strategies
+from sim.errors import InputError
+from sim.feedback import log
+from sim.prose import counted, listed
+
+SUFFIXES = ".py", ".csv", ".tsv", ".txt", ".json", ".npy", ".xlsx"
+
+
+def entries_in(source: object) -> list[str] | None:
+    """In natural order, with any option after a colon. None unless the source is a folder or a glob."""
+    if not isinstance(source, str | os.PathLike) or os.path.isfile(text := os.fspath(source).strip()):  # noqa: PTH113
+        return None
+    place, option = re.fullmatch(r"(.*?)((?::[^\\/:]+)*)", text, re.DOTALL).groups()  # type: ignore[union-attr]
+    if os.path.isdir(place) and not strategies.has_name(text):  # noqa: PTH112
+        pattern = f"{glob.escape(place.rstrip('/' + os.sep))}/**/*"
+    elif re.search(r"[*?[]", place) and not os.path.isfile(place):  # noqa: PTH113
+        pattern = place
+    else:
+        return None
+    found = (Path(each) for each in glob.iglob(pattern, recursive=True))  # noqa: PTH207
+    files = list(
+        islice((each for each in found if each.is_file() and not _is_clutter(each)), limits.ENTRIES + 1)
+    )
+    if len(files) > limits.ENTRIES:
+        raise InputError(
+            f"{text} holds more than the limit of {limits.ENTRIES:,} files; narrow it, as in {place}/*.py."
+        )
+    if not (entries := [each for each in files if each.suffix.lower() in SUFFIXES]):
+        raise InputError(f"{text} holds no strategy; look for files that end in {listed(SUFFIXES, 'or')}.")
+    if others := sorted(str(each) for each in files if each.suffix.lower() not in SUFFIXES):
+        log.warning(f"Passed over {counted(len(others), 'file')} of another kind: {listed(others):.300}.")
+    return [each + option for each in sorted(map(str, entries), key=_natural_order)]
+
+
+def _is_clutter(path: Path) -> bool:
+    """Such as Python, Excel and macOS leave in a folder."""
+    return path.name.startswith(("__", "~$")) or not {"__pycache__", "__MACOSX"}.isdisjoint(path.parts)
+
+
+def _natural_order(name: str) -> list[tuple[str, int]]:
+    """So that q2 comes before q10."""
+    return [(text, int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d*)", name.lower())]

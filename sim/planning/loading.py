@@ -1,0 +1,101 @@
+"""Opening the rules and strategies that a request names."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+
+from sim import strategies
+from sim.errors import InputError
+from sim.game.machine import Seat
+from sim.game.rules import Rules
+from sim.inputs.rule_files import dealer_of, load_rules
+from sim.inputs.sweeps import Sweep, check_effect, check_rows, count_variants, spread, variants
+from sim.planning.arguments import as_list
+from sim.planning.folders import entries_in
+from sim.policy.strategy import Strategy, stand_at
+from sim.stats.results import Failure
+
+if TYPE_CHECKING:
+    from gymnasium import Env
+    from gymnasium.vector import VectorEnv
+
+RulesSource: TypeAlias = "Rules | str | os.PathLike[str] | Env[Any, Any] | VectorEnv[Any, Any, Any]"
+SomeRules: TypeAlias = "RulesSource | Sequence[RulesSource] | None"
+SomeStrategies: TypeAlias = "strategies.Source | Sequence[strategies.Source] | None"
+Named = TypeVar("Named", Rules, Strategy)
+
+DEFAULT_PLAYER = stand_at(17)
+
+
+class Lineup(NamedTuple):
+    """The games of a request, and the players and dealers that it names, if any."""
+
+    games: list[Rules]
+    players: list[Strategy]
+    dealers: list[Strategy]
+    failures: list[Failure]  # the entries that can't be played
+    rules_were_named: bool = False
+    sweep: Sweep = {}  # noqa: RUF012
+    counts: int = 0  # how many card counts are named
+
+
+def load_games(sources: Sequence[RulesSource], sweep: Sweep) -> list[Rules]:
+    check_rows(len(sources) * count_variants(sweep))
+    loaded = [load_rules(each) for each in sources]
+    check_effect(loaded, sweep)
+    return [rules for each in with_unique_names(loaded) for rules in variants(each, sweep)]
+
+
+def load_lineup(
+    games: list[Rules], players: SomeStrategies, dealers: SomeStrategies, tries_charts: bool
+) -> Lineup:
+    lineup = Lineup(games, [], [], [])
+
+    def load(given: SomeStrategies, seat: Seat) -> list[Strategy]:
+        loaded: list[Strategy | Failure] = []
+        for source in _distinct_sources(given):
+            if entries := entries_in(source):
+                from sim.planning.entries import load_entries
+
+                loaded += load_entries(entries, seat, games, lineup.players or [DEFAULT_PLAYER], tries_charts)
+            else:
+                loaded.append(strategies.load(source, seat))
+        failures = [each for each in loaded if isinstance(each, Failure)]
+        if failures and len(failures) == len(loaded):
+            raise InputError(f"No entry can be played, and the first fails so: {failures[0].error}")
+        lineup.failures.extend(failures)
+        return with_unique_names([each for each in loaded if isinstance(each, Strategy)])
+
+    lineup.players.extend(load(players, "player"))
+    lineup.dealers.extend(load(dealers, "dealer"))
+    return lineup
+
+
+def dealer_of_environment(sources: Sequence[RulesSource], sweep: Sweep) -> Strategy | None:
+    """One that was given to a `sim.env` which stands for the rules, and that those don't name."""
+    dealers = [dealer_of(each) for each in sources]
+    if any(dealers) and dealers[1:]:
+        raise InputError("An environment with a dealer of its own can't share a call; give it alone.")
+    return None if "dealer" in sweep else dealers[0]
+
+
+def with_unique_names(things: list[Named]) -> list[Named]:
+    """Rules or strategies without repeats, and numbered where different ones share a name, as lambdas do."""
+    kept: dict[str, Named] = {}
+    for thing in things:
+        if thing.name not in kept:
+            kept[thing.name] = thing
+        elif kept[thing.name] != thing:
+            name = f"{thing.name} #{len(kept) + 1}"
+            kept[name] = replace(thing, name=name)
+    return list(kept.values())
+
+
+def _distinct_sources(given: SomeStrategies) -> list[Any]:
+    """With a range such as stand-at-12..21 spelled out."""
+    sources: list[Any] = []
+    for source in as_list(given):
+        sources += spread(source) if isinstance(source, str) else [source]
+        check_rows(len(sources))
+    return list({each if isinstance(each, str) else id(each): each for each in sources}.values())
