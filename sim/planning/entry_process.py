@@ -30,21 +30,21 @@ class EntryProcess:
     """One entry, loaded. The process ends when this object is dropped."""
 
     def __init__(self, source: str, seat: Seat) -> None:
-        self.source, self.stopped = source, None
+        self.source, self.failure = source, ""
         self._replies, self._requests, child = _start(limits.ENTRY_SECONDS, limits.FILE_SECONDS)
         self.close = weakref.finalize(self, _end, os.getpid(), child, self._replies, self._requests)
         self.outline: Outline = self.call("load", source, seat)
 
     def call(self, method: str, *arguments: object) -> Any:
         """One of the methods that `entry_server` offers."""
-        if self.stopped is None:
+        if not self.failure:
             reply = self._reply_to(method, arguments)
             if isinstance(reply, Exception):
                 raise reply
             if not isinstance(reply, Stopped):
                 return reply
-            self.stopped = reply.cause
-        raise InputError(f"{self.source} {self.stopped}.")
+            self.failure = reply.cause
+        raise InputError(f"{self.source} {self.failure}.")
 
     def _reply_to(self, *request: object) -> object:
         try:
@@ -101,7 +101,7 @@ class Entry:
         return process if process and process.source == self.source else None
 
     def _check_purity(self) -> None:
-        if (process := self._process_if_running()) and not process.stopped:
+        if (process := self._process_if_running()) and not process.failure:
             process.call("check_purity")
 
 

@@ -93,7 +93,7 @@ class _Entry:
 
     def _ask_again(self, seen: Seen) -> None:
         with suppress(DescribedError):
-            if repr(self._answer(seen)) == repr(self._unchecked[seen]):
+            if self._answer(seen) == self._unchecked[seen]:
                 return
         hand = ", ".join(f"{name}={value}" for name, value in seen)
         raise impure(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from fractions import Fraction
 from typing import Any
@@ -43,7 +43,7 @@ def read_decision(answer: Any, allowed: Moves) -> Decision:
 
 def as_plain_data(answer: Any) -> object:
     """An answer that reads the same, made only of Python's own types and sim's."""
-    if isinstance(answer, Move) or type(answer) in (bool, int, float, str):
+    if isinstance(answer, Move) or type(answer) in (bool, str):
         return answer
     if isinstance(answer, Enum):
         return answer.name
@@ -59,7 +59,7 @@ def as_plain_data(answer: Any) -> object:
 
 @dataclass(frozen=True)
 class _Unreadable:
-    shown: str
+    shown: str = field(compare=False)  # which may hold an address
 
     def __repr__(self) -> str:
         return self.shown

@@ -60,7 +60,7 @@ def _reachable(function: object) -> dict[int, object]:
 def _held_by(thing: Any) -> list[object]:
     """Of the globals and modules that a function can see, only what its code names."""
     if type(thing) is FunctionType:
-        held = [thing.__closure__, thing.__defaults__, thing.__kwdefaults__, vars(thing)]
+        held: list[object] = [thing.__closure__, thing.__defaults__, thing.__kwdefaults__, vars(thing)]
         return held if _is_from_a_library(thing.__globals__.get("__name__")) else held + _named_by(thing)
     is_library_class = issubclass(type(thing), type) and _is_from_a_library(thing.__module__)
     return [] if is_library_class or issubclass(type(thing), ModuleType) else gc.get_referents(thing)
