@@ -47,15 +47,17 @@ class Submission(NamedTuple):
 
 def read_submissions(file: str, lines: Lines) -> list[Submission]:
     """From each line's place, such as `row 2 of sheet Marks`, and its cells. Each sheet needs a header."""
-    submissions, passed_over = list[Submission](), list[str]()
+    submissions, passed_over, has_header = list[Submission](), list[str](), False
     for sheet, lines_of_sheet in groupby(lines, lambda line: re.sub(r"^\w+ \d+( of )?", "", line[0])):
         if (rows := _rows_under_header(file, lines_of_sheet)) is None:
             passed_over.append(sheet)
-        submissions += rows or []
+        else:
+            submissions += rows
+            has_header = True
         if len(submissions) > limits.ROWS:
             raise InputError(f"{file} is past the limit of {limits.ROWS:,} rows; check it in parts.")
     if not submissions:
-        lacks = "has no header that names wins and losses" if passed_over else "has no rows under its header"
+        lacks = "has no rows under its header" if has_header else "has no header that names wins and losses"
         raise InputError(f"{file} {lacks}; lay it out as name,wins,ties,losses with a row for each program.")
     if passed_over:
         log.warning(f"{file}: passed over {listed(passed_over):.200}, where no header names wins and losses.")

@@ -35,12 +35,13 @@ _GAME_WORDS = {
     "double_after_split": r"das",
     "pair": r"pairs?",
     "hits": r"hits|draws|drawn|taken",
-    "cards": r"\w*cards?|hands?|size|length|len|deck|shoe|seen",
+    "cards": r"\w*cards?\d?|hands?|size|length|len|deck|shoe|seen",
     "observation": r"state",
     "total": r"\w*total|\w*score|sum|tot|value|val|points|pts|bust(ed)?|natural|blackjack|dealer|state",
 }
+_NEVER_GIVEN = r"bet|stake|wager|bankroll|money|chips|streak|history|insur\w+|rules"
 # With one of these words it is a setting after all, as in max_hits=None or hit_soft_17=True.
-_SETTING_WORDS = r"limit|threshold|cutoff|margin|bonus|offset|weight|max|min|use|stands?|on|at|\w*\d+"
+_SETTING_WORDS = r"limit|threshold|cutoff|margin|bonus|offset|weight|max|min|use|stands?|on|at|\w*\d\d"
 _HIGHEST_CARD = 11  # a larger default, as in soft_total=18, is a threshold
 
 
@@ -164,28 +165,29 @@ def _sight_of_only_hand(
 def _refuse_unless_a_setting(parameter: Parameter, seat: Seat, name: str) -> None:
     """An unknown name is a setting if it has a default, and isn't a misspelling or a thing in the game."""
     word, known = parameter.name, SIGHTS[seat]
-    meant = nearest(word, known, likeness=0.85) or _sight_suggested(parameter, seat)
-    if is_required(parameter):
-        meant = meant or nearest(word, known)
-    elif not meant:
+    meant = nearest(word, known, likeness=0.85)
+    if not (is_required(parameter) or meant or _reads_like_the_game(parameter)):
         return
+    hinted = (sight for sight, words in _GAME_WORDS.items() if sight in known and _has_word(words, word))
+    meant = meant or next(hinted, None) or nearest(word, known)
     mend = f"did you mean {meant!r}?" if meant else f"choose from {listed(known, 'or')}."
     if not is_required(parameter):
         mend = f"rename it if it is a setting of your own, or {mend}"
     raise InputError(f"{name} has the parameter {word!r}, which no {seat} is given; {mend}")
 
 
-def _sight_suggested(parameter: Parameter, seat: Seat) -> str | None:
-    words, default = words_in(parameter.name), parameter.default
-
-    def has(pattern: str) -> bool:
-        return any(re.fullmatch(pattern, word) for word in words)
-
+def _reads_like_the_game(parameter: Parameter) -> bool:
+    word, default = parameter.name, parameter.default
     is_number = isinstance(default, Real) and not is_placeholder(default)
-    is_threshold = is_number and (len(words) == 1 or default > _HIGHEST_CARD)
-    if is_threshold or (has(_SETTING_WORDS) and not is_required(parameter)):
-        return None
-    return next((sight for sight, each in _GAME_WORDS.items() if sight in SIGHTS[seat] and has(each)), None)
+    if is_number and (len(words_in(word)) == 1 or default > _HIGHEST_CARD):  # a threshold, as in size=5
+        return False
+    if _has_word(_SETTING_WORDS, word) and words_in(word)[-1] != "card":
+        return False
+    return any(_has_word(words, word) for words in [*_GAME_WORDS.values(), _NEVER_GIVEN])
+
+
+def _has_word(pattern: str, name: str) -> bool:
+    return any(re.fullmatch(pattern, word) for word in words_in(name))
 
 
 def _sight_spelled(words: list[str]) -> str | None:

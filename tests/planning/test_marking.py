@@ -71,6 +71,8 @@ def test_a_workbook(tmp_path):
     ("text", "cause"),
     [
         ("A,1,2,3", "no header"),
+        ("", "no header"),
+        ("name,wins,losses", "no rows"),
         ("name,wins,won,losses\nA,1,2,3", "both give wins"),
         ("name,wins,losses,target\nA,1,2,3", "under set"),
     ],

@@ -236,10 +236,24 @@ def test_the_user_is_the_player(name):
 @pytest.mark.parametrize("default", [0, None, ()])
 @pytest.mark.parametrize(
     "name",
-    ["human_score", "ptotal", "p_sum", "total_to_beat", "opp", "user_bust", "cards_seen", "deck", "n_aces"],
+    [
+        "human_score",
+        "ptotal",
+        "p_sum",
+        "total_to_beat",
+        "opp",
+        "user_bust",
+        "cards_seen",
+        "deck",
+        "n_aces",
+        "card1",
+        "max_card",
+        "bet",
+        "rc",
+    ],
 )
 def test_a_thing_in_the_game_never_keeps_a_placeholder(name, default, seat):
-    with pytest.raises(sim.InputError, match=f"{name}.*did you mean"):
+    with pytest.raises(sim.InputError, match=f"{name}.*which no {seat} is given"):
         given(f"total, {name}={default}", seat)
 
 
