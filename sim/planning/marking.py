@@ -3,13 +3,14 @@
 import os
 import re
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sim import strategies
 from sim.analyses.check import Check, check, read_outcomes
 from sim.analyses.nearby import Known
+from sim.cache import cached
 from sim.errors import InputError
 from sim.feedback import tracked
 from sim.game.rules import Rules
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 Counts: TypeAlias = "str | os.PathLike[str] | DataFrame"
 
+_KNOWN_BYTES = 2**23  # a generous guess at the odds of a few hundred games
+
 
 def checks(
     wins: Amount | None, ties: Amount | None, losses: Amount | None, counts: "Counts | None", request: Request
@@ -47,13 +50,10 @@ def checks(
 
 def _known_of(matchup: Matchup) -> Known:
     """Kept for a script that checks one program after another. A user's own strategy may change meanwhile."""
-    return _kept(matchup, matchup.label) if matchup.player.built_in and matchup.dealer.built_in else Known()
-
-
-@lru_cache(maxsize=4)
-def _kept(matchup: Matchup, label: str) -> Known:
-    """Rules are equal whatever their names, so the label is part of the key."""
-    return Known()
+    if not (matchup.player.built_in and matchup.dealer.built_in):
+        return Known()
+    # Rules are equal whatever their names, so the label is part of the key.
+    return cached(("nearby games", matchup, matchup.label), Known, lambda _: _KNOWN_BYTES)
 
 
 def _check_table(counts: Counts, request: Request) -> list[Check | Failure]:

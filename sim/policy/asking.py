@@ -199,8 +199,9 @@ class Asker:
         except InputError as error:
             return error
         except (Exception, SystemExit) as error:
+            cause = error_and_line(error)
             return InputError(
-                f"The strategy {self.strategy.name} raised {error_and_line(error)}{self._on(situation)}; fix it."
+                f"The strategy {self.strategy.name} raised {cause}{self._on(situation)}; fix it."
             )
         try:
             return read_decision(move, allowed)

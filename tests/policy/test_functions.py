@@ -158,7 +158,6 @@ def test_a_setting_of_the_functions_own_keeps_its_default(setting, seat):
         ("dealer", "player_sum, usable_ace", "never at the dealer's hand"),
         ("dealer", "player_total, upcard=None", "never at the dealer's hand"),
         ("player", "total, dealer_value=10", "mean 'upcard'"),
-        ("player", "total, dealer_total=None", "mean 'upcard'"),
         ("player", "total, dealer_hand=None", "mean 'upcard'"),
         ("player", "total, dealer_crad=None", "mean 'upcard'"),
         ("player", "total, usuable_ace=False", "mean 'soft'"),
@@ -303,3 +302,8 @@ def test_named_moves_may_play_backwards():
     assert edge(lambda total: "hit" if total >= 17 else "stand") > 0.5
     assert edge(lambda obs: int(obs[0] >= 17)) == edge(lambda total: "hit" if total >= 17 else "stand")
     assert edge(lambda: True) == 1
+
+
+def test_the_dealers_total_keeps_no_placeholder_where_one_card_is_shown():
+    with pytest.raises(sim.InputError, match="look at upcard"):
+        edge(lambda total, dealer_total=0: total < dealer_total, "gymnasium")
