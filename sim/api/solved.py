@@ -100,7 +100,7 @@ def hand(
     set: Settings | None = None,
 ) -> DataFrame:
     """The exact worth of each move on one hand, playing on by the strategy."""
-    check_cards(cards)
+    check_cards(cards, upcard)
     matchup = Request(strategy, rules, dealer, set, default_player="optimal").single()
     return frame_of([advise(matchup, cards, upcard)])
 

@@ -61,9 +61,11 @@ def checked_settings(given: object) -> Settings:
     return _check_texts(given)
 
 
-def check_cards(given: object) -> None:
+def check_cards(given: object, upcard: object) -> None:
     if not (isinstance(given, str) or _is_collection(given)):
         raise _wrong_type("cards", given)
+    if isinstance(upcard, bytes | bytearray | Mapping):
+        raise _wrong_type("upcard", upcard, 'give a card, as in 10 or "A"')
 
 
 def check_client(given: object) -> None:

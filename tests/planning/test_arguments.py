@@ -9,7 +9,7 @@ import sim
 
 FUNCTIONS = [each for name in sim.__all__ if inspect.isfunction(each := getattr(sim, name))]
 REQUIRED = {"strategy": "optimal", "cards": [4, 5], "upcard": 3, "wins": 5, "ties": 0, "losses": 5}
-FIT_NOTHING = [object(), b"17", 1j, {3}, [None], {1: -2}, gymnasium.make("CartPole-v1"), "a\0b.csv"]
+FIT_NOTHING = [object(), b"17", 1j, {-3}, [None], {1: -2}, gymnasium.make("CartPole-v1"), "a\0b.csv"]
 
 
 @pytest.mark.parametrize(
