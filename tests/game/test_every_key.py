@@ -30,7 +30,7 @@ GAMES = [
 ]
 # Slower, and so only for a key that changes none of those.
 MORE_GAMES = [
-    sim.Rules([1, 3], target=5, ace_bonus=1, dealer="stand-at-4", split_hands=3, **SHOWN),
+    sim.Rules([1, 3], target=5, ace_bonus=1, dealer="stand-at-4", split_hands=3, dealer_shows_card=True),
     sim.Rules([1, 1, 3], target=6, ace_bonus=2, dealer="stand-at-5", split_hands=2, double="any", **SHOWN),
     sim.Rules([1, 2], target=4, ace_bonus=1, dealer="stand-at-2", natural_pays=0.5, double="any"),
 ]
