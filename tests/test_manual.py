@@ -57,12 +57,47 @@ def test_ci_runs_the_readmes_test_command():
     assert re.search(r"^.*/pytest$", text_of("README.md"), re.MULTILINE)[0] in text_of(".ci/run")
 
 
-def test_the_manual_names_every_key_strategy_and_limit():
+def test_the_manual_names_every_key_and_strategy():
     assert all(f"| `{key}` |" in text_of("docs/rules.md") for key in KEYS)
     assert all(
         f"| `{listing.name}` |" in text_of("docs/strategies.md")
         for listing in strategies.catalogue()
         if listing.origin == "built-in"
     )
-    stated = text_of("docs/commands.md").replace("10^15", f"{10**15:,}").replace("50 MB", "50,000,000")
-    assert all(f"{limit:,}" in stated for name, limit in vars(limits).items() if name.isupper())
+
+
+# How the table of limits words each one.
+LIMITS = {
+    "TARGET": "| Target | {} |",
+    "DECK": "| Deck | {} cards",
+    "CARD_VALUES": "of {} distinct values",
+    "REPLACED_CARD_VALUES": "or {} if they go back",
+    "GAMES": "| Games in a row | {} |",
+    "ROWS": "| Rows in a sweep | {} |",
+    "PANELS": "plots in a picture | {} |",
+    "THREADS": "| Threads | {} |",
+    "FILE_BYTES": "| Input file | {} bytes",
+    "TOML_CHARACTERS": " {} characters in a rule file",
+    "CHART_CELLS": " {} cells in a chart",
+    "ENTRIES": "| Files in a folder | {},",
+    "ENTRY_SECONDS": " {} seconds of processor time",
+    "FILE_SECONDS": "| {} seconds to load",
+    "COUNT_CELLS": " {} cards times running counts",
+    "SHOE_TALLIES": " {} levels times payoffs",
+    "READINGS": " {} readings",
+    "HANDS": "| An evening | {} hands",
+    "MONEY": " {} units",
+    "BET_SITUATIONS": " {} situations for a betting function",
+    "LISTED_GAMES": "`sim.env` | {} games",
+    "ENVIRONMENTS": " {} environments",
+    "STATES": "| States in a game's table | {} |",
+    "POSITIONS": " {} while a choice may still come",
+    "PLAYOUT_POSITIONS": " {} after the last",
+}
+
+
+@pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
+def test_each_limit_is_stated_in_its_own_words(name):
+    table = text_of("docs/commands.md").partition("## Limits")[2]
+    table = table.replace("10^15", f"{10**15:,}").replace(" MB", ",000,000 bytes")
+    assert LIMITS[name].format(f"{getattr(limits, name):,}") in table

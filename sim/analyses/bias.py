@@ -22,8 +22,8 @@ from sim.exact.basic import worked_out
 from sim.exact.decisions import Decisions, decisions_of
 from sim.feedback import log, tracked
 from sim.game.moves import HIT
-from sim.game.rules import KEYS, Rules
-from sim.game.variants import changed
+from sim.game.rules import KEYS
+from sim.game.variants import changed, keys_for_the_player, unfair_keys
 from sim.inputs.sampling import read_sampling
 from sim.policy.strategy import Matchup, stand_at, usual_threshold
 from sim.stats.results import ROUNDING, Z95, Exact, Odds, Row, base_row, payoff_variance
@@ -109,15 +109,6 @@ def bias(matchup: Matchup) -> Bias:
     return Bias(matchup, exact, threshold, causes, ceiling, results)
 
 
-def unfair_keys(rules: Rules) -> list[str]:
-    """The keys that could favour a seat even if both played alike."""
-    return [
-        key
-        for key, about in KEYS.items()
-        if about.fair is not None and not about.is_option and getattr(rules, key) != about.fair
-    ]
-
-
 def made_fair(matchup: Matchup, causes: Collection[str], threshold: int) -> Matchup:
     """The matchup with these causes removed."""
     fair = {key: about.fair for key, about in KEYS.items() if key in causes and about.fair is not None}
@@ -138,7 +129,7 @@ def _nearest_threshold(matchup: Matchup, ceiling: Ceiling) -> int:
 def _players_shares(matchup: Matchup, gap: float, threshold: int, edges: Edges) -> dict[str, float]:
     """The gap between the real player and the threshold, parted between the options and the strategy."""
     try:
-        options = _shapley_shares(matchup, matchup.rules.options, threshold, edges)
+        options = _shapley_shares(matchup, keys_for_the_player(matchup.rules), threshold, edges)
     except InputError:  # it has no move for a game without them
         options = {}
     return {"strategy": gap - math.fsum(options.values())} | options

@@ -52,7 +52,7 @@ def _prepare(matchup: Matchup, table: Table, exact: Exact | None) -> Prepared:
         best = perfect_play(matchup) if table.has_choices else None
         table = tabulate(matchup, Options(every_hand=True, perfect_play=best))
     elif solution and table.has_choices:
-        table = solution.closed_table()
+        table = solution.with_choices_made()
     if not solution:
         table.raise_any_fault()
         if _might_run_out(table, rules.deck):

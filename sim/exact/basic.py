@@ -68,7 +68,7 @@ def chart_from(decisions: Decisions, picks: Picks) -> dict[Cell, Moves]:
 
 
 def best_picks(decisions: Decisions) -> Picks:
-    """The best that each cell can say to a player who can't tell its hands apart."""
+    """The best entry for each cell, for a player who must play all of a cell's hands alike."""
     chances = made(decisions.best_moves)
     for _ in range(_MOST_IMPROVEMENTS):
         worths = decisions.worths(decisions.playing(chances))

@@ -22,11 +22,14 @@ _RARELY = 1e-9  # a chance that is too small to change any figure
 
 @dataclass(frozen=True, eq=False)
 class Decisions:
-    """Arrays here have a row for each position at which the player decides, and a column for each move."""
+    """A decision is a position, so a state with the cards drawn, at which the player has a choice.
+
+    Arrays here have a row for each decision, and a column for each move.
+    """
 
     matchup: Matchup
     midgame: Midgame | None
-    best: Solution
+    best: Solution  # with perfect play
     at: NDArray[np.intp]  # the position
     states: list[State]
     views: list[PlayerView]  # of each of those
@@ -67,7 +70,7 @@ class Decisions:
         return chances + 1e-6 * np.nan_to_num(self.worths(self.best), neginf=0)
 
     def reach(self, solution: Solution) -> Floats:
-        """What to multiply worths by. It is the frequency too, except in split hands: see `weights`."""
+        """The chance of coming to each decision. For a split hand, multiply by `weights` to get how often."""
         return solution.reach()[self.at]
 
     def reach_with_slips(self, chances: Floats) -> Floats:
@@ -76,7 +79,7 @@ class Decisions:
 
     @cached_property
     def weights(self) -> Floats:
-        """The hands that face each decision, for each time that it is reached. Worths include this factor."""
+        """The solver follows one hand of a split, which stands for this many. Worths include this factor."""
         return self.best.split_hands.weight[self.at] if self.best.split_hands else np.ones(len(self.at))
 
     def view_at(self, decision: int) -> PlayerView:
@@ -109,7 +112,7 @@ class Decisions:
 
     @cached_property
     def chances(self) -> Floats:
-        """Those of the matchup's player, which are all 0 where it has no move and never needs one."""
+        """The player's chance of each move. All are 0 where it has no answer and never needs one."""
         if self.matchup.player.kind is Kind.OPTIMAL:
             return made(self.best_moves)
         asker = Asker(self.matchup.rules, "player", self.matchup.player)

@@ -1,8 +1,11 @@
-"""The positions of games that play themselves out, in layers that share their links.
+"""The positions that come after the last choice, stored compactly. Most are in the dealer's turn.
 
-Many states meet the same removals: with 17 against 12 and with 18 against 11, cards that add up to 29 are
-gone. So a *layer* holds the removals of one sum, and a *node*, a state in a layer, has a position for each.
+A position is a state together with the cards drawn so far. Many states share the same sets of cards: with 17
+against 12 and with 18 against 11, cards that add up to 29 are gone. So a *layer* lists the sets of one sum,
+and where each further card leads, just once. A *node* is a state in a layer, and has a position for each set.
 A few of those can't arise, which costs less than telling them apart.
+
+This relies on every card adding to the sum.
 """
 
 from contextlib import suppress

@@ -1,4 +1,8 @@
-"""Games that play themselves out: what each leaf is worth, and how often each ending comes."""
+"""Solving the part of a game that comes after the last choice, and so plays itself out.
+
+It starts from the *leaves*, the first positions with no choice to come. Backward induction gives what each is
+worth, and a forward pass gives the chance of each ending.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,19 +21,19 @@ _PADDING = 4  # so that sums can be taken four terms at a time
 
 
 class Weights(NamedTuple):
-    """For endings, by how many cards of one column are gone by then, and how many in all."""
+    """A factor for each ending of a split hand. It goes by the cards that are gone by then."""
 
-    column: int
-    by_gone: Floats
+    column: int  # of the pair's card
+    by_gone: Floats  # [how many of that card are gone, how many cards in all]
 
 
-class _Game(NamedTuple):
+class _Arrays(NamedTuple):
     kinds: NDArray[np.int8]  # [state]
     heads: Floats  # [state]
     layers: Layers
     counts: NDArray[np.int16]
     gone: NDArray[np.int16]
-    # Room for one layer, by column and row:
+    # Working space for one layer, by column and row:
     chances: Floats
     links: Indices
 
@@ -50,7 +54,7 @@ class Playouts:
 
     def means(self, amounts: NDArray[np.generic], weights: Weights | None = None) -> Floats:
         """From each leaf, of an amount that goes with each END."""
-        game = self._game()
+        game = self._arrays()
         values, ending = np.zeros(self.layers.first[-1] + _PADDING), np.empty((3, game.chances.shape[1]))
         _back_up(
             game,
@@ -73,20 +77,20 @@ class Playouts:
         ends = self.positions.state[self.leaves[~self.goes_on]]
         reach[self.starts] = chances[self.goes_on]
         ended = np.bincount(ends, chances[~self.goes_on], len(self.table)).astype(float, copy=False)
-        _push_forward(self._game(), reach, ended)
+        _push_forward(self._arrays(), reach, ended)
         return ended
 
-    def _game(self) -> _Game:
+    def _arrays(self) -> _Arrays:
         stop, width = self.layers.stop, self.table.next.shape[1]
         shape = width, (stop[:-1] - stop[1:]).max() + _PADDING
-        room = np.empty(shape), np.empty(shape, np.uint32)
-        return _Game(
+        working_space = np.empty(shape), np.empty(shape, np.uint32)
+        return _Arrays(
             self.table.kinds,
             self.table.chances,
             self.layers,
             self.positions.counts,
             self.positions.gone,
-            *room,
+            *working_space,
         )
 
 
@@ -104,8 +108,12 @@ def played_out(unfolding: Unfolding, first: int = 0) -> Playouts:
 
 
 @compiled
-def _back_up(game: _Game, amounts: Floats, pair: int, weights: Floats, ending: Floats, value: Floats) -> None:
-    """`ending` is room for the weights of a layer's endings: with no card, another card, and the pair's."""
+def _back_up(
+    game: _Arrays, amounts: Floats, pair: int, weights: Floats, ending: Floats, value: Floats
+) -> None:
+    """Backward induction. `ending` is working space for a layer's weights, in three cases: the game ends with
+    no further card, with any other card, or with the pair's.
+    """
     kinds, heads, layers, counts, gone, chances, links = game
     layer, step = -1, int(len(gone) > 1)
     for node in layers.order:
@@ -126,7 +134,7 @@ def _back_up(game: _Game, amounts: Floats, pair: int, weights: Floats, ending: F
             target = layers.next[node, column]
             if target == NOWHERE:
                 continue
-            chance, link, side = chances[column], links[column], _side(heads[state], column)
+            chance, link, side = chances[column], links[column], _chance_of_side(heads[state], column)
             if kinds[layers.state[target]] == END:
                 amount, weight = amounts[layers.state[target]], ending[is_draw * (1 + (column == pair))]
                 for row in range(len(own) if amount else 0):
@@ -140,7 +148,7 @@ def _back_up(game: _Game, amounts: Floats, pair: int, weights: Floats, ending: F
 
 
 @compiled
-def _push_forward(game: _Game, reach: Floats, ended: Floats) -> None:
+def _push_forward(game: _Arrays, reach: Floats, ended: Floats) -> None:
     kinds, heads, layers, counts, _, chances, links = game
     layer = -1
     for node in layers.order[::-1]:
@@ -156,7 +164,7 @@ def _push_forward(game: _Game, reach: Floats, ended: Floats) -> None:
             target = layers.next[node, column]
             if target == NOWHERE:
                 continue
-            chance, link, side = chances[column], links[column], _side(heads[state], column)
+            chance, link, side = chances[column], links[column], _chance_of_side(heads[state], column)
             if kinds[layers.state[target]] == END and is_draw:
                 ended[layers.state[target]] += _dot(own, chance, rows)
             elif kinds[layers.state[target]] == END:
@@ -171,7 +179,7 @@ def _push_forward(game: _Game, reach: Floats, ended: Floats) -> None:
 
 
 @inlined
-def _lay_out(game: _Game, layer: int, rows: int) -> None:
+def _lay_out(game: _Arrays, layer: int, rows: int) -> None:
     """Copy a layer's chances and links, so that each column runs on without gaps."""
     layers, counts, gone, chances = game.layers, game.counts, game.gone, game.chances
     first, columns = layers.stop[layer + 1], np.uint32(len(counts) - 1)
@@ -205,5 +213,5 @@ def _has_any(amounts: Floats, length: int) -> bool:
 
 
 @inlined
-def _side(heads: float, column: int) -> float:
+def _chance_of_side(heads: float, column: int) -> float:
     return 1 - heads if column == TAILS else heads

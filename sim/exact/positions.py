@@ -1,6 +1,7 @@
-"""The positions from which a choice or a split may still come, and the leaves at which those end.
+"""The positions of a game while a choice or a split may still come.
 
-From a leaf on, the game plays itself out. Far more positions lie there, and `layers` holds them more cheaply.
+A position is a state together with the cards drawn so far. One with no choice left is a *leaf*: from there
+the game plays itself out. Far more positions lie beyond the leaves, and `layers` holds those more cheaply.
 """
 
 from typing import NamedTuple
@@ -43,7 +44,7 @@ class Unfolding:
         self.is_leaf[: choices_among(table.kinds).min(initial=len(table))] = True
         # Cards no longer matter at the end of a game, except where a split hand's weight is read from them.
         self._until_leaves = self.graph._replace(
-            is_open=~self.is_leaf & (table.kinds != SPLITTING),
+            is_followed=~self.is_leaf & (table.kinds != SPLITTING),
             keeps_cards=self.graph.keeps_cards | table.has_splits,
         )
         # Where cards go back, each addition has a position for each state at most.

@@ -1,6 +1,6 @@
-"""Every set of cards that has been drawn so far, whatever the order and whatever the deck.
+"""A number for each removal: a set of cards that have been drawn, in any order and from any deck.
 
-A removal is known by its cards in rising order, which make a path in a trie. Removal 0 is of no card.
+A removal's cards, lowest first, make a path in a trie. Removal 0 has no cards.
 """
 
 from collections.abc import Iterator
@@ -24,9 +24,9 @@ class Removals(NamedTuple):
 
     gone: NDArray[np.int16]  # [removal, column]: how many of each card value; the last column is their sum
     after: Indices  # [removal, column]: the removal with one more such card, or UNKNOWN
-    trie: Indices
-    size: Indices  # in its one element
-    marks: Indices  # [removal]: for the borrower to use
+    trie: Indices  # [removal]: the removal without its highest card, and that card's column
+    size: Indices  # in its one element: how many removals there are
+    marks: Indices  # [removal]: working space for whoever is using them
 
 
 @contextmanager

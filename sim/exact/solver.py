@@ -1,4 +1,7 @@
-"""Exact odds: probability is pushed forward through the positions, and values come back by induction."""
+"""A solved game. Chances are pushed forward through its positions, and values come back by induction.
+
+A position is a state together with the cards drawn so far. A leaf is one with no choice to come.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,7 +32,7 @@ class SplitHands(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """A game's linked positions, and how each choice among them is made."""
+    """A game's positions, and a policy: how each open choice is made."""
 
     table: Table
     positions: Positions
@@ -86,14 +89,14 @@ class Solution:
         _back_up(self.kinds, self.table.chances, *self.positions, policy, True, self._worth())
         return replace(self, policy=policy)
 
-    def closed_table(self) -> Table:
+    def with_choices_made(self) -> Table:
         """A table with no open choices, in which each is made as it is here."""
         rows, origins, start = self._merged()
         # A card that is never drawn may lead anywhere, and the first state is an END.
         return extended(self.table, origins, np.maximum(rows, 1) - 1, start)
 
-    def closed_for_any_cards(self, table: Table) -> Table:
-        """The same for a table of this shape. Cards that this deck lacks lead to choices by state alone."""
+    def with_choices_made_for_shoe(self, table: Table) -> Table:
+        """The same for a shoe's table. After a card that this deck has run out of, choices go by state."""
         rows, origins, start = self._merged()
         open_states = choices_among(table.kinds)
         moves, settled = np.zeros(len(table), np.intp), np.append(np.arange(len(table)), NOWHERE)
@@ -119,7 +122,7 @@ class Solution:
         state, _, successors, *_ = self.positions
         rows, origins = np.zeros(successors.shape, np.uint32), np.empty_like(state)
         moves = self.policy.argmax(axis=1)
-        count, start = _close(
+        count, start = _merge_rows(
             self.kinds,
             state,
             successors,
@@ -217,7 +220,7 @@ def _back_up(
 
 
 @compiled
-def _close(
+def _merge_rows(
     kinds: Kinds,
     state: Indices,
     successors: Indices,

@@ -38,7 +38,7 @@ def solve_matchup(
     deck: Deck | None = None,
     open_dealer: bool = False,
 ) -> Solution:
-    """`deck` stands in for the rules' own, of which it is a part."""
+    """`deck` stands in for the rules' own. `resplits` gives each split's chance of splitting again."""
     options = Options(open_player, open_dealer, start=midgame.state if midgame else None)
     table = tabulate(matchup, options)
     if table.has_splits and not midgame and not deck_surely_lasts(matchup.rules):
@@ -66,7 +66,7 @@ def with_best_dealer(table: Table, matchup: Matchup) -> Table:
         )
 
     with _refusing(matchup):
-        return _solve(table.with_labels(as_coin), matchup.rules.deck).closed_for_any_cards(table)
+        return _solve(table.with_labels(as_coin), matchup.rules.deck).with_choices_made_for_shoe(table)
 
 
 @contextmanager

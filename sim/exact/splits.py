@@ -30,7 +30,7 @@ ONE = SAME**0
 
 
 class _Part(NamedTuple):
-    """Hands that are weighted alike."""
+    """The split hands of one pair card and one column of `Splitting`, which all have the same weight."""
 
     splits: NDArray[np.intp]  # the positions at which they start
     column: int  # of those positions

@@ -1,4 +1,4 @@
-"""Finding the positions that some starts lead to. Each is a state, together with the cards drawn so far."""
+"""Unfolding a table into positions: finding, for each state, every set of drawn cards that can lead to it."""
 
 from typing import Any, NamedTuple
 
@@ -27,13 +27,13 @@ class RanOutError(Exception):
 
 
 class Graph(NamedTuple):
-    """A table, as far as unfolding reads it. Each array has a row for each state."""
+    """The part of a table that unfolding reads. Each array has a row for each state."""
 
     kinds: NDArray[np.int8]
     next: Numbers
     owed: NDArray[np.int8]  # as in `Draw`
-    is_open: Flags  # whether to go on from it
-    keeps_cards: Flags  # or else all ways to it are one position
+    is_followed: Flags  # whether to go on from it
+    keeps_cards: Flags  # whether drawn cards matter there. If not, it has just one position
 
 
 class PositionBuffer(NamedTuple):
@@ -95,7 +95,7 @@ def unfold(
         removals,
         (states, drawn, np.argsort(~states, kind="stable").astype(np.uint32)),
         np.zeros(len(graph.kinds), np.uint32),
-        np.empty((graph.next.shape[1] * np.count_nonzero(graph.is_open) + 1, 3), np.uint32),
+        np.empty((graph.next.shape[1] * np.count_nonzero(graph.is_followed) + 1, 3), np.uint32),
         np.empty(deck.size + 1, np.uint32),
         buffer,
         unfolded,
@@ -155,12 +155,12 @@ def _unfold(
                 removal[found], found = cards, np.uint32(found + is_new)
                 latest[cards] = number = max(latest[cards], np.uint32(found * is_new))
                 buffer.next[position, column] = number - one
-        stop[here], must_draw = found, kinds[here] == DRAW and graph.is_open[here] and not replace
+        stop[here], must_draw = found, kinds[here] == DRAW and graph.is_followed[here] and not replace
         for position in range(first, found):
             buffer.state[position] = here
             if must_draw and counts[-1] - gone[removal[position], -1] <= graph.owed[here]:
                 return _RAN_OUT
-        for way in range(graph.next.shape[1] if found > first and graph.is_open[here] else 0):
+        for way in range(graph.next.shape[1] if found > first and graph.is_followed[here] else 0):
             target = graph.next[here, way]
             if target != NOWHERE:
                 edges[edge_count, _SOURCE], edges[edge_count, _COLUMN] = here, way

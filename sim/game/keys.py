@@ -1,4 +1,4 @@
-"""What is known about a rule key. `sim.game.rules` gives each key one of these, beside its type."""
+"""What is known about a rule key besides its type. `rule_keys` gives each key one `Key`."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -19,10 +19,10 @@ class Key:
     says: str | Mapping[Any, str]
     fair: Any = None  # the value that favours neither seat, if any value could favour one
     topic: str = ""  # completes "the dealer gains from ..."
-    nearby: Callable[[Any], Iterable[Any]] | None = None  # from the rules; by default, the type's choices
+    nearby: Callable[[Any], Iterable[Any]] | None = None  # other values to try; by default, all of its type
     needs: Mapping[str, Condition] = field(default_factory=dict)  # of other keys, or it has no effect
     is_option: bool = False  # it matters only to a player who does more than hit and stand
-    is_extra: bool = False  # no program has it by mistake
+    is_extra: bool = False  # a rare rule, which no student's program would have by mistake
     is_payout: bool = False  # it changes no rate, except through the player's choices
     also_called: tuple[str, ...] = ()
     read: Callable[[Any], Any] | None = None  # turns other ways of typing a value into the plain one

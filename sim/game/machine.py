@@ -90,7 +90,7 @@ def turn(rules: Rules, state: State) -> Turn:
 
 
 def players_turn_is_over(state: State, now: Turn) -> bool:
-    """Given whose turn it is `now`."""
+    """`now` is what `turn` gives for the state."""
     if now is DEALER_CARD:
         return state.dealer.size >= state.context.dealer_first
     return now is DEALER_MOVE or now is OVER

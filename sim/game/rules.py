@@ -62,9 +62,9 @@ class Rules(RuleKeys):
         return max(1, round(self.penetration * self.deck.size))
 
     @cached_property
-    def of_play(self) -> Hashable:
+    def without_deck(self) -> Hashable:
         """All that the state machine reads, which is the same for every deck of these card values."""
-        return self.deck.values, *(getattr(self, key) for key in KEYS if key not in _NOT_OF_PLAY)
+        return self.deck.values, *(getattr(self, key) for key in KEYS if key not in _NOT_READ_IN_PLAY)
 
     @cached_property
     def options(self) -> list[str]:
@@ -125,7 +125,7 @@ class Rules(RuleKeys):
 
 
 _BROUGHT_BY = {DOUBLE: "double", SPLIT: "split_hands", SURRENDER: "surrender"}
-_NOT_OF_PLAY = "cards", "copies", "replace", "penetration", "dealer"
+_NOT_READ_IN_PLAY = "cards", "copies", "replace", "penetration", "dealer"
 TYPES = {
     key: hint
     for key, hint in get_type_hints(Rules, include_extras=True).items()

@@ -1,4 +1,4 @@
-"""Rules' values as people type them, and the values next to each."""
+"""Reading a rule's value as people type it, such as `3:2` or `75%`."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""What each key says about a game, and about the games next to it."""
+"""Changing one rule at a time: each key in words, whether it has an effect, and its other likely values."""
 
 import dataclasses
 from typing import Any, get_args
@@ -12,6 +12,17 @@ def changed(rules: Rules, **changes: Any) -> Rules:
     return dataclasses.replace(
         rules, overridden=tuple(dict.fromkeys([*rules.overridden, *changes])), **changes
     )
+
+
+def unfair_keys(rules: Rules) -> list[str]:
+    """The keys that could favour a seat even if both stood at the same total."""
+    differing = (key for key, about in KEYS.items() if about.fair not in (None, getattr(rules, key)))
+    return [key for key in differing if key not in keys_for_the_player(rules)]
+
+
+def keys_for_the_player(rules: Rules) -> list[str]:
+    """The keys that help only a player whose strategy makes use of them."""
+    return rules.options
 
 
 def in_words(rules: Rules, key: str) -> str:

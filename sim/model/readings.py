@@ -1,4 +1,7 @@
-"""Every reading that a count can show in a shoe, by the cards seen and their points."""
+"""Every value that a count can show in a shoe, looked up by the cards seen so far and the sum of their tags.
+
+Tags are scaled to whole numbers here, which are called points.
+"""
 
 from fractions import Fraction
 from typing import NamedTuple

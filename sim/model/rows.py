@@ -1,4 +1,4 @@
-"""A table as it grows, successors first. Rows that are alike are one state."""
+"""Building a table a row at a time, each after the rows that it leads to. Equal rows become one state."""
 
 import itertools
 import struct

@@ -33,7 +33,10 @@ NOWHERE = -1  # a column that leads to no state
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """States lead only to lower-numbered ones, so a game starts in the last. It holds for any deck."""
+    """A row for each state, with its label and its successors.
+
+    States lead only to lower-numbered ones, so a game starts in the last. The table holds for any deck.
+    """
 
     distinct_labels: list[Label]
     label_of: Numbers  # [state]: an index into those

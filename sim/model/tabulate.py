@@ -38,7 +38,7 @@ def tabulate(matchup: Matchup, options: Options = _FOR_THE_SOLVER) -> Table:
         (seat, each.strategy.name, each.strategy.built_in, *each.names) for seat, each in askers.items()
     )
     start = options.start and forget(rules, recall, options.start)
-    key = "table", rules.of_play, deck, recall, seats, options._replace(open_player=False, start=start)
+    key = "table", rules.without_deck, deck, recall, seats, options._replace(open_player=False, start=start)
     table: Table | None = cache.find(key)
     # An agent may have learnt since it was last asked.
     if table is None or not all(asker.repeats(table.answers[seat]) for seat, asker in askers.items()):

@@ -37,7 +37,7 @@ def transitions_for(rules: Rules, recall: Recall, in_shoe: bool) -> Iterator[Tra
     is_limited = (recall.player_cards or recall.dealer_cards) and not (rules.replace or in_shoe)
     recall = recall._replace(shown_cards=False, cards_matter=recall.cards_matter and _always)
     deck = rules.deck if is_limited else None
-    key = "transitions", rules.of_play, recall, deck
+    key = "transitions", rules.without_deck, recall, deck
     transitions = kept.find(key) or Transitions(rules, recall, deck)
     yield transitions
     kept.keep(key, transitions, transitions.size_in_bytes)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import count
+from typing import Literal, get_args, get_origin
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ import sim
 from sim.game import machine
 from sim.game.hole_card import start_with_hole_card_last
 from sim.game.moves import HIT, STAND
-from sim.game.rules import KEYS
+from sim.game.rules import KEYS, TYPES
 from sim.game.variants import nearby_values, switched_off_by
 from sim.inputs.rule_files import preset
 
@@ -43,10 +44,12 @@ class TooLargeError(Exception):
 
 def changes_of(rules, key):
     """The games in which the key has another value. A number with no nearby values is tried at a few."""
-    values = nearby_values(rules, key)
-    if not (values or KEYS[key].nearby or switched_off_by(rules, key)):
-        values = [2, 3, 5]
-    for value in values:
+    kind = get_args(TYPES[key])[0]
+    of_its_type = (False, True) if kind is bool else get_args(kind) if get_origin(kind) is Literal else ()
+    values = dict.fromkeys([*nearby_values(rules, key), *of_its_type] or [2, 3, 5])
+    for value in (
+        [] if switched_off_by(rules, key) else [each for each in values if each != getattr(rules, key)]
+    ):
         with suppress(sim.InputError):
             yield replace(rules, **{key: value})
 
