@@ -87,7 +87,7 @@ def range_of(results: Sequence[Run | Solved]) -> str:
 
 def after_the_peek(rules: Rules) -> str:
     """To follow a sentence about a hand's value."""
-    return " It is given that the dealer has no natural." if rules.dealer_peeks and rules.has_naturals else ""
+    return " It is given that the dealer has no natural." if rules.peeks_at_hole_card else ""
 
 
 def sample_size(sizes: Sequence[int], noun: str, seed: int, is_partial: bool) -> str:

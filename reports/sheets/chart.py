@@ -1,5 +1,6 @@
 """A strategy's chart."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -51,13 +52,15 @@ def deviations_sheet(chart: Chart) -> Sheet:
 
 
 def narrow_grids(chart: Chart, columns: int, merged: bool) -> Iterator[MoveSheet]:
-    """With at most so many columns of moves."""
+    """With at most so many columns of moves. A dealer's hard and soft totals are kept apart."""
+    parts = []
+    for alike in grouped(enumerate(chart.columns, 1), lambda numbered: numbered[1].soft):
+        width = math.ceil(len(alike) / math.ceil(len(alike) / columns))  # so that the parts are even
+        parts += [[at for at, _ in alike[first : first + width]] for first in range(0, len(alike), width)]
     for whole in _grids(chart, merged):
-        for first in range(1, len(whole.columns), columns):
-            span = slice(first, first + columns)
-            yield MoveSheet(
-                whole.title, ["hand", *whole.columns[span]], [[row[0], *row[span]] for row in whole.rows]
-            )
+        for part in parts:
+            headings, *rows = ([row[at] for at in (0, *part)] for row in (whole.columns, *whole.rows))
+            yield MoveSheet(whole.title, headings, rows)
 
 
 def _grids(chart: Chart, merged: bool) -> list[MoveSheet]:

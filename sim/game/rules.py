@@ -104,6 +104,11 @@ class Rules(RuleKeys):
         )
 
     @property
+    def peeks_at_hole_card(self) -> bool:
+        """Whether the player may learn from the peek that the dealer has no natural."""
+        return self.dealer_peeks and self.has_naturals and self.cards_shown < self.opening_cards
+
+    @property
     def naturals_matter(self) -> bool:
         """Whether a natural is anything more than a hand on the target."""
         return (
