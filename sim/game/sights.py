@@ -46,6 +46,7 @@ SIGHTS: dict[Seat, dict[str, Sight]] = {
 # And these are for sim's own strategies, such as charts and agents.
 OWN_SIGHTS: dict[str, Sight] = {
     "cell": cell_of,
+    "opening_cards": lambda rules, view: rules.opening_cards,
     "observation_sizes": lambda rules, view: observation_sizes(rules),
     "action_count": lambda rules, view: action_count(rules),
 }

@@ -7,22 +7,10 @@ from collections.abc import Iterable
 from sim.errors import InputError
 from sim.game.rules import Rules
 from sim.game.values import refuse_fractions
+from sim.policy.vocabulary import card_value
 from sim.prose import listed
 
 Cards = Iterable[int | str] | str
-
-_NUMBER_WORDS = ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_RANKS = {
-    **{word: value for value, word in enumerate(_NUMBER_WORDS, 1)},
-    **dict.fromkeys(["t", "j", "q", "k", "jack", "queen", "king"], 10),
-    "a": 1,
-}
-
-
-def card_value(name: str) -> int | None:
-    """The value of a card written as a number or a rank, with the ace as 1."""
-    name = name.strip().lower()
-    return int(name) if re.fullmatch(r"\d{1,7}", name) else _RANKS.get(name)
 
 
 def read_cards(given: Cards) -> list[int]:

@@ -24,11 +24,7 @@ def parse_toml(text: str, name: str, keys: Collection[str]) -> dict[str, Any]:
     try:
         return tomllib.loads(_tidied(text, keys))
     except (ValueError, RecursionError) as error:
-        if twice := re.match(
-            r"(?:Cannot overwrite a value|Duplicate inline table key.*?) (\(at .*)", str(error)
-        ):
-            raise InputError(f"{name} gives one key twice {twice[1]}; keep just one.") from None
-        raise InputError(f"{name} is not valid TOML: {error}; write each line as key = value.") from None
+        raise InputError(f"{name} is not valid TOML: {error}; write each key once, as key = value.") from None
 
 
 def opening_comment(path: Path) -> str:
@@ -37,13 +33,12 @@ def opening_comment(path: Path) -> str:
 
 
 def _tidied(text: str, keys: Collection[str]) -> str:
-    """Strict TOML, line for line."""
+    """The text as strict TOML: in lower case, without any title, and with `key = value` for `key: value`."""
     lines = [line.strip() for line in text.lower().translate(_PUNCTUATION).splitlines()]
-    lines = ["" if re.fullmatch(r"```\w*", line) else line for line in lines]  # as pasted from a page
     for number, line in enumerate(lines):
         if _gives_a_key(line, keys):
             break
-        lines[number] = ""  # a title
+        lines[number] = ""  # blanked and not removed, so that errors give the right line
     return "\n".join(re.sub(r'^([\w-]+|"[^"]*")\s*:', r"\1 =", line) for line in lines)
 
 

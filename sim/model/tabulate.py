@@ -68,7 +68,8 @@ def _askers(matchup: Matchup, options: Options) -> dict[Seat, Asker]:
 
 
 def _recall(matchup: Matchup, options: Options, is_asked: bool) -> Recall:
-    recall = recall_for(matchup.player.looks_at, matchup.dealer.looks_at)
+    for_indices = matchup.card_count.looks_at if matchup.card_count else ()
+    recall = recall_for(matchup.player.looks_at + for_indices, matchup.dealer.looks_at)
     if options.perfect_play and not recall.player_cards:
         recall = recall._replace(player_cards=True, cards_matter=options.perfect_play.cards_matter)
     # Perfect play looks at whatever is shown, and a count takes it in.

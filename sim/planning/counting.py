@@ -10,6 +10,7 @@ from sim.game.rules import Rules
 from sim.game.values import hyphenated
 from sim.game.variants import changed
 from sim.inputs.rule_files import preset
+from sim.planning.remarks import warn
 from sim.policy.counting import from_fresh_shoe
 from sim.policy.counts import CardCount
 from sim.policy.strategy import OPTIMAL, Matchup
@@ -39,11 +40,13 @@ def with_counts(matchups: Sequence[Matchup], sources: Sequence[str]) -> list[Mat
             return best(from_fresh_shoe(Matchup(matchup.rules, OPTIMAL, matchup.dealer)))
         return fitted(loaded(source), matchup.rules)
 
-    return [
+    counted = [
         matchup._replace(card_count=count_for(matchup, source))
         for matchup in matchups
         for source in dict.fromkeys(sources or [_usual_count(matchup.rules)])
     ]
+    warn(each.card_count.note for each in counted if each.card_count and each.card_count.note)
+    return counted
 
 
 def with_a_shoe(rules: Rules) -> Rules:

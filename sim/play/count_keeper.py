@@ -4,7 +4,7 @@ from functools import cached_property
 
 from sim.errors import InputError
 from sim.game.moves import Move
-from sim.game.view import cell_of, player_view
+from sim.game.view import player_view
 from sim.play.scenes import Scene
 from sim.play.shoe import Shoe
 from sim.play.words import signed
@@ -27,7 +27,7 @@ class CountKeeper:
         if self.shoe.ran_dry:
             return [_LOST]
         reading, view = self._reading(scene.seen), player_view(self.rules, scene.state)
-        of_pair, of_total = indices_for(self.count, cell_of(self.rules, view), view.moves)
+        of_pair, of_total = indices_for(self.count, self.rules, view)
         if not (indices := of_pair + of_total):
             return [self._in_words(reading)]
         # This is the player whom `sim run` deals with the same count.

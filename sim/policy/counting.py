@@ -10,10 +10,11 @@ from sim.game.machine import State
 from sim.game.moves import HIT, IN_ORDER_OF_THOUGHT, OPTIONS, SPLIT, STAND, SURRENDER, Move, Moves
 from sim.game.rules import Rules
 from sim.game.sights import COUNT_SIGHTS
-from sim.game.view import Cell, cell_of, player_view
+from sim.game.view import Cell, PlayerView, cell_of, player_view
 from sim.policy.asking import Answer, AnswersByCount, AskPlayer, by_count
-from sim.policy.counts import CardCount, Index, Play, Reading
+from sim.policy.counts import CardCount, Index, Reading
 from sim.policy.strategy import Matchup
+from sim.policy.written_cells import WrittenCell, narrowest
 
 Indices = tuple[Index, ...]
 
@@ -33,16 +34,16 @@ def from_fresh_shoe(matchup: Matchup) -> Matchup:
     return matchup._replace(rules=rules, player=player, card_count=None)
 
 
-def indices_for(count: CardCount, cell: Cell, allowed: Moves) -> tuple[Indices, Indices]:
+def indices_for(count: CardCount, rules: Rules, view: PlayerView) -> tuple[Indices, Indices]:
     """Those for the hand as a pair and as a total whose moves are allowed, the first to apply first."""
 
-    def of(play: Play) -> Indices:
-        indices = count.plays.get(play) or count.plays.get(play._replace(upcard=None), ())
-        moves = [move for move in IN_ORDER_OF_THOUGHT if move in allowed]
+    def of(cell: Cell) -> Indices:
+        indices = narrowest(count.plays, WrittenCell(cell, cards=tuple(sorted(view.hand.cards)))) or ()
+        moves = [move for move in IN_ORDER_OF_THOUGHT if move in view.moves]
         return tuple(index for move in moves for index in indices if index.move is move)
 
-    upcard = cell.column.upcard or None
-    return of(Play("pair", cell.pair, upcard)), of(Play("soft" if cell.soft else "hard", cell.total, upcard))
+    cell = cell_of(rules, view)._replace(size=view.hand.size)
+    return of(cell) if cell.pair else (), of(cell._replace(pair=0))
 
 
 def with_index_plays(
@@ -51,10 +52,11 @@ def with_index_plays(
     """The player who answers as `ask` does, except where one of the count's indices says otherwise."""
     if not (count and count.plays):
         return ask
-    indices_at, at_each_reading = cache(partial(indices_for, count)), cache(partial(_at_each, readings))
+    indices_at = cache(partial(indices_for, count, rules))
+    at_each_reading = cache(partial(_at_each, readings))
 
     def answer(state: State, allowed: Moves) -> AnswersByCount:
-        of_pair, of_total = indices_at(cell_of(rules, player_view(rules, state, allowed)), allowed)
+        of_pair, of_total = indices_at(player_view(rules, state, allowed))
         if not (of_pair or of_total):
             return ask(state, allowed)
         # An index that doesn't hold bars its move, and then the strategy is asked what else it would do.

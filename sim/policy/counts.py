@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from sim.game.moves import Move
 from sim.game.rules import Rules
+from sim.policy.written_cells import WrittenCell, sights_for
 
 
 class Index(NamedTuple):
@@ -20,14 +21,6 @@ class Index(NamedTuple):
 
     def holds(self, level: int) -> bool:
         return (level < self.level) == self.below
-
-
-class Play(NamedTuple):
-    """The hands that some indices are for."""
-
-    kind: Literal["hard", "soft", "pair"]
-    number: int  # the total, or the pair's card
-    upcard: int | None  # None for any
 
 
 class Reading(NamedTuple):
@@ -42,7 +35,7 @@ class Reading(NamedTuple):
 class CardCount:
     name: str
     tags: Mapping[int, Fraction]
-    plays: Mapping[Play, tuple[Index, ...]] = field(default_factory=dict)
+    plays: Mapping[WrittenCell, tuple[Index, ...]] = field(default_factory=dict)  # once the rules are known
     insure_from: int | None = None
     start: Fraction = Fraction(0)
     start_per_deck: Fraction = Fraction(0)
@@ -50,6 +43,8 @@ class CardCount:
     rounding: Literal["floor", "truncate", "nearest"] = "floor"
     decks: Literal["exact", "half", "whole"] = "exact"  # how finely the unseen ones are judged
     effects: Mapping[int, float] | None = None  # of removal, if the tags were worked out from those
+    labelled_plays: Mapping[str, tuple[Index, ...]] = field(default_factory=dict)  # as its file gives them
+    note: str = ""  # for the user, on how it fits the rules
 
     @cached_property
     def scale(self) -> int:
@@ -61,6 +56,11 @@ class CardCount:
     @property
     def has_indices(self) -> bool:
         return bool(self.plays) or self.insure_from is not None
+
+    @cached_property
+    def looks_at(self) -> tuple[str, ...]:
+        """What its plays need to see of a hand besides its cell, as one for `10,6` needs the cards."""
+        return sights_for(self.plays)
 
     def insures(self, reading: Reading) -> bool:
         return self.insure_from is not None and reading.level >= self.insure_from

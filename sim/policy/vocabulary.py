@@ -1,16 +1,22 @@
-"""People's words for moves and for what a seat sees. Functions and charts share them."""
+"""People's words for cards, for moves and for what a seat sees. Functions, charts and counts share them."""
 
 import re
 from functools import lru_cache
 
 from sim.game.moves import Move
 
+_NUMBER_WORDS = ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_RANKS = {
+    **{word: value for value, word in enumerate(_NUMBER_WORDS, 1)},
+    **dict.fromkeys(["t", "j", "q", "k", "jack", "queen", "king"], 10),
+    "a": 1,
+}
 _MOVES = {
     Move.STAND: r"s|st|stands?|stick|stay",
     Move.HIT: r"h|hits?|draw|twist",
-    Move.DOUBLE: r"d|dd|double([ _-]?down)?",
-    Move.SPLIT: r"p|sp|split",
-    Move.SURRENDER: r"r|sr|su|sur|surrender",
+    Move.DOUBLE: r"d|dd|dbl|double([ _-]?down)?",
+    Move.SPLIT: r"p|sp|spl|split",
+    Move.SURRENDER: r"r|sr|su|surr?|surrender",
 }
 _SIGHTS = {
     "total": r"(player|hand|my|your)?(sum|total|hand|score|value)|player",
@@ -18,6 +24,12 @@ _SIGHTS = {
     "soft": r"(is|has)?(soft|(use?able)?ace)|usable",
     "observation": r"obs|observation",
 }
+
+
+def card_value(name: str) -> int | None:
+    """The value of a card written as a number or a rank, with the ace as 1."""
+    name = name.strip().lower()
+    return int(name) if re.fullmatch(r"\d{1,7}", name) else _RANKS.get(name)
 
 
 @lru_cache(maxsize=1024)

@@ -1,13 +1,17 @@
-"""Charts and Q-tables as strategies: containers yield entries, which make a chart to check and play."""
+"""Charts and Q-tables as strategies.
+
+A file or an object (`containers`) is read into entries, each a move with its labels (`lines`, `nested`,
+`arrays`). Those are gathered into cells (`gathering`), checked against the rules (`checks`) and played.
+"""
 
 from collections.abc import Sequence
 
 from sim.errors import InputError
 from sim.game.machine import Seat
 from sim.policy.strategy import Strategy
-from sim.strategies.charts.chart import gather
 from sim.strategies.charts.containers import entries_of
 from sim.strategies.charts.entries import ChartError
+from sim.strategies.charts.gathering import gather
 from sim.strategies.charts.playing import as_strategy
 from sim.strategies.charts.words import read_order
 

@@ -1,95 +1,125 @@
 """Whether a chart is plausible, and whether it fits the rules that it is to play."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from statistics import fmean
 
 from sim.errors import InputError
 from sim.game.machine import Seat
+from sim.game.observations import observation_sizes, q_shape
 from sim.game.rules import Rules
+from sim.game.view import Cell, column_heading
+from sim.policy.hand_labels import ACE_AS_ELEVEN
 from sim.prose import listed
-from sim.strategies.charts.chart import Chart
-from sim.strategies.charts.entries import ChartError, Square
-from sim.strategies.charts.words import Play
-
-_ACE_AS_ELEVEN = 11
+from sim.strategies.charts.entries import ChartError
+from sim.strategies.charts.gathering import WrittenChart
+from sim.strategies.charts.words import Mix
 
 
-def notes(chart: Chart, seat: Seat, rules: Rules) -> Iterator[str]:
+def notes(chart: WrittenChart, seat: Seat, rules: Rules) -> Iterator[str]:
     """How the chart plays these rules, where that may surprise. One that can only be misread is refused."""
-    allowed = _casino_moves(rules) if seat == "player" else set()
-    faults = [*_pair_faults(chart, rules)] if "split" in allowed else []
-    if faults := [*_keying_faults(chart, rules), *_numbering_faults(chart, rules), *faults]:
-        raise InputError(faults[0].sentence(chart.name))
-    if barred := sorted(chart.choices & {"double", "split", "surrender"} - allowed):
+    allowed = set(map(str, rules.moves)) if seat == "player" else set()
+    for fault in chain(
+        _observation_faults(chart, rules),
+        _keying_faults(chart, rules),
+        _column_faults(chart, rules),
+        _numbering_faults(chart, rules),
+        _pair_faults(chart, rules) if "split" in allowed else [],
+    ):
+        raise InputError(fault.sentence(chart.name))
+    if barred := sorted(chart.moves & {"double", "split", "surrender"} - allowed):
         pairs = ", and pair rows are passed over" if "split" in barred and not chart.is_q_table else ""
         moves = "the best allowed action is played" if chart.is_q_table else "casino codes fall back"
         yield f"{chart.name}: with no {listed(barred, 'or')}, {moves}{pairs}."
-    if "split" in allowed - chart.choices:
+    if "split" in allowed - chart.moves:
         yield f"{chart.name} has no pair rows, so it never splits."
     if rules.has_aces and not chart.tells_softness:
         yield f"{chart.name} has no soft hands, so they are played by their totals as hard ones are."
-    lowest = min((square.number for square in chart.decided), default=0)
+    tells_dealers_softness = chart.further_parts or any(column.soft for column in chart.columns)
+    if rules.has_aces and rules.cards_shown > 1 and chart.goes_by_dealer and not tells_dealers_softness:
+        yield f"{chart.name} has no columns for a soft dealer, so those for hard totals serve."
     if chart.starts_at_12:
         yield f"{chart.name} starts at a total of 12, so it hits below that."
-    elif chart.is_q_table and lowest > rules.target // 2:
+    elif chart.is_q_table and (lowest := chart.lowest_total) > rules.target // 2:
         yield f"{chart.name} has no values below a total of {lowest}, so it stands there; add any hits."
 
 
-def misfit(chart: Chart, rules: Rules) -> str | None:
+def misfit(chart: WrittenChart, rules: Rules) -> str | None:
     """A sign that the chart was made for a game with aces, or with other cards."""
     if rules.has_aces:
         return None
-    if any(square.kind == "soft" for square in chart.decided):
+    if any(written.cell.soft for written in chart.decided):
         return f"has soft hands, which {rules.name} lacks"
-    if chart.choices - {"hit", "stand"} and not rules.options:
+    if chart.moves - {"hit", "stand"} and not rules.options:
         return f"has casino moves, which {rules.name} lacks"
-    strays = {square.upcard or 1 for square in chart.decided} - {1, *rules.cards}
-    return (
-        f"has an upcard of {max(strays)}, which {rules.name} lacks" if strays and rules.cards_shown else None
-    )
+    strays = {written.cell.column.upcard for written in chart.decided} - {0, 1, *rules.cards}
+    if strays and rules.cards_shown == 1:
+        return f"has an upcard of {max(strays)}, which {rules.name} lacks"
+    return None
 
 
-def _casino_moves(rules: Rules) -> set[str]:
-    return set(map(str, rules.moves)) - {"hit", "stand"}
+def _observation_faults(chart: WrittenChart, rules: Rules) -> Iterator[ChartError]:
+    parts = 3 + chart.further_parts
+    if chart.further_parts and parts not in (len(q_shape(rules)), len(observation_sizes(rules))):
+        cause = f"has states of {parts} parts, but in {rules.label} an observation has"
+        yield ChartError(f"{cause} {len(observation_sizes(rules))}", "name the rules that it was made for")
 
 
-def _pair_faults(chart: Chart, rules: Rules) -> Iterator[ChartError]:
-    highest = max(chart.rows["pair"], default=0)
-    if highest > max(_ACE_AS_ELEVEN, rules.cards[-1]):
+def _column_faults(chart: WrittenChart, rules: Rules) -> Iterator[ChartError]:
+    """Signs that it was made for a game that shows the player more or fewer of the dealer's cards."""
+    if not (chart.goes_by_dealer and rules.cards_shown):
+        return
+    bare = {written.cell.column.upcard for written in chart.decided} - {0}
+    is_past_the_cards = max(bare, default=0) > max(ACE_AS_ELEVEN, rules.cards[-1])
+    names_totals = any(column.total for column in chart.columns)
+    if rules.cards_shown == 1:  # some charts number the court cards on from 10, but those have a 2 as well
+        misfits = names_totals or (is_past_the_cards and bare.isdisjoint(rules.deck.values[:2]))
+    else:
+        misfits = bool(bare) and not (names_totals or is_past_the_cards or 2 * rules.cards[-1] in bare)
+    if misfits:
+        written = "the dealer's total" if rules.cards_shown == 1 else "one upcard"
+        cause = f"goes by {written}, but in {rules.label} a chart goes by {column_heading(rules)}"
+        yield ChartError(cause, "use one that was made for these rules, or name its own")
+
+
+def _pair_faults(chart: WrittenChart, rules: Rules) -> Iterator[ChartError]:
+    highest = max(chart.pairs, default=0)
+    if highest > max(ACE_AS_ELEVEN, rules.cards[-1]):
         yield ChartError(f"has a pair of {highest}, which is no card", "label each pair by its card, as 8,8")
     yield from chart.pair_faults
-    is_mixed = any(len(play) > 1 for play in chart.assumed.values())
-    if not (chart.is_q_table or is_mixed) and any(square.kind == "pair" for square in chart.assumed):
+    is_mixed = any(len(mix) > 1 for mix in chart.assumed.values())
+    if not (chart.is_q_table or is_mixed) and any(cell.pair for cell in chart.assumed):
         yield ChartError("has pair rows of 0 and 1, which may or may not mean to split", "write P, H or S")
 
 
-def _keying_faults(chart: Chart, rules: Rules) -> Iterator[ChartError]:
-    highest = max(_ACE_AS_ELEVEN, rules.cards[-1])
-    furthest = 2 * rules.target + highest
-    strays = {at for at in chart.decided if at.number > furthest or (at.upcard or 0) > highest}
+def _keying_faults(chart: WrittenChart, rules: Rules) -> Iterator[ChartError]:
+    """Signs that its keys are not a total and an upcard, in that order."""
+    highest_column = max(ACE_AS_ELEVEN, q_shape(rules)[1] - 1)
+    furthest = 2 * rules.target + max(ACE_AS_ELEVEN, rules.cards[-1])
+    cells = [written.cell for written in chart.decided]
+    strays = [cell for cell in cells if cell.total > furthest or cell.column.upcard > highest_column]
     # A row such as 17+ covers strays too, but a list of numbered states keeps changing its move among them.
-    changes = len(list(groupby(play for at, play in chart.assumed.items() if at in strays and not at.upcard)))
-    if changes > 4 or (chart.is_q_table and len(strays) > len(chart.decided) / 4):
+    changes = len(list(groupby(chart.assumed.get(cell) for cell in strays if not cell.column.upcard)))
+    if changes > 4 or (chart.is_q_table and not chart.further_parts and len(strays) > len(cells) / 4):
         yield ChartError("is full of states that can't arise", "key it by (total, upcard, usable ace)")
 
 
-def _numbering_faults(chart: Chart, rules: Rules) -> Iterator[ChartError]:
+def _numbering_faults(chart: WrittenChart, rules: Rules) -> Iterator[ChartError]:
     """Signs that bare numbers aren't the moves that we take them for."""
-    # Squares share their plays, so a large Q-table has only a few.
-    plays = {id(play): play for play in chart.assumed.values()}
-    chances = {key: _chance_of_hitting(play) for key, play in plays.items()}
-    hits = {square: chances[id(play)] for square, play in chart.assumed.items()}
+    # Cells share their mixes, so a large Q-table has only a few.
+    mixes = {id(mix): mix for mix in chart.assumed.values()}
+    chances = {key: _chance_of_hitting(mix) for key, mix in mixes.items()}
+    hits = {cell: chances[id(mix)] for cell, mix in chart.assumed.items() if not cell.pair}
     is_mixed = not chart.is_q_table and any(0 < hit < 1 for hit in hits.values())
     if is_mixed and chart.origin == "lines":  # chances under headings, as sim itself has written them
         return
     if not chart.is_q_table and _softness_is_an_action(hits):
         yield ChartError("has an action as the third part of each state", "put the usable ace before it")
-    # On the first hands any sensible player hits, and on the second none does.
-    safe_up_to = {"hard": rules.target - rules.cards[-1], "soft": rules.target - 5, "pair": 0}
-    safe = [hit for at, hit in hits.items() if at.number <= safe_up_to[at.kind]]
-    risky = [hit for at, hit in hits.items() if at.kind == "hard" and 0 <= rules.target - at.number <= 2]
+    # Any sensible player hits on the safe hands, and none does on the risky ones.
+    safe_hard, safe_soft = rules.target - rules.cards[-1], rules.target - 5
+    safe = [hit for cell, hit in hits.items() if cell.total <= (safe_soft if cell.soft else safe_hard)]
+    risky = [hit for cell, hit in hits.items() if not cell.soft and 0 <= rules.target - cell.total <= 2]
     if len(safe) < 8 or len(risky) < 3:
         return
     is_file = bool(Path(chart.name).suffix)
@@ -102,15 +132,15 @@ def _numbering_faults(chart: Chart, rules: Rules) -> Iterator[ChartError]:
         yield ChartError("plays exactly backwards if 0 stands and 1 hits", mend)
 
 
-def _chance_of_hitting(play: Play) -> float:
+def _chance_of_hitting(mix: Mix) -> float:
     """Where there are only hitting and standing to choose from."""
-    firsts = {each: next((move for move in each if move in ("hit", "stand")), "") for each in play}
-    return sum(chance for each, chance in play.items() if firsts[each] == "hit")
+    firsts = {each: next((move for move in each if move in ("hit", "stand")), "") for each in mix}
+    return sum(chance for each, chance in mix.items() if firsts[each] == "hit")
 
 
-def _softness_is_an_action(hits: dict[Square, float]) -> bool:
+def _softness_is_an_action(hits: dict[Cell, float]) -> bool:
     """Whether each soft hand's number and its hard twin's add up to 1, as two actions' chances do."""
-    twins = {(hit, hits.get(at._replace(kind="hard"), 0)) for at, hit in hits.items() if at.kind == "soft"}
+    twins = {(hit, hits.get(cell._replace(soft=False), 0)) for cell, hit in hits.items() if cell.soft}
     twins.discard((0, 0))
     leans_both_ways = {soft > hard for soft, hard in twins} == {True, False}
     return leans_both_ways and all(abs(soft + hard - 1) < 1e-6 for soft, hard in twins)

@@ -13,9 +13,10 @@ from typing import Any
 from sim import limits
 from sim.errors import InputError, unknown
 from sim.inputs.files import read_bytes, read_text
+from sim.strategies.charts.arrays import AS_JSON
 from sim.strategies.charts.entries import OF_SHEET, ChartError, Entries, check_size
 from sim.strategies.charts.lines import Lines, entries_of_lines
-from sim.strategies.charts.nested import AS_JSON, entries_of_nested
+from sim.strategies.charts.nested import entries_of_nested
 from sim.strategies.charts.words import is_move, plain
 
 

@@ -4,35 +4,41 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from sim import limits
+from sim.policy.written_cells import WrittenCell
 
 OF_SHEET = " of sheet "  # in a place, where several sheets are read
 
 
-class Square(NamedTuple):
-    kind: str  # hard, soft or pair
-    number: int
-    upcard: int | None
-
-    def __str__(self) -> str:
-        return f"{self.kind} {self.number}" + (f" against {self.upcard}" if self.upcard else "")
-
-
 class Entry(NamedTuple):
+    """One move and its labels. In a grid, Entry("line 9", "h", "hard 16", "10") is one cell."""
+
     place: str
     content: str | dict[str, str]  # a move, or a number for each action
-    total: str  # or any other label for hands
-    upcard: str = ""
-    soft: str = ""
-    pair: str = ""
-    section: str = ""
+    hand: str
+    dealer: str = ""
+    soft: str = ""  # in a list with a column for it
+    pair: str = ""  # likewise
+    section: str = ""  # hard, soft, pair or surrender, if a title says so
     origin: Literal["lines", "keys", "array"] = "lines"
-    squares: Sequence[Square] = ()  # all that are like this one, in an array
+    further: tuple[int, ...] = ()  # a state's parts after the first three
+    unread: Sequence[tuple[str, str]] = ()  # the heading and the text of each column that isn't understood
+    cells: list[WrittenCell] | None = None  # of an array: all that hold the same as this one
+
+
+def with_state(entry: Entry, state: Sequence[str]) -> Entry:
+    """The entry, labelled by a state: a total, then an upcard, a usable ace or both, and then any more."""
+    if state[1:] in (["true"], ["false"]):
+        return entry._replace(hand=state[0], soft=state[1])
+    further = tuple(int(part) if part.isdecimal() else int(part == "true") for part in state[3:])
+    return entry._replace(hand=state[0], dealer=state[1], soft="".join(state[2:3]), further=further)
 
 
 Legend = dict[str, str]  # the moves that a file says its codes or numbers stand for
 
 
 class ChartError(Exception):
+    """A fault in a chart, which becomes a sentence once the chart's name is known."""
+
     def __init__(self, cause: str, mend: str, place: str = "") -> None:
         self.cause, self.mend, self.place = cause, mend, place
 

@@ -1,54 +1,57 @@
-"""What labels and cells mean: how people write hands, upcards, moves, headings and legends."""
+"""How people write the moves, headings, titles, states and legends of a chart."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
-from sim import limits
 from sim.game.moves import Move
-from sim.inputs.cards import card_value
 from sim.inputs.numbers import read_number
 from sim.policy.vocabulary import move_named, sight_named
 
 Choices = tuple[str, ...]  # names of moves, in order of preference; none leaves a pair to its total's row
-Play = dict[Choices, float]  # the chance of each
-
-
-class Hands(NamedTuple):
-    kind: str  # hard, soft or pair, if the label says
-    numbers: range  # totals, or the cards of pairs
-
+Mix = dict[Choices, float]  # the chance of each
 
 MOVES = [str(move) for move in Move]
-SPLIT_TO_DOUBLE = "split if doubling may follow"
+SPLIT_IF_DAS = "split-if-das"  # the move of a pair that splits only where a split hand may double
+KNOWN_HEADINGS = "total, upcard, soft, pair, cards or move"
 BLANKS = ("", "-", ".", "n/a", "na", "bj")
-NO_DECISION = ("bj", "blackjack", "bust")
 YES = ("true", "1", "yes", "y", "t", "soft")
 NO = ("false", "0", "no", "n", "f", "hard")
 
 _CODES: dict[str, Choices] = {
     "dh": ("double", "hit"),
     "ds": ("double", "stand"),
-    **dict.fromkeys(["rh", "uh"], ("surrender", "hit")),
-    **dict.fromkeys(["rs", "us"], ("surrender", "stand")),
-    **dict.fromkeys(["rp", "up"], ("surrender", "split")),
-    **dict.fromkeys(["ph", "p/h"], (SPLIT_TO_DOUBLE, "hit")),
-    **dict.fromkeys(["pd", "p/d"], (SPLIT_TO_DOUBLE, "double")),
-    **dict.fromkeys(["ps", "p/s"], (SPLIT_TO_DOUBLE, "stand")),
+    **dict.fromkeys(["rh", "uh", "srh", "suh"], ("surrender", "hit")),
+    **dict.fromkeys(["rs", "us", "srs", "sus"], ("surrender", "stand")),
+    **dict.fromkeys(["rp", "up", "srp", "sup", "rsp", "usp"], ("surrender", "split")),
+    **dict.fromkeys(["ph", "p/h"], (SPLIT_IF_DAS, "hit")),
+    **dict.fromkeys(["pd", "p/d"], (SPLIT_IF_DAS, "double")),
+    **dict.fromkeys(["ps", "p/s"], (SPLIT_IF_DAS, "stand")),
     **dict.fromkeys(["y", "yes"], ("split",)),
     **dict.fromkeys(["n", "no"], ()),
-    "y/n": (SPLIT_TO_DOUBLE,),
+    "y/n": (SPLIT_IF_DAS,),
 }
-_FILLER = r"\b(always|or|else|otherwise|if (not )?(allowed|possible))\b"
+# Around the moves in a cell. A word may be joined to the next, as in DoubleOrHit.
+_FILLER = r"down|or(?=\b|hit|stand|split)|else|always|otherwise|if (not )?(allowed|possible|permitted)"
+_IF_DAS = r"split (only )?if (das|doubl\w+ after (a )?split\w*)( is)?( allowed| offered| permitted)?"
+_CHANCE = r"chances?|probability|prob|pr|pct|percent|rate|frequency|freq|p"
+# A heading for an action's number has these around the action's name, as in EV_Stand or chance of hitting.
+_ABOUT_AN_ACTION = rf"(?:should|action|expected|value|reward|ev|q|of|to|if|{_CHANCE})*"
 _COLUMNS = {
     "move": r"(best)?(action|move)|policy|decision|play",
+    # This gives the move only where no other column does.
+    "best": r"(best|optimal|correct|recommended|basic)(action|move|policy|decision|play|strategy)?|strategy",
     "section": r"(player|hand)?(group|type|kind|category)",
     "pair": r"(is)?pair(rank|card)?",
     "state": r"state|observation|obs",
+    "hard": r"(is)?hard(hand)?",
+    "natural": r"natural",
+    "cards": r"(n|num|numberof)?cards|card(count|sinhand)|handsize",
+    "dealer_total": r"dealers?(total|sum|score|hand|points)|(total|sum|score|hand|points)dealer",
+    "dealer_soft": r"dealers?(is)?soft",
     # Beside the synonyms that functions share, these are clear only as headings.
-    "total": r"points",
-    "upcard": r"dealervalue",
+    "total": r"(player)?(points|handvalue|handtotal)|(total|sum|score|hand|points|value)player",
+    "upcard": r"dealers?(up)?(card)?value|(value|card|upcard)dealer",
     "soft": r"softhand",
 }
 _SECTIONS = {
@@ -70,13 +73,13 @@ def plain(value: object) -> str:
 
 @lru_cache(maxsize=4096)
 def column_named(heading: str) -> str | None:
-    """What a column holds: one of an entry's labels, the move, or a number for the action that it names."""
+    """Our name for a column of a list: `dealer_card` is `upcard`, and `EV_Hit` is `hit`."""
     letters = re.sub(r"[^a-z0-9]", "", heading)
     if re.fullmatch(r"(q|action)[0-4]", letters):
         return letters[-1]
-    action = re.sub(r"^(q|should|action)|(value|q)$", "", letters)
-    if len(action) > 2 and move_named(action) is not None:
-        return str(move_named(action))
+    action = re.fullmatch(rf"{_ABOUT_AN_ACTION}([a-z]{{3,}}?)(?:t?ing)?{_ABOUT_AN_ACTION}", letters[:40])
+    if action and (move := move_named(action[1])) is not None:
+        return str(move)
     return next((name for name in _COLUMNS if re.fullmatch(_COLUMNS[name], letters)), sight_named(heading))
 
 
@@ -87,75 +90,27 @@ def section_named(title: str) -> str:
     return next((name for name in _SECTIONS if re.fullmatch(_SECTIONS[name], subject)), "")
 
 
-@lru_cache(maxsize=4096)
-def read_hands(label: str) -> Hands | None:
-    """The hands in a label such as `16`, `4-11`, `s17`, `A,7 (18)` or `8,8`."""
-    label = re.sub(r"(?<=\w) ?\(\d+\)$", "", label[:40].replace("_", " ").strip(" *"))
-    if label in NO_DECISION:
-        return Hands("", range(0))
-    if card := _pair(label):
-        return Hands("pair", range(card, card + 1))
-    ends = [_pair(end) for end in re.split(r" ?- ?| to ", label)]
-    if min(ends) > 1:
-        return Hands("pair", range(min(ends), max(ends) + 1))
-    label = re.sub(r"^(\w+)[, ]+(a|ace)$", r"a\1", label)
-    with_ace = r"(?:ace|a) ?[,+/|-]? ?(\d{1,2}|t)"
-    if re.match(with_ace, label):
-        label = "soft " + re.sub(with_ace, lambda match: str(11 + (card_value(match[1]) or 0)), label)
-    softness = r"\(?(hard|soft|\b[hs](?= ?\d)|(?<=\d)[hs]\b)\)?"
-    kinds = {"soft" if word.startswith("s") else "hard" for word in re.findall(softness, label)}
-    totals = _span(re.sub(softness, "", label))
-    return Hands("".join(kinds), totals) if totals and len(kinds) < 2 else None
-
-
-def _pair(label: str) -> int:
-    """The card in a label such as `pair 8`, `P8`, `8s`, `8,8` or `TT`, or else 0."""
-    one_card = r"(?:pairs?(?: of)?|p) ?(\w+?)(?:'?s)?|([2-9]|10|[a-z]+)'?s"
-    two_cards = r"(?:p|pair )?(?:(\w+?) ?[,/|+ -] ?(\w+)|([atjqk])([atjqk]))"
-    match = re.fullmatch(one_card, label.replace("sixes", "6s")) or re.fullmatch(two_cards, label)
-    values = {card_value(name) for name in match.groups() if name} if match else set()
-    return (values.pop() or 0) if len(values) == 1 else 0
-
-
-def _span(text: str) -> range | None:
-    number = r"(?<![\d.])\d{1,4}(?!\d)"
-    ends, shape = [*map(int, re.findall(number, text))], re.sub(number, "N", text).replace(" ", "")
-    if shape in ("N", "N-N", "N..N", "NtoN"):
-        return range(min(ends), max(ends) + 1)
-    if re.fullmatch(r"N\+|(>=?|≥)N|N(or|and|&)(more|higher|better|up|above|over)", shape):
-        return range(ends[0] + (shape == ">N"), limits.TARGET + 1)
-    if re.fullmatch(r"N-|(<=?|≤|upto)N|N(or|and|&)(less|lower|fewer|below|under)", shape):
-        return range(ends[0] + (shape != "<N"))
-    return None
-
-
-@lru_cache(maxsize=4096)
-def read_upcards(label: str) -> Sequence[int]:
-    """The upcards, if any, in a label such as `7`, `T`, `Ace`, `A/11` or `2-6`."""
-    label = re.sub(r"^(vs\.?|dealer)[ _]?", "", label.strip("*"))
-    if re.fullmatch(r"\d{1,2} ?- ?\d{1,2}", label):
-        return _span(label) or []
-    values = {card_value(name) or 0 for name in label.split("/")}
-    return [min(values)] if all(values) and (len(values) == 1 or values == {1, 11}) else []
-
-
 def read_state(key: str) -> list[str]:
     """The parts of a state such as `(16, 10, False)`, and perhaps an action, however they became text."""
-    text = re.sub(r"np\.([a-z]+\d+|bool_?)?", "", key)
-    parts = re.findall(r"\d+|true|false", text)
-    return parts if 2 <= len(parts) <= 4 and not re.sub(r"\d+|true|false|[\s()\[\],;_|']", "", text) else []
+    text, part = re.sub(r"np\.([a-z]+\d+|bool_?)?", "", key), r"\d+|true|false|(?<=')[a-z]+(?='\)$)"
+    parts = re.findall(part, text)
+    return parts if len(parts) >= 2 and not re.sub(rf"{part}|[\s()\[\],;_|']", "", text) else []
 
 
+@lru_cache(maxsize=4096)
 def read_choices(cell: str) -> Choices | None:
-    """The moves in a cell such as `H`, `Dh` or `double down/hit`."""
-    text = re.sub(_FILLER, "", re.sub(r"double.down", "double", cell[:99])).strip(" *")
+    """The moves in a cell such as `H`, `Dh`, `double down/hit` or `double_else_hit`."""
+    text = re.sub(r"(?<=[a-z])[_-](?=[a-z])", " ", cell[:99])
+    text = re.sub(_FILLER, " ", re.sub(_IF_DAS, SPLIT_IF_DAS, text)).strip(" *")
     if text in _CODES:
         return _CODES[text]
-    moves = [move_named(word) for word in re.findall(r"[^\s/,()]+", text)]
-    # Hitting and standing need no fallback, so H/S and S/R mean something that we don't know.
-    if not moves or None in moves or {Move.HIT, Move.STAND} & {*moves[:-1]}:
+    rest = text.removeprefix(SPLIT_IF_DAS)
+    moves = [move_named(word) for word in re.findall(r"[^\s/,()]+", rest)]
+    # Hitting and standing need no fallback, and a pair that can't split can't surrender either.
+    # So H/S and P/R mean something that we don't know.
+    if None in moves or {Move.HIT, Move.STAND} & {*moves[:-1]} or re.fullmatch("s?p/s?r", text):
         return None
-    return tuple(map(str, moves))
+    return (*[SPLIT_IF_DAS] * (rest != text), *map(str, moves)) or None
 
 
 def read_chance(cell: str) -> float | None:
@@ -164,25 +119,25 @@ def read_chance(cell: str) -> float | None:
 
 
 @lru_cache(maxsize=4096)
-def read_play(cell: str) -> Play | None:
+def read_mix(cell: str) -> Mix | None:
     """Moves in words, or a chance for each of several, as in `double/hit 0.5 stand 0.5`."""
     if (choices := read_choices(cell)) is not None:
         return {choices: 1.0}
     *parts, rest = re.split(r"[ :=]+([\d.][\d.e%-]*)[,; ]*", cell[:500].rstrip("*"))
-    play: Play = {}
+    mix: Mix = {}
     for name, number in zip(parts[::2], parts[1::2], strict=True):
         choices, chance = read_choices(name), read_chance(number)
         if rest or choices is None or chance is None:
             return None
-        play[choices] = play.get(choices, 0) + chance
-    return as_chances(play)
+        mix[choices] = mix.get(choices, 0) + chance
+    return as_chances(mix)
 
 
 def is_move(cell: str) -> bool:
-    return read_play(cell) is not None or read_chance(cell) is not None
+    return read_mix(cell) is not None or read_chance(cell) is not None
 
 
-def as_chances(numbers: Play) -> Play | None:
+def as_chances(numbers: Mix) -> Mix | None:
     """The numbers as chances, if they add up to 1 but for rounding."""
     total = sum(numbers.values())
     are_chances = abs(total - 1) < 0.011 and min(numbers.values()) >= 0
@@ -191,15 +146,27 @@ def as_chances(numbers: Play) -> Play | None:
 
 def read_legend(text: str) -> dict[str, str]:
     """The codes that a text explains, as in `1 = stand and 0 = hit`, `hit: 0` or `X: surrender, else hit`."""
-    text = re.sub(r"\band\b|[.;'{}()]", "", text[:999]).replace("true", "1").replace("false", "0")
+    if re.match(rf"\W*({_CHANCE})[\W_]+(of )?(stand|stick|stay)", text):  # a title for chances
+        return {"1": "stand"}
+    text = re.sub(r"\band\b|[.;'{}]", "", text[:999]).replace("true", "1").replace("false", "0")
     parts = re.split(r"([\w/]+) ?(?:[=:]|->| means )", text)
     legend = {}
     for left, right in zip(parts[1::2], (part.strip(" ,") for part in parts[2::2]), strict=True):
-        code, meaning = (right, left) if right.isdigit() else (left, right)
-        moves, usual = read_choices(meaning), read_choices(code) or ()
-        if moves and moves != usual[: len(moves)]:  # "Ds = double" takes nothing from what Ds means
-            legend[code] = "/".join(moves)
+        code, meaning = (right.strip("()"), left) if right.strip("()").isdigit() else (left, right)
+        if moves := _new_meaning(code, meaning):
+            legend[code] = moves
     return legend
+
+
+def _new_meaning(code: str, meaning: str) -> str:
+    """What a legend makes a code mean, unless that is what it means anyway, as in `Ds = double`."""
+    usual = read_choices(code) or ()
+    if moves := read_choices(meaning) or read_choices(re.sub(r"\(.*\)", "", meaning)):
+        return "" if moves == usual[: len(moves)] else "/".join(moves)
+    # Words that we can't read are kept if they plainly aren't the usual meaning, so that the code is refused.
+    first = meaning.partition(" ")[0]
+    differs = first in MOVES and len(code) <= 3 and not (usual and usual[0].startswith(first))
+    return meaning if differs and code not in MOVES and not code.isdigit() else ""
 
 
 def read_order(names: Sequence[object]) -> dict[str, str]:

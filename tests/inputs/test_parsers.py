@@ -72,10 +72,11 @@ def test_a_count_is_read_as_it_was_written(tags, plays, insure_from, start):
     ]
     count = count_in("\n".join(lines))
     assert (count.tags, count.insure_from, count.start) == (tags, insure_from, start)
-    assert {
-        (play[:2], play.upcard): (str(index.move), index.level, index.below)
-        for play, (index,) in count.plays.items()
-    } == plays
+    read = {}
+    for (cell, *_), (index,) in count.plays.items():
+        hand = ("pair", cell.pair) if cell.pair else ("soft" if cell.soft else "hard", cell.total)
+        read[hand, cell.column.upcard] = str(index.move), index.level, index.below
+    assert read == plays
 
 
 @given(
@@ -179,12 +180,6 @@ def test_a_point_between_thousands_is_named_as_the_cause(cli):
     grouped, whole = cli("check --rules exercise --counts class.csv --format json").rows
     assert "write 139602" in grouped["error"] and whole["games"] == 1639
     assert "write 139602" in cli("check --wins 139.602 --losses 3").refusal()
-
-
-def test_a_count_may_be_pasted_with_its_code_fence():
-    text = "tags = { A = -1, 2-6 = 1, 7-9 = 0, 10 = -1 }\ninsure_from = 3\n"
-    clean = vars(load_count(write("count.toml", text)))
-    assert vars(load_count(write("count.toml", f"```toml\n{text}```\n"))) == clean
 
 
 def test_too_large_a_class_is_refused_by_its_name():

@@ -11,6 +11,7 @@ from conftest import DATA, write
 
 import sim
 from sim.game.moves import Move
+from sim.game.view import Cell, Column
 from sim.inputs.rule_files import preset
 from sim.policy.answers import read_decision
 from sim.strategies.lookup import load
@@ -27,6 +28,7 @@ def chart(text):
 def chances(strategy, total, upcard=6, allowed=EVERY_MOVE, soft=False, pair=0, double_after_split=True):
     seen = {"total": total, "soft": soft, "upcard": upcard, "pair": pair, "moves": frozenset(allowed.split())}
     seen |= {"target": 21, "highest_card": 10, "double_after_split": double_after_split}
+    seen["cell"] = Cell(total, soft, Column(upcard), pair if "split" in allowed else 0)
     answer = strategy.decide(**{name: seen[name] for name in strategy.looks_at})
     decision = read_decision(answer, tuple(Move[name.upper()] for name in allowed.split()))
     return {str(move): chance for move, chance in zip(Move, decision, strict=True) if chance}
@@ -44,7 +46,7 @@ def casino(**changes):
 @pytest.mark.parametrize(
     ("codes", "first", "fallback"),
     [
-        ("D|Dh|D/H|double|double/hit|Double down or hit", "double", "hit"),
+        ("D|Dh|D/H|double|double/hit|Double down or hit|double_else_hit|DoubleOrHit|Dbl", "double", "hit"),
         ("Ds|D/S|double/stand|double if allowed (otherwise stand)", "double", "stand"),
         ("R|Rh|R/H|Sr|SUR|Uh|surrender/hit", "surrender", "hit"),
         ("Rs|R/S|Us|surrender/stand", "surrender", "stand"),
@@ -61,6 +63,11 @@ def test_a_bare_double_falls_back_to_standing_on_soft_18():
     assert [move(strategy, total, allowed="stand hit", soft=True) for total in (17, 18)] == ["hit", "stand"]
 
 
+def test_a_bare_double_beside_ds_falls_back_to_hitting():
+    strategy = chart(TOTALS.replace("soft 12+,H,H", "soft 12+,D,Ds"))
+    assert [move(strategy, 18, upcard, "stand hit", soft=True) for upcard in (6, 7)] == ["hit", "stand"]
+
+
 @pytest.mark.parametrize(
     ("code", "with_double_after_split", "without"),
     [
@@ -73,6 +80,7 @@ def test_a_bare_double_falls_back_to_standing_on_soft_18():
         ("P/H", "split", "hit"),
         ("Pd", "split", "double"),
         ("Ps", "split", "stand"),
+        ("split if DAS else hit", "split", "hit"),
         ("Rp", "surrender", "surrender"),
         ("H", "hit", "hit"),
     ],
@@ -85,7 +93,7 @@ def test_a_pair_row(code, with_double_after_split, without):
     assert (move(strategy, 16), move(strategy, 14, pair=7)) == ("stand", "hit")
 
 
-@pytest.mark.parametrize("code", ["Rp", "surrender/split/hit"])
+@pytest.mark.parametrize("code", ["Rp", "Usp", "Rsp", "surrender/split/hit", "surrender-else-split"])
 def test_a_pair_that_may_not_surrender_splits(code):
     assert move(chart(TOTALS + f"pair 8,{code},H,H"), 16, pair=8, allowed="stand hit split") == "split"
 
@@ -209,7 +217,7 @@ def test_notes(text, changes, notes):
         ("8,8,P,P,P\n88,P,H,H", "line 7: pair 8 against 7 is also at line 6"),
         ("Pairs\nfaces,S,S,S", "line 7: 'faces' is not a hand"),
         ("8,8,P,P", "line 6: there are 2 moves for 3 columns"),
-        ("Pairs\n16,P,P,P", "has a pair of 16, which is no card"),
+        ("Pairs\n17,P,P,P", "has a pair of 17, which is no card"),
         ("8,8,1,1,0", "may or may not mean to split"),
     ],
 )

@@ -16,7 +16,6 @@ FAULTS = CHARTS / "faults"
 EXPECTED = {row["file"]: row for row in csv.DictReader((FAULTS / "expected.csv").read_text().splitlines())}
 CAUSES = {
     "q_swapped.npy": "plays exactly backwards",
-    "axes_and_matrix.json": "has no hand among its keys (player, dealer, and move)",
     "untitled_blocks.csv": 'title each block, as "Soft totals"',
     "workings_sheet.xlsx": "if the sheets aren't parts of one chart, pick one",
     "codes_x_u_b.csv": "line 10: 'x' is not a move",
@@ -68,7 +67,7 @@ def test_the_mend_after_the_colon_works(name, option):
 
 def test_a_backward_table_is_played_once_the_user_says_so():
     q = np.load(FAULTS / "q_swapped.npy")
-    expected = edge(lambda total, upcard, soft: int(q[total, upcard, int(soft)].argmax()))
+    expected = edge(lambda total, upcard, soft: ("stand", "hit")[q[total, upcard, int(soft)].argmax()])
     assert edge(f"{FAULTS / 'q_swapped.npy'}:stand,hit") == pytest.approx(expected, abs=1e-14)
 
 

@@ -202,7 +202,8 @@ def test_one_column_plays_either_seat(text):
 )
 def test_a_written_chart_loads_back_as_the_same_strategy(game, form, cli):
     write("third.py", "def third(total, upcard): return 1 / 3 if total == 10 + upcard else total < 17")
-    write("contrary.py", "def contrary(total): return 0.01 if total < 17 else 0.99")
+    chances = "{'hit': 0.01 if total < 17 else 0.99, 'stand': 0.99 if total < 17 else 0.01}"
+    write("contrary.py", f"def contrary(total): return {chances}")
     cli(f"chart {game} --out saved.{form}")
     first, again = cli(f"solve {game} --strategy saved.{form} --format json").rows
     assert again["dealer_edge"] == pytest.approx(first["dealer_edge"], abs=1e-14)
