@@ -22,6 +22,8 @@ def blocks(results: Sequence[Counted]) -> Iterator[Block]:
     by_run = by_deal(results)
     for count in {id(each.count): each for each in results if each.count.effects}.values():
         yield from _tags(count)
+    for each in {id(each.count): each for each in results if each.count.indices_are_worked_out}.values():
+        yield _indices_sheet(each)
     if len(by_run) <= MOST_LEVEL_SHEETS:
         yield from map(levels_sheet, by_run)
     yield from (earnings_sheet(results), method(results), verdict(results))
@@ -124,6 +126,16 @@ def verdict(results: Sequence[Counted]) -> str:
         hope = f" The count favours the player in {percent(good, 1)} of games, so bet more then, or sit out."
         return f"{way}, {game} can't be beaten: a counter still loses {amount}.{hope if good > 5e-4 else ''}"
     return f"{way}, it is too close to call whether {game} can be beaten; deal more games."
+
+
+def _indices_sheet(result: Counted) -> Sheet:
+    count, rules = result.count, result.run.matchup.rules
+    rows = [
+        [written.cell.name(rules), ", ".join(map(str, indices))] for written, indices in count.plays.items()
+    ]
+    if rules.insurance and count.insure_from is not None:
+        rows.append(["any against A", f"insure from {count.insure_from:+d}"])
+    return Sheet(f"Index plays worked out for {set_off(rules.label)}", ["hand", "play"], rows, text_columns=2)
 
 
 def _tags(result: Counted) -> Iterator[Block]:

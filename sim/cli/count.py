@@ -42,7 +42,8 @@ def count(
 ) -> None:
     """Say what counting cards earns.
 
-    By default the count is hi-lo-18 for the casino's game, and best for any other.
+    By default the count is hi-lo-18 for the casino's game, hi-lo-fitted where house rules move its indices,
+    and best for any other game.
     """
     request = Request(strategy, rules, dealer, settings, count=count, always_counts=True)
     output, staking = Output(form, out, plot), read_staking(bet, spread, bankroll)

@@ -13,14 +13,14 @@ from sim.reports.sheet import Sheet
 
 def list_(form: opt.Format = None, out: opt.Out = None) -> None:
     """List the rules and strategies that there are."""
-    from sim.strategies.counts import BEST, COUNTS
+    from sim.strategies.counts import COUNTS, WORKED_OUT
 
     output = Output(form, out)
     with working():
         listings = strategies.catalogue()
     presets = [[name, opening_comment(path)] for name, path in PRESETS.items()]
     counts = [[name, opening_comment(path)] for name, path in COUNTS.items()]
-    counts.append([BEST, "Worked out from the effects of removal, for the rules in play."])
+    counts += map(list, WORKED_OUT.items())
     keys = [[key, *(spelled(getattr(preset(name), key)) for name in PRESETS)] for key in KEYS]
     sheets = [
         Sheet("Rules, for --rules", ["name", "game"], presets, text_columns=2),

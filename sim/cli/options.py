@@ -26,9 +26,9 @@ def _strategies() -> list[str]:
 
 
 def _counts() -> list[str]:
-    from sim.strategies.counts import BEST, COUNTS
+    from sim.strategies.counts import COUNTS, WORKED_OUT
 
-    return [*COUNTS, BEST]
+    return [*COUNTS, *WORKED_OUT]
 
 
 def _keys() -> list[str]:

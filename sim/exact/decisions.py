@@ -65,9 +65,14 @@ class Decisions:
         """What each move is worth when play goes on as in `solution`, or minus infinity if forbidden."""
         return np.where(self.allowed, solution.values()[self.successors], -np.inf)
 
+    @cached_property
+    def best_worths(self) -> Floats:
+        """With perfect play after the move."""
+        return self.worths(self.best)
+
     def with_worths_for_ties(self, chances: Floats) -> Floats:
         """Chances as scores. A trace of each move's worth picks a good fallback where no hand needs one."""
-        return chances + 1e-6 * np.nan_to_num(self.worths(self.best), neginf=0)
+        return chances + 1e-6 * np.nan_to_num(self.best_worths, neginf=0)
 
     def reach(self, solution: Solution) -> Floats:
         """The chance of coming to each decision. For a split hand, multiply by `weights` to get how often."""

@@ -1,10 +1,12 @@
 """Who wins one hand, and what that pays."""
 
 from enum import Enum, auto
+from statistics import fmean
 
-from sim.game.hands import Hand, is_bust, is_natural, is_trick
+from sim.game.deck import Deck
+from sim.game.hands import Hand, hand_of, is_bust, is_natural, is_trick
 from sim.game.moves import SURRENDER
-from sim.game.rules import Rules
+from sim.game.rules import ACE, Rules
 
 INSURANCE_STAKE, INSURANCE_PAYS = 0.5, 2
 
@@ -98,3 +100,8 @@ def gain(rules: Rules, player: Hand, dealer: Hand) -> float:
 
 def insurance_gain(rules: Rules, dealer: Hand) -> float:
     return INSURANCE_STAKE * (INSURANCE_PAYS if is_natural(rules, dealer) else -1)
+
+
+def mean_insurance_gain(rules: Rules, unseen: Deck) -> float:
+    """Against an ace, when the hole card is one of these."""
+    return fmean(insurance_gain(rules, hand_of(rules, (ACE, card))) for card in unseen.cards)

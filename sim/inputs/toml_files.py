@@ -35,6 +35,7 @@ def opening_comment(path: Path) -> str:
 def _tidied(text: str, keys: Collection[str]) -> str:
     """The text as strict TOML: in lower case, without any title, and with `key = value` for `key: value`."""
     lines = [line.strip() for line in text.lower().translate(_PUNCTUATION).splitlines()]
+    lines = ["" if re.fullmatch(r"```\w*", line) else line for line in lines]  # as pasted from a page
     for number, line in enumerate(lines):
         if _gives_a_key(line, keys):
             break

@@ -36,9 +36,7 @@ class CountKeeper:
             raise decision
         move = Move(decision.index(1))
         due = [index.move for index in indices if index.holds(reading.level)]
-        calls = ", ".join(
-            f"{each.move} {'below' if each.below else 'from'} {signed(each.level)}" for each in indices
-        )
+        calls = ", ".join(map(str, indices))
         overruled = f", but basic strategy's {move} comes first" if due and move not in due else ""
         return [self._in_words(reading), f"Index play: {calls}{overruled}, so {move}."]
 

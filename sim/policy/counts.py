@@ -19,6 +19,9 @@ class Index(NamedTuple):
     level: int
     below: bool = False
 
+    def __str__(self) -> str:
+        return f"{self.move} {'below' if self.below else 'from'} {f'{self.level:+d}' if self.level else 0}"
+
     def holds(self, level: int) -> bool:
         return (level < self.level) == self.below
 
@@ -44,6 +47,7 @@ class CardCount:
     decks: Literal["exact", "half", "whole"] = "exact"  # how finely the unseen ones are judged
     effects: Mapping[int, float] | None = None  # of removal, if the tags were worked out from those
     labelled_plays: Mapping[str, tuple[Index, ...]] = field(default_factory=dict)  # as its file gives them
+    indices_are_worked_out: bool = False  # for the rules in play, so that no file holds them
     note: str = ""  # for the user, on how it fits the rules
 
     @cached_property

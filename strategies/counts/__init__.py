@@ -23,7 +23,11 @@ CountSource: TypeAlias = "str | os.PathLike[str]"
 COUNTS = {
     path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"), key=lambda path: path.stem)
 }
-BEST = "best"  # which is worked out for the rules in play
+BEST, FITTED = "best", "hi-lo-fitted"
+WORKED_OUT = {
+    FITTED: "Hi-Lo with the plays of hi-lo-18, each from the count that suits the rules in play.",
+    BEST: "Worked out from the effects of removal, for the rules in play.",
+}
 _MOST_POINTS = 1000  # either side of 0, for any number in a count
 _HOW_TO_WRITE = (
     'write tags = { A = -1, 2-6 = 1, 7-9 = 0, 10 = -1 }, then [plays], then a line such as "16 v 10" = '
@@ -60,7 +64,7 @@ def load_count(source: CountSource) -> CardCount:
     if (name := hyphenated(text)) in COUNTS:
         return _count_from(parse_toml(COUNTS[name].read_text("utf-8"), name, _EXPECTS), name)
     if not (path.suffix or len(path.parts) > 1 or path.is_file()):
-        raise unknown("count", text, [*COUNTS, BEST])
+        raise unknown("count", text, [*COUNTS, *WORKED_OUT])
     if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
         raise InputError(f"{text} is a table, but a count is a TOML file; {_HOW_TO_WRITE}.")
     return _count_from(read_toml(path, text, _EXPECTS), text)

@@ -185,3 +185,9 @@ def test_a_point_between_thousands_is_named_as_the_cause(cli):
 def test_too_large_a_class_is_refused_by_its_name():
     with pytest.raises(sim.InputError, match=r"class\.csv is past the limit of 10,000 rows"):
         submissions_in(HEADER + "A,1,2,3\n" * 10_001)
+
+
+def test_a_count_may_be_pasted_with_its_code_fence():
+    text = "tags = { A = -1, 2-6 = 1, 7-9 = 0, 10 = -1 }\ninsure_from = 3\n"
+    clean = vars(load_count(write("count.toml", text)))
+    assert vars(load_count(write("count.toml", f"```toml\n{text}```\n"))) == clean
