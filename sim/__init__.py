@@ -5,28 +5,12 @@ from typing import TYPE_CHECKING
 from sim.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from sim.api import (
-        InputError,
-        Rules,
-        balance,
-        bias,
-        chart,
-        check,
-        compare,
-        count,
-        endings,
-        env,
-        evening,
-        games,
-        grade,
-        hand,
-        plot,
-        q_table,
-        report,
-        simulate,
-        solve,
-        values,
-    )
+    from sim.api.agents import endings, env, games, q_table, values
+    from sim.api.dealt import compare, count, evening, report, simulate
+    from sim.api.frames import plot
+    from sim.api.solved import balance, bias, chart, check, grade, hand, solve
+    from sim.errors import InputError
+    from sim.game.rules import Rules
 
 __all__ = [
     "InputError",

@@ -17,10 +17,10 @@ from sim.inputs.numbers import Amount
 from sim.inputs.sampling import COUNTED_GAMES, read_sampling
 from sim.inputs.stakes import SomeRamps, read_evening, read_evenings, read_staking
 from sim.inputs.sweeps import Settings
-from sim.planning.arguments import check_client, check_out
+from sim.planning.arguments import check_out
 from sim.planning.betting import SomeBets, with_bets
 from sim.planning.counting import SomeCounts
-from sim.planning.reporting import left_out, options, studies
+from sim.planning.reporting import report_on
 from sim.planning.request import ONE_GAME, Request, SomeRules, SomeStrategies
 
 if TYPE_CHECKING:
@@ -43,7 +43,6 @@ def simulate(
 ) -> DataFrame:
     """Deal games, and give their rates with 95% intervals and the exact values beside them."""
     request = Request(strategy, rules, dealer, set, count=count)
-    check_client(client)
     sampling = read_sampling(games, precision, seed, threads, client)
     return frame_of(odds.simulate(request.matchups(), sampling), request.failures)
 
@@ -64,7 +63,6 @@ def compare(
 ) -> DataFrame:
     """Dealer policies ranked against each player."""
     request = Request(strategy, rules, dealer, set, count=count)
-    check_client(client)
     sampling = read_sampling(games, precision, seed, threads, client)
     matchups = request.contest()
     return frame_of(contests.compare(matchups, sampling, contests.entered_seat(matchups)), request.failures)
@@ -89,7 +87,6 @@ def count(
 ) -> DataFrame:
     """What counting cards earns, with each count and each ramp of bets."""
     request = Request(strategy, rules, dealer, set, count=count, always_counts=True)
-    check_client(client)
     staking = read_staking(bet, spread, bankroll)
     sampling = read_sampling(games, precision, seed, threads, client, COUNTED_GAMES)
     matchups = request.matchups()
@@ -116,7 +113,6 @@ def evening(
 ) -> DataFrame:
     """How an evening ends with each betting system, dealt, and exactly where that can be had."""
     request = Request(strategy, rules, dealer, set, ONE_GAME, count)
-    check_client(client)
     terms = read_evening(hands, bankroll, goal, max_bet)
     sampling = read_sampling(read_evenings(evenings, terms), None, seed, threads, client)
     asked = with_bets(request.matchups(), bet)
@@ -139,10 +135,6 @@ def report(
     out: str | os.PathLike[str] = "sim-report",
 ) -> Path:
     """Write a report to a folder, and give the path of its page."""
-    from sim.reports.page.writing import write_report
-
     check_out(out)
-    check_client(client)
     sampling = read_sampling(games, precision, seed, threads, client)
-    request = Request(strategy, rules, dealer, set)
-    return write_report(Path(out), studies(request), sampling, options(request), left_out(request))
+    return report_on(Request(strategy, rules, dealer, set), Path(out), sampling)

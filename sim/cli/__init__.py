@@ -1,4 +1,4 @@
-"""The `sim` command, with a module for each subcommand. Each imports heavy libraries only when it runs."""
+"""The `sim` command, and its subcommands. Each imports heavy libraries only when it runs."""
 
 import gc
 import os

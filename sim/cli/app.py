@@ -8,22 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from sim.cli import (
-    balance,
-    bias,
-    chart,
-    check,
-    city,
-    compare,
-    count,
-    evening,
-    grade,
-    listing,
-    play,
-    report,
-    run,
-    solve,
-)
+from sim.cli import chart, city, fairness, grading, listing, money, odds, play
 from sim.cli.streams import emit, notes_on_stderr, remark
 from sim.errors import ClusterError, InputError
 from sim.inputs.guard import guarding_inputs
@@ -34,26 +19,26 @@ BAD_INPUT, FAILED = 2, 3
 # Each command with its example, under the question that it answers.
 QUESTIONS: dict[str, dict[Callable[..., None], str]] = {
     "What are the odds?": {
-        run.run: "run --strategy stand-at-17 --games 100M --seed 1",
-        solve.solve: "solve --rules lab --strategy stand-at-12..21",
-        compare.compare: "compare --rules exercise --plot dealers.png",
+        odds.run: "run --strategy stand-at-17 --games 100M --seed 1",
+        odds.solve: "solve --rules lab --strategy stand-at-12..21",
+        odds.compare: "compare --rules exercise --plot dealers.png",
     },
     "Is the game fair?": {
-        bias.bias: "bias --rules lab --plot bias.png",
-        balance.balance: "balance --rules exercise --out fair.toml",
-        report.report: "report --rules exercise --out handout",
+        fairness.bias: "bias --rules lab --plot bias.png",
+        fairness.balance: "balance --rules exercise --out fair.toml",
+        fairness.report: "report --rules exercise --out handout",
     },
     "How should it be played?": {
         chart.chart: "chart --rules gymnasium --strategy optimal",
         play.play: "play --rules exercise --hint",
     },
     "Is my strategy or program right?": {
-        grade.grade: "grade stand-at-16 --rules gymnasium",
-        check.check: "check --wins 139602 --ties 0 --losses 160398",
+        grading.grade: "grade stand-at-16 --rules gymnasium",
+        grading.check: "check --wins 139602 --ties 0 --losses 160398",
     },
     "What happens to my money?": {
-        count.count: "count --count hi-lo --count ko --games 20M",
-        evening.evening: "evening --bet flat --bet martingale --plot evening.png",
+        money.count: "count --count hi-lo --count ko --games 20M",
+        money.evening: "evening --bet flat --bet martingale --plot evening.png",
     },
     "What else is there?": {listing.list_: "list", city.city: "city 245203157"},
 }

@@ -6,6 +6,10 @@ from typing import Annotated
 
 from typer import Option
 
+from sim import strategies
+from sim.game.rules import KEYS
+from sim.inputs.rule_files import PRESETS
+
 
 class FormatName(StrEnum):
     table = "table"
@@ -13,15 +17,7 @@ class FormatName(StrEnum):
     csv = "csv"
 
 
-def _presets() -> list[str]:
-    from sim.inputs.rule_files import PRESETS
-
-    return list(PRESETS)
-
-
 def _strategies() -> list[str]:
-    from sim import strategies
-
     return [listing.name.replace("-N", "-17") for listing in strategies.catalogue()]
 
 
@@ -31,19 +27,13 @@ def _counts() -> list[str]:
     return [*COUNTS, *WORKED_OUT]
 
 
-def _keys() -> list[str]:
-    from sim.game.rules import KEYS
-
-    return [f"{key}=" for key in KEYS]
-
-
 Rules = Annotated[
     list[str] | None,
     Option(
         "--rules",
         metavar="NAME|FILE",
         help="A preset or a TOML file. Repeatable. Default: lab and exercise; for one game, lab.",
-        autocompletion=_presets,
+        autocompletion=lambda: list(PRESETS),
     ),
 ]
 Settings = Annotated[
@@ -52,7 +42,7 @@ Settings = Annotated[
         "--set",
         metavar="KEY=VALUE",
         help="Override a rule. Repeatable. ties=push,dealer and target=17..25 sweep.",
-        autocompletion=_keys,
+        autocompletion=lambda: [f"{key}=" for key in KEYS],
     ),
 ]
 Players = Annotated[

@@ -7,17 +7,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim import limits
 from sim.cli.options import FormatName
 from sim.cli.streams import emit, in_colour, remark
 from sim.errors import InputError, Interrupted
 from sim.reports import saving
-
-if TYPE_CHECKING:
-    from sim.reports.sheet import Block
-    from sim.stats.results import Failure, HasRow, Row
+from sim.reports.sheet import Block, Sheet
+from sim.stats.results import Failure, HasRow, Row, rows_of
 
 PICTURES = ("png", "svg", "pdf")
 NOT_TEXT = (*PICTURES, "jpg", "jpeg", "xlsx", "xls", "npy", "html")
@@ -50,7 +48,7 @@ class Output:
         return self.asked_format or (implied if implied in ("json", "csv") else "table")
 
     @contextmanager
-    def showing_partial(self, blocks: Callable[[list[Any]], Iterable["Block"]]) -> Iterator[None]:
+    def showing_partial(self, blocks: Callable[[list[Any]], Iterable[Block]]) -> Iterator[None]:
         """After Ctrl-C, the results so far go to stdout, so that they never replace whole ones in a file."""
         try:
             yield
@@ -68,14 +66,16 @@ class Output:
             )
 
     def show_results(
-        self, results: Sequence["HasRow"], blocks: Iterable["Block"], failures: Sequence["Failure"] = ()
+        self, results: Sequence[HasRow], blocks: Iterable[Block], failures: Sequence[Failure] = ()
     ) -> None:
-        from sim.reports.sheets.failures import blocks as failed
-        from sim.stats.results import rows_of
+        if failures:
+            rows = [[", ".join(map(str, each.names.values())), each.error] for each in failures]
+            blocks = chain(
+                [Sheet(f"{len(failures):,} failed", ["name", "cause"], rows, text_columns=2)], blocks
+            )
+        self.show(rows_of([*results, *failures]), blocks)
 
-        self.show(rows_of([*results, *failures]), chain(failed(failures), blocks))
-
-    def show(self, rows: Sequence["Row"], blocks: Iterable["Block"]) -> None:
+    def show(self, rows: Sequence[Row], blocks: Iterable[Block]) -> None:
         """Write the rows, or for a table the blocks."""
         if self.format == "table":
             text = self._table(blocks)
@@ -98,7 +98,7 @@ class Output:
         else:
             emit(str(content))
 
-    def _table(self, blocks: Iterable["Block"]) -> str:
+    def _table(self, blocks: Iterable[Block]) -> str:
         from sim.reports.terminal import render
 
         if self.out:

@@ -20,10 +20,8 @@ from sim.play.session import Session
 from sim.play.shoe import Shoe
 from sim.play.voices import Voice, voice_for
 from sim.policy.counting import from_fresh_shoe
-from sim.policy.strategy import Matchup
 
 if TYPE_CHECKING:
-    from sim.play.coach import Coach
     from sim.play.window import Window
 
 
@@ -51,25 +49,23 @@ def play(
         decks = rounds * (2 if matchup.rules.penetration else 1)  # a shoe may run dry
         shoe = Shoe(matchup.rules, dealable(matchup.rules, cards, decks), generator)
         check_playable(fresh := from_fresh_shoe(matchup))
-    voice = voice_for(matchup.rules)
+    voice, coach = voice_for(matchup.rules), None
+    if hint:
+        from sim.play.coach import Coach  # it brings the solver, which is slow to load
+
+        coach = Coach(fresh)
     session = Session(
         matchup.rules,
         shoe,
         dealer_for(fresh, generator),
         voice,
         _say,
-        _coach(fresh) if hint else None,
+        coach,
         _window(matchup.rules, voice) if gui else None,
         CountKeeper(matchup, matchup.card_count, shoe) if matchup.card_count else None,
     )
     with suppress(EOFError):
         session.play(rounds, keeps_score=hands is not None)
-
-
-def _coach(matchup: Matchup) -> "Coach":
-    from sim.play.coach import Coach  # it brings the solver, which is slow to load
-
-    return Coach(matchup)
 
 
 def _window(rules: Rules, voice: Voice) -> "Window":

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,11 @@ def read_sampling(
     default_games: int = DEFAULT_GAMES,
 ) -> Sampling:
     """The sampling that was asked for, with defaults filled in and a fresh seed if none was given."""
+    distributed = sys.modules.get("distributed")  # whoever has a client has imported it
+    if client is not None and not (distributed and isinstance(client, distributed.Client)):
+        raise InputError(
+            f"The argument client can't be of type {type(client).__name__}; give a distributed.Client."
+        )
     if games is not None and precision is not None:
         raise InputError("Both the games and the precision are given; give just one.")
     return Sampling(

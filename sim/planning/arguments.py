@@ -1,7 +1,6 @@
 """Refusing library arguments of the wrong type. The command line can only give text."""
 
 import os
-import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeGuard
 
@@ -19,7 +18,6 @@ _TAKES = {
     "set": 'rule keys with their values, as in {"target": [21, 25]} or "ties=dealer"',
     "cards": 'the cards in the hand, as in [4, 5, 7] or "A,6"',
     "count": "a count's name or a path, or a list of them",
-    "client": "a distributed.Client",
     "out": "the path of a folder",
 }
 
@@ -66,12 +64,6 @@ def check_cards(given: object, upcard: object) -> None:
         raise _wrong_type("cards", given)
     if isinstance(upcard, bytes | bytearray | Mapping):
         raise _wrong_type("upcard", upcard, 'give a card, as in 10 or "A"')
-
-
-def check_client(given: object) -> None:
-    distributed = sys.modules.get("distributed")  # whoever has a client has imported it
-    if given is not None and not (distributed and isinstance(given, distributed.Client)):
-        raise _wrong_type("client", given)
 
 
 def check_out(given: object) -> None:

@@ -1,10 +1,12 @@
 """What a report is made from: its games, what it leaves out, and the command line that asks for it."""
 
 import os
+from pathlib import Path
 
 from sim import limits
 from sim.errors import InputError, UnplayableError
 from sim.game.keys import spelled
+from sim.inputs.sampling import Sampling
 from sim.planning.arguments import as_list
 from sim.planning.counting import with_counts
 from sim.planning.remarks import skipped, warn
@@ -15,7 +17,16 @@ from sim.policy.strategy import Matchup, why_unplayable
 REPORTED_PLAYERS = (*COMPARED_PLAYERS, "never-bust", "random")
 
 
-def studies(request: Request) -> list[list[Matchup]]:
+def report_on(request: Request, folder: Path, sampling: Sampling) -> Path:
+    """Write the report that was asked for, and give the path of its page."""
+    from sim.reports.page.writing import write_report
+
+    games = _matchups_by_game(request)
+    left_out = [*skipped(unplayable(request.lineup)), *_failures(request)]
+    return write_report(folder, games, sampling, _options(request), left_out)
+
+
+def _matchups_by_game(request: Request) -> list[list[Matchup]]:
     """For each game that the user's players can play, its matchups, the main one first."""
     lineup = request.lineup
     if len(lineup.games) > limits.PANELS:
@@ -34,12 +45,7 @@ def studies(request: Request) -> list[list[Matchup]]:
     ]
 
 
-def left_out(request: Request) -> list[str]:
-    """A sentence for each strategy that was given, but doesn't play some game."""
-    return [*skipped(unplayable(request.lineup)), *_failures(request)]
-
-
-def options(request: Request) -> list[str]:
+def _options(request: Request) -> list[str]:
     """The command-line options that ask for the same. What only Python can give stands by its type."""
     words = []
     for option in "rules", "strategy", "dealer":

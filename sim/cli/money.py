@@ -1,4 +1,4 @@
-"""`sim count`."""
+"""The commands about bets and bankrolls: `sim count` and `sim evening`."""
 
 from typing import Annotated
 
@@ -8,8 +8,8 @@ from sim.cli import options as opt
 from sim.cli.output import Output
 from sim.cli.working import working_on
 from sim.inputs.sampling import COUNTED_GAMES, read_sampling
-from sim.inputs.stakes import read_staking
-from sim.planning.request import Request
+from sim.inputs.stakes import read_evening, read_evenings, read_staking
+from sim.planning.request import ONE_GAME, Request
 
 
 def count(
@@ -55,5 +55,47 @@ def count(
         matchups = request.matchups()
         output.check_panels(len(matchups))
         results = counting.count(matchups, staking, sampling)
+    output.show_results(results, blocks(results), request.failures)
+    output.draw(results)
+
+
+def evening(
+    rules: opt.Rules = None,
+    settings: opt.Settings = None,
+    strategy: opt.Players = None,
+    dealer: opt.Dealers = None,
+    count: opt.Counts = None,
+    bet: Annotated[
+        list[str] | None,
+        Option(
+            metavar="B",
+            help="flat, a number, martingale, paroli, dalembert, mine.py:function, or with --count a ramp "
+            "such as 0:1,2:4. Repeatable. Default: flat.",
+        ),
+    ] = None,
+    bankroll: Annotated[str | None, Option(metavar="N", help="In units. Default: 100.")] = None,
+    hands: Annotated[str | None, Option(metavar="N", help="The most in an evening. Default: 100.")] = None,
+    goal: Annotated[str | None, Option(metavar="N", help="Go home with this bankroll or more.")] = None,
+    max_bet: Annotated[str | None, Option(metavar="N", help="The table's limit. Default: none.")] = None,
+    evenings: Annotated[str | None, Option(metavar="N", help="Evenings a row. Default: 1M.")] = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
+    form: opt.Format = None,
+    out: opt.Out = None,
+    plot: opt.Plot = None,
+) -> None:
+    """Say how an evening ends, with a bankroll and a betting system."""
+    request = Request(strategy, rules, dealer, settings, ONE_GAME, count)
+    output, terms = Output(form, out, plot), read_evening(hands, bankroll, goal, max_bet)
+    sampling = read_sampling(read_evenings(evenings, terms), None, seed, threads)
+    from sim.analyses.evening import evenings as play
+    from sim.planning.betting import with_bets
+    from sim.reports.sheets.evening import blocks
+
+    with output.showing_partial(blocks), working_on(cluster, sampling) as sampling:
+        asked = with_bets(request.matchups(), bet)
+        output.check_panels(len(asked))
+        results = play(asked, terms, sampling)
     output.show_results(results, blocks(results), request.failures)
     output.draw(results)

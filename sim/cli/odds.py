@@ -1,0 +1,98 @@
+"""The commands that give a game's odds: `sim run`, `sim solve` and `sim compare`."""
+
+from sim.cli import options as opt
+from sim.cli.output import Output
+from sim.cli.streams import working
+from sim.cli.working import working_on
+from sim.inputs.sampling import read_sampling
+from sim.planning.request import Request
+
+
+def run(
+    rules: opt.Rules = None,
+    settings: opt.Settings = None,
+    strategy: opt.Players = None,
+    dealer: opt.Dealers = None,
+    count: opt.Counts = None,
+    games: opt.Games = None,
+    precision: opt.Precision = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
+    form: opt.Format = None,
+    out: opt.Out = None,
+    plot: opt.Plot = None,
+) -> None:
+    """Deal millions of games, with the exact odds beside them."""
+    request = Request(strategy, rules, dealer, settings, count=count)
+    output, sampling = Output(form, out, plot), read_sampling(games, precision, seed, threads)
+    with working():
+        matchups = request.matchups()
+    from sim.analyses.odds import simulate
+    from sim.reports.sheets.odds import run_blocks
+
+    with output.showing_partial(run_blocks), working_on(cluster, sampling) as sampling:
+        runs = simulate(matchups, sampling)
+    output.show_results(runs, run_blocks(runs), request.failures)
+    output.draw(runs)
+
+
+def solve(
+    rules: opt.Rules = None,
+    settings: opt.Settings = None,
+    strategy: opt.Players = None,
+    dealer: opt.Dealers = None,
+    form: opt.Format = None,
+    out: opt.Out = None,
+    plot: opt.Plot = None,
+) -> None:
+    """Work out the exact odds."""
+    request = Request(strategy, rules, dealer, settings)
+    output = Output(form, out, plot)
+    with working():
+        matchups = request.matchups()
+        from sim.analyses import odds
+        from sim.reports.sheets.odds import solved_blocks
+
+        results = odds.solve(matchups)
+    output.show_results(results, solved_blocks(results), request.failures)
+    output.draw(results)
+
+
+def compare(
+    rules: opt.Rules = None,
+    settings: opt.Settings = None,
+    strategy: opt.Players = None,
+    dealer: opt.Dealers = None,
+    count: opt.Counts = None,
+    games: opt.Games = None,
+    precision: opt.Precision = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
+    form: opt.Format = None,
+    out: opt.Out = None,
+    plot: opt.Plot = None,
+) -> None:
+    """Rank dealer policies against player strategies.
+
+    By default, every built-in dealer that differs under the rules meets stand-at-17 and optimal. Your own
+    strategies join those; naming a built-in keeps its seat to just the ones that you name.
+
+    A folder or a glob is a tournament, whose entries are ranked among themselves. Each is run as code, and
+    this is no sandbox.
+    """
+    from sim.analyses import compare as contest
+    from sim.reports.sheets import tournament
+    from sim.reports.sheets.compare import blocks
+
+    request = Request(strategy, rules, dealer, settings, count=count)
+    output = Output(form, out, plot)
+    with working_on(cluster, read_sampling(games, precision, seed, threads)) as sampling:
+        matchups = request.contest()
+        output.check_panels(len({matchup.rules.label for matchup in matchups}))
+        standings = contest.compare(matchups, sampling, entered := contest.entered_seat(matchups))
+    output.show_results(
+        standings, tournament.blocks(standings, entered) if entered else blocks(standings), request.failures
+    )
+    output.draw(standings)
