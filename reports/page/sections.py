@@ -8,13 +8,21 @@ import pandas as pd
 
 from sim.analyses.bias import Bias
 from sim.analyses.chart import Chart
-from sim.analyses.compare import Standing, by_player
+from sim.analyses.compare import Standing, by_opponent
 from sim.analyses.count import Counted
 from sim.analyses.study import Study, chances_ahead
 from sim.prose import counted, set_off
-from sim.reports import plots, sentences
+from sim.reports import sentences
 from sim.reports.labels import About, seated
 from sim.reports.page import introductions
+from sim.reports.plots import Plot
+from sim.reports.plots.counts import edges_by_count
+from sim.reports.plots.evenings import chance_ahead
+from sim.reports.plots.games import heat_map, tie_readings, waterfall
+from sim.reports.plots.hands import final_totals, move_grid
+from sim.reports.plots.rankings import remedies
+from sim.reports.plots.rates import convergence, outcome_bars
+from sim.reports.plots.sweeps import threshold_curve
 from sim.reports.sentences import percent, rate_or_blank
 from sim.reports.sheet import Block, Sheet
 from sim.reports.sheets import balance, bias, chart, compare, count, odds
@@ -27,7 +35,7 @@ class Section(NamedTuple):
     name: str  # of its anchor and its files
     heading: str
     lead: str
-    plot: plots.Plot | None
+    plot: Plot | None
     blocks: Sequence[Block]
     rows: Sequence[Row]  # for its CSV file
     more_rows: Mapping[str, Sequence[Row]] = {}  # for further ones, by name
@@ -45,7 +53,7 @@ def findings(study: Study) -> list[str]:
         )
     if study.counting:
         found += ["All of that is from a fresh shoe.", count.verdict([study.counting])]
-    return [sentences.main_cause(study.bias), " ".join(found)]
+    return [bias.main_cause(study.bias), " ".join(found)]
 
 
 def sections(study: Study) -> Iterator[Section]:
@@ -71,26 +79,14 @@ def _about_the_game(study: Study) -> Section:
     rules = introductions.rules_sheet(study.matchup)
     blocks = [rules, introductions.cast_sheet(study, "player"), introductions.cast_sheet(study, "dealer")]
     rows = [{"rule": key, "value": value} for _, key, value in rules.rows]
-    return Section(
-        "rules",
-        f"How {_game(study)} is played",
-        introductions.game_in_a_line(study.matchup),
-        None,
-        blocks,
-        rows,
-    )
+    heading = f"How {_game(study)} is played"
+    return Section("rules", heading, introductions.game_in_a_line(study.matchup), None, blocks, rows)
 
 
 def _about_players(runs: list[Run]) -> Section:
     lead = "These games were dealt, so their rates may differ a little from the exact ones."
-    return Section(
-        "rates",
-        f"Wins, ties and losses in {_game(runs[0])}",
-        lead,
-        plots.outcome_bars(runs),
-        _dealt(runs),
-        _timeless(runs),
-    )
+    heading = f"Wins, ties and losses in {_game(runs[0])}"
+    return Section("rates", heading, lead, outcome_bars(runs), _dealt(runs), _timeless(runs))
 
 
 def _about_thresholds(runs: list[Run]) -> Section:
@@ -99,22 +95,13 @@ def _about_thresholds(runs: list[Run]) -> Section:
         "Each of these players hits below one total, and otherwise stands. The dealer's edge is smallest "
         f"against {set_off(best.matchup.player.name)}, at {percent(known_edge(best))}."
     )
-    return Section(
-        "thresholds",
-        f"When to stand in {_game(best)}",
-        lead,
-        plots.threshold_curve(runs),
-        _dealt(runs),
-        _timeless(runs),
-    )
+    heading = f"When to stand in {_game(best)}"
+    return Section("thresholds", heading, lead, threshold_curve(runs), _dealt(runs), _timeless(runs))
 
 
 def _dealt(runs: list[Run]) -> list[Block]:
     sheet = odds.runs_sheet(runs)
-    return [
-        replace(sheet, title=f"Dealt games of {sheet.title}"),
-        odds.method(runs),
-    ]
+    return [replace(sheet, title=f"Dealt games of {sheet.title}"), odds.method(runs)]
 
 
 def _about_bias(why: Bias) -> Section:
@@ -129,7 +116,7 @@ def _about_bias(why: Bias) -> Section:
     lead += bias.details(why)
     blocks: list[Block] = [bias.causes_sheet(why), bias.SHARES, bias.edges_sheet(why)]
     heading = f"Where the bias of {_game(why)} comes from"
-    return Section("bias", heading, lead.strip(), plots.waterfall(why), blocks, rows, {"edges": edges})
+    return Section("bias", heading, lead.strip(), waterfall(why), blocks, rows, {"edges": edges})
 
 
 def _about_staying_ahead(why: Bias, chances: dict[int, float]) -> Section:
@@ -138,55 +125,48 @@ def _about_staying_ahead(why: Bias, chances: dict[int, float]) -> Section:
     sheet = Sheet(f"{source}, with flat bets and no end to the bankroll", ["hands", "ahead"], figures, 0)
     rows = [names_row(why.matchup) | {"hands": hands, "ahead": chance} for hands, chance in chances.items()]
     lead = f"Luck hides an edge at first. {bias.noticing(why)}".strip()
-    plot = plots.chance_ahead(why.matchup.game, chances)
-    return Section("ahead", f"The chance of being ahead in {_game(why)}", lead, plot, [sheet], rows)
+    plot = chance_ahead(why.matchup.game, chances)
+    heading = f"The chance of being ahead in {_game(why)}"
+    return Section("ahead", heading, lead, plot, [sheet], rows)
 
 
 def _about_fairness(study: Study) -> Section:
     found = study.remedies
     lead = f"The game was solved for {set_off(found[0].before.player.name)} with one or two rules changed."
     rows = [each.row() for each in found]
-    return Section(
-        "fair",
-        f"What would make {_game(study.run)} fair",
-        lead,
-        plots.remedies(found),
-        list(balance.blocks(found)),
-        rows,
-    )
+    heading = f"What would make {_game(study.run)} fair"
+    return Section("fair", heading, lead, remedies(found), list(balance.blocks(found)), rows)
 
 
 def _about_dealers(study: Study) -> Section:
     standings = study.standings
-    lead = sentences.toughest_dealer(by_player(standings)[0])
+    lead = compare.toughest_dealer(by_opponent(standings)[0])
     if study.matchup.rules.split_hands > 1:
         lead += " Splits are slow to solve, so the other players meet only the first dealer."
-    blocks: list[Block] = [compare.sheet(by_player(standings)[:1]), compare.legend(standings)]
+    blocks: list[Block] = [compare.sheet(by_opponent(standings)[:1]), compare.legend(standings)]
     heading = f"Players against dealers in {set_off(study.run.matchup.rules.label)}"
-    return Section("dealers", heading, lead, plots.heat_map(standings), blocks, _timeless(standings))
+    return Section("dealers", heading, lead, heat_map(standings), blocks, _timeless(standings))
 
 
 def _about_perfect_play(grid: Chart) -> Section:
     lead = f"The best move for each hand. The game then {sentences.favours(grid.strategy_exact.dealer_edge)}."
     blocks: list[Block] = [*chart.narrow_grids(grid, COLUMNS_TO_A_SHEET, merged=True), chart.legend(grid)]
     blocks += [chart.deviations_sheet(grid), chart.edges(grid)] if grid.deviations else []
-    return Section(
-        "optimal", f"Perfect play in {_game(grid)}", lead, plots.move_grid(grid), blocks, grid.chart_rows()
-    )
+    heading = f"Perfect play in {_game(grid)}"
+    return Section("optimal", heading, lead, move_grid(grid), blocks, grid.chart_rows())
 
 
 def _about_counting(result: Counted) -> Section:
     row = _timeless([result])[0]
     levels = [names_row(result.run.matchup) | level for level in row.pop("by_count")]
-    (plot,) = plots.edges_by_count([result])
+    (plot,) = edges_by_count([result])
     lead = (
         "A counter adds up a tag for each card that is seen, and bets more when the rest favour "
         "the player. The true count is that sum for each deck unseen."
     )
     blocks = list(count.blocks([result]))
-    return Section(
-        "counting", f"Counting cards in {_game(result.run)}", lead, plot, blocks, levels, {"winnings": [row]}
-    )
+    heading = f"Counting cards in {_game(result.run)}"
+    return Section("counting", heading, lead, plot, blocks, levels, {"winnings": [row]})
 
 
 def _about_endings(run: Run) -> Section:
@@ -202,8 +182,9 @@ def _about_endings(run: Run) -> Section:
     lead = "The total on which each seat finishes. The dealer's hand isn't played once the game is decided."
     if (has_splits := rules.split_hands > 1) or rules.dealer_peeks:
         lead += " The player has no one total after a split, or when the dealer's peek ends the game."
-    plot = plots.final_totals(run.matchup.game, shares, has_splits)
-    return Section("endings", f"How games of {_game(run)} end", lead, plot, [sheet], rows)
+    plot = final_totals(run.matchup.game, shares, has_splits)
+    heading = f"How games of {_game(run)} end"
+    return Section("endings", heading, lead, plot, [sheet], rows)
 
 
 def _games_by_final_total(run: Run) -> pd.DataFrame:
@@ -216,14 +197,8 @@ def _games_by_final_total(run: Run) -> pd.DataFrame:
     )
     totals = [total for total in games.index if total not in (bust, unplayed)]
     order = [*range(min(totals, default=0), max(totals, default=-1) + 1), bust, unplayed]
-    return (
-        games.reindex(order)
-        .fillna(0)
-        .astype(int)
-        .rename(
-            index={bust: "bust", unplayed: "no total" if run.matchup.rules.split_hands > 1 else "not played"}
-        )
-    )
+    names = {bust: "bust", unplayed: "no total" if run.matchup.rules.split_hands > 1 else "not played"}
+    return games.reindex(order).fillna(0).astype(int).rename(index=names)
 
 
 def _about_convergence(runs: Sequence[Run]) -> Section:
@@ -233,14 +208,8 @@ def _about_convergence(runs: Sequence[Run]) -> Section:
     ]
     sheet = Sheet("The dealt edge and its 95% interval", ["games", "estimate", "low", "high"], figures, 0)
     lead = "The more games are dealt, the nearer their edge comes to the exact one."
-    return Section(
-        "convergence",
-        f"How many games of {_game(runs[0])} it takes",
-        lead,
-        plots.convergence(runs),
-        [sheet],
-        _timeless(runs),
-    )
+    heading = f"How many games of {_game(runs[0])} it takes"
+    return Section("convergence", heading, lead, convergence(runs), [sheet], _timeless(runs))
 
 
 def _about_ties(why: Bias, other: Solved) -> Section:
@@ -250,14 +219,8 @@ def _about_ties(why: Bias, other: Solved) -> Section:
     figures = [[ties, *map(rate_or_blank, each.exact.figures[shown])] for ties, each in readings.items()]
     sheet = Sheet("Exact odds", ["ties", *odds.RATES[shown]], figures)
     lead = "Rules often leave open who wins when the totals are equal. Here is the game read either way."
-    return Section(
-        "ties",
-        f"The other reading of ties in {_game(why)}",
-        lead,
-        plots.tie_readings(why, other),
-        [sheet],
-        rows,
-    )
+    heading = f"The other reading of ties in {_game(why)}"
+    return Section("ties", heading, lead, tie_readings(why, other), [sheet], rows)
 
 
 def _timeless(results: Iterable[Run | Standing | Counted]) -> list[Row]:

@@ -17,7 +17,7 @@ from sim.reports.export import as_csv
 from sim.reports.page.introductions import GLOSSARY
 from sim.reports.page.markup import filled
 from sim.reports.page.sections import Section, findings, sections
-from sim.reports.plots import narrowed, render
+from sim.reports.plots.canvas import narrowed, render
 from sim.reports.saving import check_folder, save_folder
 from sim.version import __version__
 

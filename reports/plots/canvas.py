@@ -14,7 +14,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim.prose import by_names, printable
 
@@ -171,6 +171,18 @@ def by_edge() -> Colormap:
 
 def percentages() -> FuncFormatter:
     return FuncFormatter(lambda fraction, _: f"{round(100 * fraction, 8):zg}%")
+
+
+def percent_axis(axes: Axes, label: str) -> None:
+    """Make the y axis one of percentages, with grid lines."""
+    axes.grid(axis="y")
+    axes.set_ylabel(label)
+    axes.yaxis.set_major_formatter(percentages())
+
+
+def round_ticks(most: int = 10, integer: bool = True) -> MaxNLocator:
+    """Ticks that are 1, 2, 5, 10 and so on apart."""
+    return MaxNLocator(most, integer=integer, steps=[1, 2, 5, 10])
 
 
 def short_numbers() -> FuncFormatter:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from sim.analyses.count import Counted
 from sim.prose import set_off
@@ -45,11 +44,9 @@ def _edge_by_count(result: Counted) -> Plot:
         axes.axhline(0, color=INK, lw=0.8)
         canvas.caption(axes, shared_title([run], []))
         canvas.legend_below(axes, entries)
-        for part, name in (axes, "the dealer's edge"), (below, "games"):
-            part.grid(axis="y")
-            part.set_ylabel(name)
-            part.yaxis.set_major_formatter(canvas.percentages())
-        below.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        canvas.percent_axis(axes, "the dealer's edge")
+        canvas.percent_axis(below, "games")
+        below.xaxis.set_major_locator(canvas.round_ticks())
         below.set_xlabel(f"the {level_name(result)} before the deal")
 
     good = share_in_favour(result)

@@ -13,18 +13,8 @@ from sim.game.moves import Move
 from sim.game.view import column_heading
 from sim.policy.strategy import Kind
 from sim.prose import counted, set_off
-from sim.reports.plots.canvas import (
-    DEALER,
-    INK,
-    MOVE_COLOURS,
-    NEUTRAL,
-    PLAYER,
-    WIDTH,
-    Plot,
-    legend_below,
-    percentages,
-    rows_named,
-)
+from sim.reports.plots import canvas
+from sim.reports.plots.canvas import DEALER, INK, MOVE_COLOURS, NEUTRAL, PLAYER, WIDTH, Plot
 from sim.reports.sentences import percent
 from sim.reports.sheets.chart import sheet as grid_sheet
 
@@ -54,7 +44,7 @@ def move_grid(chart: Chart) -> Plot:
         for row, (above, below) in enumerate(pairwise(hands)):
             if _kind_of(above) != _kind_of(below):
                 axes.axhline(row + 0.5, color=INK, lw=1.5)
-        rows_named(axes, hands)
+        canvas.rows_named(axes, hands)
         axes.set_xticks(
             range(len(entries[0])),
             [each.replace(" ", "\n") for each in sheet.columns[1:]] if rules.cards_shown else [""],
@@ -63,7 +53,7 @@ def move_grid(chart: Chart) -> Plot:
         axes.spines["bottom"].set_visible(False)
         axes.set_xlabel(column_heading(rules) or "whatever the dealer holds")
         axes.set_ylabel("the player's hand")
-        legend_below(axes, _key(chart, {letters[shade] for row in shades for shade in row}), columns=3)
+        canvas.legend_below(axes, _key(chart, {letters[shade] for row in shades for shade in row}), columns=3)
 
     return Plot(
         _finding(chart), draw, 1.2 + max(1.3, 0.28 * len(hands)), max(WIDTH, 1.5 + 0.46 * len(chart.columns))
@@ -133,10 +123,9 @@ def final_totals(game: str, shares: pd.DataFrame, has_splits: bool) -> Plot:
         axes.set_xticks(
             places[ticks], [str(shares.index[tick]).replace(" ", "\n") for tick in ticks], size=10
         )
-        axes.grid(axis="y")
-        axes.yaxis.set_major_formatter(percentages())
-        axes.set(xlabel="final total", ylabel="share of dealt games")
-        legend_below(axes, {"player": player, "dealer": dealer})
+        axes.set_xlabel("final total")
+        canvas.percent_axis(axes, "share of dealt games")
+        canvas.legend_below(axes, {"player": player, "dealer": dealer})
 
     player, dealer = (percent(share, 1) for share in shares.iloc[-2])
     busts = "busts an unsplit hand" if has_splits else "busts"

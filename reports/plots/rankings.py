@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from sim.analyses.balance import Remedy
-from sim.analyses.compare import Standing, opponent
+from sim.analyses.compare import Standing, by_opponent, opponent
 from sim.analyses.grade import Grade
 from sim.game.machine import Seat
 from sim.prose import set_off
@@ -16,6 +15,7 @@ from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, SERIES, Plot
 from sim.reports.sentences import percent
 from sim.reports.sheets import balance, tournament
+from sim.reports.sheets.compare import name_of
 from sim.reports.sheets.grade import hand_name
 from sim.stats.results import known_edge
 
@@ -43,29 +43,24 @@ def edge_bars(
 
 
 def remedies(found: Sequence[Remedy]) -> Plot:
-    labels = [
-        "as it is",
-        *(
-            "\n".join(canvas.wrapped(part, 22) for part in each.settings.split())
-            for each in found
-            if each.changes
-        ),
-    ]
-    edges = [found[0].edge_before, *(each.exact.dealer_edge for each in found if each.changes)]
-    aim = found[0].aim
+    labels, edges, aim = ["as it is"], [found[0].edge_before], found[0].aim
+    for each in found:
+        if each.changes:
+            labels.append("\n".join(canvas.wrapped(part, 22) for part in each.settings.split()))
+            edges.append(each.exact.dealer_edge)
     meaning = "the dealer's edge, exactly" + (f"; the dotted line is {percent(aim)}" if aim else "")
     return edge_bars(balance.finding(found), labels, edges, aim, meaning)
 
 
 def ranking(game: Sequence[Standing], seat: Seat) -> Plot:
     """Named bars while there is room for them, and else a curve down the ranks."""
-    field = tournament.fields_of(game, seat)[0]
+    field = by_opponent(game, seat)[0]
     matchup = field[0].run.matchup
     title = tournament.summary(field, seat).partition("%. ")[0].removesuffix("%.") + "%"
     meaning = f"the dealer's edge in {matchup.rules.label}, against {opponent(matchup, seat)}"
     key = " (* is the official dealer, and ^ looks at the player's cards)" if seat == "dealer" else ""
     if len(field) <= MOST_BARS:
-        names = [f"{each.rank or 'built in'}: {tournament.name_of(each, seat)}" for each in field]
+        names = [f"{each.rank or 'built in'}: {name_of(each, seat)}" for each in field]
         edges = [known_edge(each.run) for each in field]
         return edge_bars(title, [canvas.wrapped(name, 34) for name in names], edges, meaning=meaning + key)
     edges = [known_edge(each.run) for each in field if each.rank]
@@ -73,10 +68,10 @@ def ranking(game: Sequence[Standing], seat: Seat) -> Plot:
     def draw(axes: Axes) -> None:
         entries = {"entries": axes.plot(range(1, len(edges) + 1), edges, "o", color=INK, ms=3.5, zorder=3)[0]}
         for each, (colour, _) in zip((each for each in field if not each.rank), SERIES * 9, strict=False):
-            name = f"{tournament.name_of(each, seat)} {percent(known_edge(each.run), 1)}"
+            name = f"{name_of(each, seat)} {percent(known_edge(each.run), 1)}"
             entries[name] = axes.axhline(known_edge(each.run), color=colour, lw=1.2, ls="--")
         axes.set(xlabel="entries, best first", ylabel=canvas.wrapped(meaning, 36))
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(canvas.round_ticks())
         axes.yaxis.set_major_formatter(canvas.percentages())
         canvas.legend_below(axes, entries)
 
@@ -112,12 +107,10 @@ def _learning_curve(grades: Sequence[Grade]) -> Plot:
         places = numbers if is_numbered else range(1, len(costs) + 1)
         axes.plot(places, costs, color=PLAYER, marker="o" if len(costs) <= 50 else "", ms=4)
         axes.axhline(0, color=NEUTRAL, lw=1)
-        axes.grid(axis="y")
         axes.set_xlabel("the number in its name" if is_numbered else "in the order given")
-        axes.set_ylabel("regret against perfect play")
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+        canvas.percent_axis(axes, "regret against perfect play")
+        axes.xaxis.set_major_locator(canvas.round_ticks(6))
         axes.xaxis.set_major_formatter(canvas.short_numbers())
-        axes.yaxis.set_major_formatter(canvas.percentages())
 
     span = f"from {percent(costs[0])} to {percent(costs[-1])}"
     return Plot(f"In {set_off(grades[0].matchup.rules.label)}, the regret goes {span}", draw)

@@ -13,7 +13,7 @@ from sim.reports.labels import Results, label, varying
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
 from sim.reports.plots.rankings import edge_bars
-from sim.reports.sentences import percent, source_of, who_is_favoured
+from sim.reports.sentences import percent, who_is_favoured
 from sim.stats.results import Run, Solved, known_edge, known_rates
 
 MOST_BARS = 16
@@ -47,7 +47,7 @@ def outcome_bars(results: Results) -> Plot:
         axes.margins(x=0.3)
         axes.set_xlim(left=0)
         axes.xaxis.set_major_formatter(canvas.percentages())
-        canvas.label_below(axes, f"the player's share of {source_of(shown)}")
+        canvas.label_below(axes, f"the player's share of {_source(shown)}")
         axes.locator_params(axis="x", nbins=5)
         axes.set_ylabel(canvas.wrapped(", ".join(columns) + omitted, 40))
         canvas.legend_below(axes, entries, columns=4)
@@ -93,3 +93,11 @@ def convergence(runs: Sequence[Run]) -> Plot:
     gap, dealt = 100 * abs(last.rates.dealer_edge - exact), counted(last.games, "game")
     found = f"the dealt edge is {gap:.3f} points from the exact one"
     return Plot(f"After {dealt} of {set_off(last.matchup.game)}, {found}", draw)
+
+
+def _source(results: Results) -> str:
+    """The games that the rates are from, to follow "the share of"."""
+    games = {result.games for result in results if isinstance(result, Run)}
+    if not games:
+        return "all games, exactly"
+    return counted(max(games), "dealt game") if len(games) == 1 else "dealt games"

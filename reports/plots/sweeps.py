@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from sim.prose import set_off
 from sim.reports.labels import Results, label, names, shared_title, varying
@@ -95,13 +94,9 @@ def _curves(title: str, results: Results, along: str, rate: str) -> Plot:
             entries["dealt, with its 95% interval"] = _draw_runs(axes, runs, along, rate)
         if rate == "dealer_edge":
             axes.axhline(0, color=INK, lw=0.8)
-        axes.grid(axis="y")
-        axes.xaxis.set_major_locator(
-            MaxNLocator(integer=isinstance(_place(results[0], along), int), steps=[1, 2, 5, 10])
-        )
-        axes.yaxis.set_major_formatter(canvas.percentages())
+        axes.xaxis.set_major_locator(canvas.round_ticks(integer=isinstance(_place(results[0], along), int)))
         axes.set_xlabel("the total at which the player stands" if along == "strategy" else along)
-        axes.set_ylabel("the player's win rate" if rate == "win" else "the dealer's edge")
+        canvas.percent_axis(axes, "the player's win rate" if rate == "win" else "the dealer's edge")
         canvas.caption(axes, shared_title(results, [along, *others]))
         canvas.legend_below(axes, entries, columns)
 

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from sim.analyses.compare import Standing, by_game, opponent
+from sim.analyses.compare import Standing, by_game, by_opponent, opponent
 from sim.game.machine import Seat
 from sim.prose import listed
 from sim.reports.sentences import percent
 from sim.reports.sheet import Block, Sheet
-from sim.reports.sheets.compare import PLAYERS_TO_A_SHEET, Field, dealer_label, rank_label
+from sim.reports.sheets.compare import PLAYERS_TO_A_SHEET, Field, side_by_side
 from sim.reports.sheets.odds import decimals, edges, games_dealt, method
-from sim.stats.results import ROUNDING, grouped, known_edge
+from sim.stats.results import ROUNDING, Run, known_edge
 
 MOST_NAMED = 3
 
 
 def blocks(standings: Sequence[Standing], seat: Seat) -> Iterator[Block]:
     for game in by_game(standings):
-        fields = fields_of(game, seat)
+        fields = by_opponent(game, seat)
         for first in range(0, len(fields), PLAYERS_TO_A_SHEET):
             yield _sheet(fields[first : first + PLAYERS_TO_A_SHEET], seat)
         yield summary(fields[0], seat)
@@ -28,14 +28,6 @@ def blocks(standings: Sequence[Standing], seat: Seat) -> Iterator[Block]:
         if all(run.exact for run in runs)
         else method(runs)
     )
-
-
-def fields_of(game: Sequence[Standing], seat: Seat) -> list[list[Standing]]:
-    return grouped(game, lambda standing: opponent(standing.run.matchup, seat))
-
-
-def name_of(standing: Standing, seat: Seat) -> str:
-    return dealer_label(standing) if seat == "dealer" else standing.run.matchup.player_name
 
 
 def summary(field: Field, seat: Seat) -> str:
@@ -61,16 +53,13 @@ def summary(field: Field, seat: Seat) -> str:
 def _sheet(fields: Sequence[Field], seat: Seat) -> Sheet:
     runs = [standing.run for field in fields for standing in field]
     digits, columns = decimals(runs), [str(seat)]
-    rows = {name_of(each, seat): [name_of(each, seat)] for field in fields for each in field}
     for field in fields:
         columns += ["#", f"v {opponent(field[0].run.matchup, seat)}"]
-        figures = {name_of(each, seat): [rank_label(each), _edge(each, digits)] for each in field}
-        for name, row in rows.items():
-            row += figures.get(name, ["", ""])
+
+    def edge(run: Run) -> list[str]:
+        dealt, exact = edges(run, digits, digits + 2)
+        return [exact if run.exact else dealt]
+
     how = "exactly" if all(run.exact for run in runs) else "exact, or else dealt with its margin"
-    return Sheet(f"{runs[0].matchup.rules.label}: the dealer's edge, {how}", columns, list(rows.values()))
-
-
-def _edge(standing: Standing, digits: int) -> str:
-    dealt, exact = edges(standing.run, digits, digits + 2)
-    return exact if standing.run.exact else dealt
+    title = f"{runs[0].matchup.rules.label}: the dealer's edge, {how}"
+    return Sheet(title, columns, side_by_side(fields, seat, edge))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-from sim.analyses.odds import exact_or_why_not, solve_one
+from sim.analyses.odds import exact_or_why_not
 from sim.errors import InputError
+from sim.exact.basic import exact_of
 from sim.game.keys import spelled
 from sim.game.rules import KEYS
 from sim.game.variants import changed, nearby_values
@@ -62,7 +63,7 @@ def balance(
 
     `quickly` tries fewer: only moves and payouts, where a solve is slow, and fewer pairs.
     """
-    exact, has_splits = solve_one(matchup).exact, matchup.rules.split_hands > 1
+    exact, has_splits = exact_of(matchup), matchup.rules.split_hands > 1
     as_it_is = Remedy(matchup, exact.dealer_edge, aim, {}, matchup, exact)
     if as_it_is.is_near_enough:
         return [as_it_is]

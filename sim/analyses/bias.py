@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.analyses.odds import simulate, solve_one, solved_once
+from sim.analyses.odds import simulate, solved_once
 from sim.errors import InputError, UnplayableError
-from sim.exact.basic import worked_out
+from sim.exact.basic import exact_of, worked_out
 from sim.exact.decisions import Decisions, decisions_of
 from sim.feedback import log, tracked
 from sim.game.moves import HIT
@@ -30,7 +30,7 @@ from sim.stats.results import ROUNDING, Z95, Exact, Odds, Row, base_row, payoff_
 
 DEALT_GAMES = 10**7  # for the deviation, where it isn't solved
 
-Edges = Callable[[Sequence[Matchup]], list[float | InputError]]
+Solve = Callable[[Sequence[Matchup]], list[Exact | InputError]]
 
 
 class Cause(NamedTuple):
@@ -81,7 +81,7 @@ class Bias:
 
 
 def bias(matchup: Matchup) -> Bias:
-    exact, own, ceiling = solve_one(matchup).exact, matchup.player.threshold, None
+    exact, own, ceiling = exact_of(matchup), matchup.player.threshold, None
     try:
         decisions = decisions_of(worked_out(matchup))
     except UnplayableError as error:
@@ -94,16 +94,16 @@ def bias(matchup: Matchup) -> Bias:
         threshold = _nearest_threshold(matchup, ceiling) if own is None else own
 
     mirror = matchup._replace(player=stand_at(threshold))
-    edges = partial(_edges, known={matchup: exact})
+    solve = partial(solved_once, "Weighing causes", known={matchup: exact})
     keys = unfair_keys(matchup.rules) + ([] if matchup.dealer == mirror.player else ["dealer"])
-    shares = _shapley_shares(mirror, keys, threshold, edges)
+    shares = _shapley_shares(mirror, keys, threshold, solve)
     if own is None:
         gap = exact.dealer_edge - math.fsum(shares.values())
-        shares |= _players_shares(matchup, gap, threshold, edges)
-    without = edges([made_fair(matchup, [key], threshold) for key in shares])
+        shares |= _players_shares(matchup, gap, threshold, solve)
+    without = solve([made_fair(matchup, [key], threshold) for key in shares])
     causes = [
-        Cause(key, shares[key], None if isinstance(edge, InputError) else edge)
-        for key, edge in zip(shares, without, strict=True)
+        Cause(key, shares[key], None if isinstance(odds, InputError) else odds.dealer_edge)
+        for key, odds in zip(shares, without, strict=True)
     ]
     results = exact.odds or simulate([matchup], read_sampling(DEALT_GAMES, seed=0))[0].counts
     return Bias(matchup, exact, threshold, causes, ceiling, results)
@@ -126,25 +126,24 @@ def _nearest_threshold(matchup: Matchup, ceiling: Ceiling) -> int:
     return ceiling.best_threshold
 
 
-def _players_shares(matchup: Matchup, gap: float, threshold: int, edges: Edges) -> dict[str, float]:
+def _players_shares(matchup: Matchup, gap: float, threshold: int, solve: Solve) -> dict[str, float]:
     """The gap between the real player and the threshold, parted between the options and the strategy."""
     try:
-        options = _shapley_shares(matchup, keys_for_the_player(matchup.rules), threshold, edges)
+        options = _shapley_shares(matchup, keys_for_the_player(matchup.rules), threshold, solve)
     except InputError:  # it has no move for a game without them
         options = {}
     return {"strategy": gap - math.fsum(options.values())} | options
 
 
-def _shapley_shares(matchup: Matchup, keys: Sequence[str], threshold: int, solve: Edges) -> dict[str, float]:
+def _shapley_shares(matchup: Matchup, keys: Sequence[str], threshold: int, solve: Solve) -> dict[str, float]:
     """Most in the dealer's favour first."""
     subsets = [frozenset(undone) for size in range(len(keys) + 1) for undone in combinations(keys, size)]
     edges: dict[frozenset[str], float] = {}
-    for undone, edge in zip(
-        subsets, solve([made_fair(matchup, each, threshold) for each in subsets]), strict=True
-    ):
-        if isinstance(edge, InputError):
-            raise edge
-        edges[undone] = edge
+    games = [made_fair(matchup, each, threshold) for each in subsets]
+    for undone, odds in zip(subsets, solve(games), strict=True):
+        if isinstance(odds, InputError):
+            raise odds
+        edges[undone] = odds.dealer_edge
     shares = {
         key: math.fsum(
             (edge - edges[undone | {key}]) / (len(keys) * math.comb(len(keys) - 1, len(undone)))
@@ -154,11 +153,6 @@ def _shapley_shares(matchup: Matchup, keys: Sequence[str], threshold: int, solve
         for key in keys
     }
     return dict(sorted(shares.items(), key=lambda item: -item[1]))
-
-
-def _edges(matchups: Sequence[Matchup], known: dict[Matchup, Exact | InputError]) -> list[float | InputError]:
-    solved = solved_once("Weighing causes", matchups, known)
-    return [each if isinstance(each, InputError) else each.dealer_edge for each in solved]
 
 
 def _ceiling(decisions: Decisions) -> Ceiling:

@@ -67,22 +67,20 @@ class Check:
     def row(self) -> Row:
         variants, fits = [variant.row() for variant in self.fitting], self.consistent is not False
         named = {"name": self.name, "error": None} if self.name else {}
-        return (
-            named
-            | base_row(self.matchup, self.expected.rates)
-            | {
-                "games": sum(self.outcomes),
-                **self.outcomes._asdict(),
-                "p_value": self.p_value,
-                "consistent": self.consistent,
-                "games_needed": self.games_needed,
-                "fits_swapped": self.fits_swapped,
-                "fitting_presets": self.fitting_presets,
-                "explanations": [] if fits else variants,
-                "also_fit": variants if fits else [],
-                "dealt_games": self.expected.dealt,
-            }
-        )
+        return {
+            **named,
+            **base_row(self.matchup, self.expected.rates),
+            "games": sum(self.outcomes),
+            **self.outcomes._asdict(),
+            "p_value": self.p_value,
+            "consistent": self.consistent,
+            "games_needed": self.games_needed,
+            "fits_swapped": self.fits_swapped,
+            "fitting_presets": self.fitting_presets,
+            "explanations": [] if fits else variants,
+            "also_fit": variants if fits else [],
+            "dealt_games": self.expected.dealt,
+        }
 
 
 def read_outcomes(wins: Amount, ties: Amount, losses: Amount) -> Outcomes:
@@ -116,11 +114,10 @@ def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects, known: Known
 def _fitting(outcomes: Outcomes, matchup: Matchup, nearby: Sequence[Nearby], known: Known) -> list[Variant]:
     """Those that the counts fit, unless their change of rule has no effect."""
     games = _games_to_deal(outcomes)
+    expected = known.if_playable([each.matchup for each in nearby], games)
     fits = [
         Variant(game.player, game.dealer, change, odds.rates, fit, changes)
-        for (game, change, changes), odds in zip(
-            nearby, known.if_playable([each.matchup for each in nearby], games), strict=True
-        )
+        for (game, change, changes), odds in zip(nearby, expected, strict=True)
         if odds and (fit := p_value(outcomes, *odds)) >= SIGNIFICANCE
     ]
     unchanged = known.if_playable(

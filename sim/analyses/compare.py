@@ -55,8 +55,9 @@ def by_game(standings: Iterable[Standing]) -> list[list[Standing]]:
     return grouped(standings, lambda standing: standing.run.matchup.rules.label)
 
 
-def by_player(standings: Iterable[Standing]) -> list[list[Standing]]:
-    return grouped(standings, lambda standing: standing.run.matchup.player_name)
+def by_opponent(standings: Iterable[Standing], seat: Seat = "dealer") -> list[list[Standing]]:
+    """The strategies in `seat`, grouped by whom they met."""
+    return grouped(standings, lambda standing: opponent(standing.run.matchup, seat))
 
 
 def ranked(runs: Sequence[Run], entered: Seat | None = None) -> list[Standing]:

@@ -90,9 +90,9 @@ class Yardstick(NamedTuple):
     basic: Exact
 
 
-def grade(matchup: Matchup, yardsticks: dict[Hashable, Yardstick] | None = None) -> Grade:
+def grade(matchup: Matchup, yardsticks: dict[Hashable, Yardstick]) -> Grade:
     """`yardsticks` keeps the solved games for the next player."""
-    playing, yardsticks = worked_out(matchup), {} if yardsticks is None else yardsticks
+    playing = worked_out(matchup)
     recall = recall_for(playing.player.looks_at, playing.dealer.looks_at)._replace(shown_cards=True)
     if (key := (matchup.rules, matchup.dealer, recall)) not in yardsticks:
         perfect = decisions_of(playing)
@@ -131,15 +131,8 @@ def _wrong_moves(decisions: Decisions, basic_moves: NDArray[np.intp]) -> Iterato
     for (cell, move, best, in_basic), frequency, cost in zip(
         kinds.tolist(), frequencies.tolist(), costs.tolist(), strict=True
     ):
-        yield Mistake(
-            decisions.cells[cell],
-            names[move],
-            names[best],
-            frequency,
-            cost,
-            varies[cell][best],
-            bool(in_basic),
-        )
+        where, depends_on_cards = decisions.cells[cell], varies[cell][best]
+        yield Mistake(where, names[move], names[best], frequency, cost, depends_on_cards, bool(in_basic))
 
 
 def _pairs_kept(own: Decisions, perfect: Decisions) -> Iterator[Mistake]:

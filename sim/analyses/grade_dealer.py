@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from sim.analyses.grade import DealerMistake, Grade
-from sim.analyses.odds import solve_one
 from sim.errors import InputError
-from sim.exact.basic import worked_out
+from sim.exact.basic import exact_of, worked_out
 from sim.exact.solving import solve_matchup
 from sim.game.moves import HIT, STAND, Move
 from sim.game.view import dealer_view
@@ -25,7 +24,7 @@ def grade_dealer(matchup: Matchup) -> Grade:
             "A dealer is graded against a player who stays the same; use basic in place of optimal."
         )
     check_dealer(matchup._replace(dealer=OPTIMAL))
-    exact, best = solve_one(matchup).exact, solve_matchup(worked_out(matchup), open_dealer=True)
+    exact, best = exact_of(matchup), solve_matchup(worked_out(matchup), open_dealer=True)
     at = np.flatnonzero(best.kinds == DEALER_CHOICE)
     numbers, state_of = np.unique(best.positions.state[at], return_inverse=True)
     states = [state for number in numbers if (state := best.table.label(number, DealerChoice).state)]

@@ -39,7 +39,7 @@ class Study:
     def players(self) -> list[Run]:
         """Each player against the first dealer, best first."""
         runs = [each.run for each in self.standings if each.run.matchup.dealer == self.run.matchup.dealer]
-        return sorted(runs, key=lambda run: known_edge(run))
+        return sorted(runs, key=known_edge)
 
 
 def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
@@ -52,29 +52,21 @@ def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
         matchups = [each for each in matchups if each.player == main.player or each.dealer == main.dealer]
     standings = compare(matchups, sampling)
     run = next(each.run for each in standings if each.run.matchup._replace(optional=False) == main)
-    thresholds = simulate([_standing_at(total, why) for total in _thresholds(why)], sampling)
-    shorter = [
-        simulate([main], replace(sampling, games=games, precision=None))[0] for games in _lengths(run.games)
-    ]
-    dealers = list(
-        dict.fromkeys(each.dealer for each in matchups if each.dealer.known_as and main.dealer.known_as)
-    )
-    remedies = balance(
-        main if main.rules.options or not grid else main._replace(player=OPTIMAL), dealers, quickly=True
-    )
-    counting = count([asked], read_staking(), sampling)[0] if asked.card_count else None
+    shorter = [replace(sampling, games=games, precision=None) for games in _lengths(run.games)]
+    dealers = [each.dealer for each in matchups if each.dealer.known_as and main.dealer.known_as]
+    to_balance = main if main.rules.options or not grid else main._replace(player=OPTIMAL)
     return Study(
-        asked,
-        run,
-        why,
-        standings,
-        thresholds,
-        grid,
-        [*shorter, run],
-        _other_ties(main, why),
-        counting,
-        remedies,
-        _left_out(matchups, standings, why),
+        matchup=asked,
+        run=run,
+        bias=why,
+        standings=standings,
+        thresholds=simulate(_threshold_matchups(why), sampling),
+        grid=grid,
+        convergence=[*(simulate([main], each)[0] for each in shorter), run],
+        remedies=balance(to_balance, list(dict.fromkeys(dealers)), quickly=True),
+        counting=count([asked], read_staking(), sampling)[0] if asked.card_count else None,
+        other_ties=_other_ties(main, why),
+        left_out=_left_out(matchups, standings, why),
     )
 
 
@@ -94,22 +86,16 @@ def _left_out(matchups: Sequence[Matchup], standings: Sequence[Standing], why: B
     ]
     missing += [] if why.ceiling else ["the chart of perfect play"]
     cause = "too large to solve, or could run the deck out"
-    return (
-        [f"In {set_off(why.matchup.rules.label)}, these are left out as {cause}: {listed(missing)}."]
-        if missing
-        else []
-    )
+    sentence = f"In {set_off(why.matchup.rules.label)}, these are left out as {cause}: {listed(missing)}."
+    return [sentence] if missing else []
 
 
-def _standing_at(total: int, why: Bias) -> Matchup:
-    return why.matchup._replace(player=stand_at(total), optional=total != why.threshold)
-
-
-def _thresholds(why: Bias) -> range:
-    """Those around the best."""
+def _threshold_matchups(why: Bias) -> list[Matchup]:
+    """The same game for each stand-at-N around the best."""
     best = why.ceiling.best_threshold if why.ceiling else why.threshold
     last = min(best + THRESHOLDS // 2, max(best, why.matchup.rules.target))
-    return range(max(0, last + 1 - THRESHOLDS), last + 1)
+    totals = range(max(0, last + 1 - THRESHOLDS), last + 1)
+    return [why.matchup._replace(player=stand_at(each), optional=each != why.threshold) for each in totals]
 
 
 def _lengths(games: int, first_power: int = 2) -> list[int]:

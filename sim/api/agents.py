@@ -6,7 +6,7 @@ from pandas import DataFrame
 
 from sim import limits
 from sim.analyses import games as single_games
-from sim.analyses.values import Values, values_of
+from sim.analyses.values import values_of
 from sim.api.frames import drawable
 from sim.errors import InputError
 from sim.inputs.numbers import Amount, read_count
@@ -27,7 +27,7 @@ def values(
     set: Settings | None = None,
 ) -> DataFrame:
     """What each move is worth in each cell, playing on by the strategy, which is `optimal` by default."""
-    valued = _values(strategy, rules, dealer, set)
+    valued = values_of(Request(strategy, rules, dealer, set, default_player="optimal").single())
     return drawable(DataFrame(valued.rows()), valued)
 
 
@@ -39,7 +39,7 @@ def q_table(
     set: Settings | None = None,
 ) -> Floats:
     """`values` as an array indexed by total, upcard, usable ace and action. It is itself a strategy."""
-    return _values(strategy, rules, dealer, set).q_table()
+    return values_of(Request(strategy, rules, dealer, set, default_player="optimal").single()).q_table()
 
 
 def endings(
@@ -107,9 +107,3 @@ def env(
     if num_envs is None:
         return Environment(matchup)
     return Environments(matchup, read_count(num_envs, "number of environments", most=limits.ENVIRONMENTS))
-
-
-def _values(
-    strategy: SomeStrategies, rules: SomeRules, dealer: SomeStrategies, settings: Settings | None
-) -> Values:
-    return values_of(Request(strategy, rules, dealer, settings, default_player="optimal").single())

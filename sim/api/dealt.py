@@ -17,7 +17,7 @@ from sim.inputs.numbers import Amount
 from sim.inputs.sampling import COUNTED_GAMES, read_sampling
 from sim.inputs.stakes import SomeRamps, read_evening, read_evenings, read_staking
 from sim.inputs.sweeps import Settings
-from sim.planning.arguments import check_out
+from sim.planning.arguments import check_path
 from sim.planning.betting import SomeBets, with_bets
 from sim.planning.counting import SomeCounts
 from sim.planning.reporting import report_on
@@ -135,6 +135,6 @@ def report(
     out: str | os.PathLike[str] = "sim-report",
 ) -> Path:
     """Write a report to a folder, and give the path of its page."""
-    check_out(out)
+    check_path("out", out)
     sampling = read_sampling(games, precision, seed, threads, client)
     return report_on(Request(strategy, rules, dealer, set), Path(out), sampling)

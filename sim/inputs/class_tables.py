@@ -98,9 +98,8 @@ def _columns(file: str, cells: list[str], meanings: list[str | None]) -> list[st
     if "name" not in meanings:  # then the likeliest of the other columns says who
         unused = [at for at, cell in enumerate(cells) if not (meanings[at] or re.search(_WHEN, cell.lower()))]
         if unused:
-            meanings[min(unused, key=lambda at: (not re.search(_WHO, cells[at].lower()), not cells[at]))] = (
-                "name"
-            )
+            likeliest = min(unused, key=lambda at: (not re.search(_WHO, cells[at].lower()), not cells[at]))
+            meanings[likeliest] = "name"
     others = [cell for cell, meaning in zip(cells, meanings, strict=True) if cell and not meaning]
     if key := next((cell for cell in others if cell.lower().replace(" ", "_") in KEYS), None):
         raise InputError(f"{file} has a column for the rule {key}; write such rules as KEY=VALUE under set.")

@@ -20,7 +20,8 @@ Sweep = dict[str, list[Any]]
 
 def read_sweep(settings: Settings) -> Sweep:
     """The values of each key, from texts such as `target=17..25` or from a mapping."""
-    pairs = settings.items() if isinstance(settings, Mapping) else map(_split, _texts(settings))
+    settings = [settings] if isinstance(settings, str) else settings
+    pairs = settings.items() if isinstance(settings, Mapping) else map(_split, settings)
     sweep: Sweep = {}
     for key, given in pairs:
         values = [checked(key, value) for value in _alternatives(key, given)]
@@ -81,10 +82,6 @@ def spread(text: str) -> list[str]:
         raise InputError(f"The range {text!r} runs backwards; write {prefix}{high}..{low}.")
     check_rows(high - low + 1)
     return [f"{prefix}{number}" for number in range(low, high + 1)]
-
-
-def _texts(settings: Iterable[str] | str) -> Iterable[str]:
-    return [settings] if isinstance(settings, str) else settings
 
 
 def _split(setting: str) -> tuple[str, str]:

@@ -38,8 +38,7 @@ def check_sources(argument: str, given: object) -> None:
         if argument == "rules":
             _check_rules(source)
         elif argument == "count":
-            if not _is_path(source):
-                raise _wrong_type(argument, source)
+            check_path(argument, source)
         else:
             _check_strategy(argument, source)
 
@@ -66,9 +65,9 @@ def check_cards(given: object, upcard: object) -> None:
         raise _wrong_type("upcard", upcard, 'give a card, as in 10 or "A"')
 
 
-def check_out(given: object) -> None:
+def check_path(argument: str, given: object) -> None:
     if not _is_path(given):
-        raise _wrong_type("out", given)
+        raise _wrong_type(argument, given)
 
 
 def _check_rules(source: object) -> None:
@@ -84,13 +83,8 @@ def _check_strategy(argument: str, source: object) -> None:
     if isinstance(source, Rules):
         raise _wrong_type(argument, source, "give it as rules=")
     is_chart = isinstance(source, Mapping | list | tuple) or getattr(source, "ndim", 0) > 0
-    if not (
-        isinstance(source, Strategy)
-        or callable(source)
-        or hasattr(source, "predict")
-        or is_chart
-        or _is_path(source)
-    ):
+    is_code = isinstance(source, Strategy) or callable(source) or hasattr(source, "predict")
+    if not (is_code or is_chart or _is_path(source)):
         raise _wrong_type(argument, source)
 
 

@@ -113,11 +113,8 @@ def serve(reading: int, writing: int, most_computing: float, most_elapsed: float
     """Reply to each request on one file descriptor through the other, until sim closes them."""
     try:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-        requests, replies, entry = (
-            os.fdopen(os.dup(reading), "rb"),
-            os.fdopen(os.dup(writing), "wb"),
-            _Entry(),
-        )
+        requests, replies = os.fdopen(os.dup(reading), "rb"), os.fdopen(os.dup(writing), "wb")
+        entry = _Entry()
         _detach_from_the_terminal()
 
         def send(reply: object) -> None:
@@ -155,12 +152,9 @@ def _watch(entry: _Entry, send: Callable[[object], None], most_computing: float,
             time.sleep(0.05)
             computing, elapsed = entry.stopwatch.read()
         if computing >= most_computing:
-            send(Stopped(f"took more than the limit of {most_computing:g} seconds; look for an endless loop"))
+            cause = f"took more than the limit of {most_computing:g} seconds; look for an endless loop"
         else:
-            send(
-                Stopped(
-                    f"waited past the limit of {most_elapsed:g} seconds; remove any sleep or wait for input"
-                )
-            )
+            cause = f"waited past the limit of {most_elapsed:g} seconds; remove any sleep or wait for input"
+        send(Stopped(cause))
     finally:
         os._exit(0)

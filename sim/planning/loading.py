@@ -35,9 +35,9 @@ class Lineup(NamedTuple):
     players: list[Strategy]
     dealers: list[Strategy]
     failures: list[Failure]  # the entries that can't be played
-    rules_were_named: bool = False
-    sweep: Sweep = {}  # noqa: RUF012
-    counts: int = 0  # how many card counts are named
+    rules_were_named: bool
+    sweep: Sweep
+    counts: int  # how many card counts are named
 
 
 def load_games(sources: Sequence[RulesSource], sweep: Sweep) -> list[Rules]:
@@ -47,29 +47,22 @@ def load_games(sources: Sequence[RulesSource], sweep: Sweep) -> list[Rules]:
     return [rules for each in with_unique_names(loaded) for rules in variants(each, sweep)]
 
 
-def load_lineup(
-    games: list[Rules], players: SomeStrategies, dealers: SomeStrategies, tries_charts: bool
-) -> Lineup:
-    lineup = Lineup(games, [], [], [])
+def load_seat(
+    given: SomeStrategies, seat: Seat, games: list[Rules], players: list[Strategy], tries_charts: bool
+) -> tuple[list[Strategy], list[Failure]]:
+    """The strategies for one seat, and the entries that fail. A dealer entry is tried against `players`."""
+    loaded: list[Strategy | Failure] = []
+    for source in _distinct_sources(given):
+        if entries := entries_in(source):
+            from sim.planning.entries import load_entries
 
-    def load(given: SomeStrategies, seat: Seat) -> list[Strategy]:
-        loaded: list[Strategy | Failure] = []
-        for source in _distinct_sources(given):
-            if entries := entries_in(source):
-                from sim.planning.entries import load_entries
-
-                loaded += load_entries(entries, seat, games, lineup.players or [DEFAULT_PLAYER], tries_charts)
-            else:
-                loaded.append(strategies.load(source, seat))
-        failures = [each for each in loaded if isinstance(each, Failure)]
-        if failures and len(failures) == len(loaded):
-            raise InputError(f"No entry can be played, and the first fails so: {failures[0].error}")
-        lineup.failures.extend(failures)
-        return with_unique_names([each for each in loaded if isinstance(each, Strategy)])
-
-    lineup.players.extend(load(players, "player"))
-    lineup.dealers.extend(load(dealers, "dealer"))
-    return lineup
+            loaded += load_entries(entries, seat, games, players or [DEFAULT_PLAYER], tries_charts)
+        else:
+            loaded.append(strategies.load(source, seat))
+    failures = [each for each in loaded if isinstance(each, Failure)]
+    if failures and len(failures) == len(loaded):
+        raise InputError(f"No entry can be played, and the first fails so: {failures[0].error}")
+    return with_unique_names([each for each in loaded if isinstance(each, Strategy)]), failures
 
 
 def dealer_of_environment(sources: Sequence[RulesSource], sweep: Sweep) -> Strategy | None:

@@ -7,17 +7,10 @@ from functools import cached_property
 
 from sim.errors import InputError
 from sim.inputs.sweeps import Settings, read_sweep
-from sim.planning import seating
+from sim.planning import loading, seating
 from sim.planning.arguments import as_list, check_sources, checked_settings
 from sim.planning.counting import SomeCounts, with_a_shoe, with_counts
-from sim.planning.loading import (
-    Lineup,
-    SomeRules,
-    SomeStrategies,
-    dealer_of_environment,
-    load_games,
-    load_lineup,
-)
+from sim.planning.loading import Lineup, SomeRules, SomeStrategies
 from sim.policy.strategy import Matchup
 from sim.stats.results import Failure
 
@@ -72,15 +65,15 @@ class Request:
         sweep = read_sweep(checked_settings(self.settings))
         if self.dealer is not None and "dealer" in sweep:
             raise InputError("The dealer is given both as a rule to set and as a strategy; give just one.")
-        games = load_games(rules, sweep)
+        games = loading.load_games(rules, sweep)
         if self._is_counted and "penetration" not in sweep:
             games = list(map(with_a_shoe, games))
-        players = self.default_player if self.strategy is None else self.strategy
-        dealers = dealer_of_environment(rules, sweep) if self.dealer is None else self.dealer
-        lineup = load_lineup(games, players, dealers, self.tries_charts)
-        return lineup._replace(
-            rules_were_named=bool(self.rules), sweep=sweep, counts=len(as_list(self.count))
-        )
+        player = self.default_player if self.strategy is None else self.strategy
+        dealer = loading.dealer_of_environment(rules, sweep) if self.dealer is None else self.dealer
+        players, bad_players = loading.load_seat(player, "player", games, [], self.tries_charts)
+        dealers, bad_dealers = loading.load_seat(dealer, "dealer", games, players, self.tries_charts)
+        failures, counts = bad_players + bad_dealers, len(as_list(self.count))
+        return Lineup(games, players, dealers, failures, bool(self.rules), sweep, counts)
 
     @property
     def _is_counted(self) -> bool:

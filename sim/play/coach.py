@@ -55,14 +55,10 @@ class Coach:
         if worth.before_the_peek:
             words += ", if the dealer has no natural, which only surrender escapes"
         hand = with_softness(scene.player)
-        return Hint(
-            f"Hint: {words}. Best: {worth.best}.",
-            {
-                move: Slip(f"{DOING[move].title()} on {hand}", cost)
-                for move, cost in worth.costs.items()
-                if cost
-            },
-        )
+        slips: dict[Move | bool, Slip] = {
+            move: Slip(f"{DOING[move].title()} on {hand}", cost) for move, cost in worth.costs.items() if cost
+        }
+        return Hint(f"Hint: {words}. Best: {worth.best}.", slips)
 
     def on_insurance(self, scene: Scene, earlier: Sequence[int] = ()) -> Hint:
         unseen = self.rules.deck.without([*earlier, *scene.seen])

@@ -27,16 +27,10 @@ def check_playable(matchup: Matchup) -> None:
 
 
 def dealer_for(matchup: Matchup, generator: random.Random) -> Dealer:
-    return _optimal(matchup) if matchup.dealer.kind is Kind.OPTIMAL else _asked(matchup, generator)
+    if matchup.dealer.kind is Kind.OPTIMAL:
+        from sim.analyses.hand import best_for_dealer
 
-
-def _optimal(matchup: Matchup) -> Dealer:
-    from sim.analyses.hand import best_for_dealer
-
-    return lambda state: best_for_dealer(matchup, state, state.player.cards + state.dealer.cards)
-
-
-def _asked(matchup: Matchup, generator: random.Random) -> Dealer:
+        return lambda state: best_for_dealer(matchup, state, state.player.cards + state.dealer.cards)
     asker = Asker(matchup.rules, "dealer", matchup.dealer)
 
     def move(state: State) -> Move:

@@ -48,9 +48,9 @@ class Session:
                 self.say(self.voice.lines(self.rules, scene))
             payoffs[scene.payoff] += 1
             if self.coach:
-                self._note(*self.coach.review())
+                self._note(self.coach.review())
             if keeps_score:
-                self._note(_score(payoffs))
+                self._note([_score(payoffs)])
             if self.window:
                 self.window.linger()
                 if self.window.closed:
@@ -58,9 +58,8 @@ class Session:
 
     def move(self, scene: Scene, allowed: Moves) -> Move:
         hint = self.coach and self.coach.on_moves(scene, self._remembered)
-        self._note(
-            *(self.count_keeper.on_moves(scene) if self.count_keeper else []), *([hint.words] if hint else [])
-        )
+        count = self.count_keeper.on_moves(scene) if self.count_keeper else []
+        self._note([*count, hint.words] if hint else count)
         question, buttons = self.voice.question(allowed), [str(move) for move in allowed]
         while (move := self.voice.answers.get(self._ask(question, buttons))) is None or move not in allowed:
             if move is not None:
@@ -71,10 +70,8 @@ class Session:
 
     def insures(self, scene: Scene) -> bool:
         hint = self.coach and self.coach.on_insurance(scene, self._remembered)
-        self._note(
-            *(self.count_keeper.on_insurance(scene) if self.count_keeper else []),
-            *([hint.words] if hint else []),
-        )
+        count = self.count_keeper.on_insurance(scene) if self.count_keeper else []
+        self._note([*count, hint.words] if hint else count)
         if self.window:
             self.window.announce(INSURANCE_QUESTION)
         taken = None
@@ -98,8 +95,8 @@ class Session:
             raise EOFError
         return answer.strip().lower()
 
-    def _note(self, *lines: str) -> None:
-        self.say(list(lines))
+    def _note(self, lines: list[str]) -> None:
+        self.say(lines)
         if self.window and lines:
             self.window.note(" ".join(line.strip() for line in lines))
 

@@ -16,10 +16,8 @@ ReadState = Callable[[], object]
 _MOST_OBJECTS = 20_000
 _LARGEST_CONTAINER = 2_000  # a larger one is data, such as a Q-table
 # Their own globals hold nothing of the user's.
-_LIBRARIES = {*sys.stdlib_module_names, "sim", "numpy", "pandas", "scipy", "torch", "numba"} - {
-    "secrets",
-    "uuid",
-}
+_LIBRARIES = {*sys.stdlib_module_names, "sim", "numpy", "pandas", "scipy", "torch", "numba"}
+_LIBRARIES -= {"secrets", "uuid"}  # which lead to the operating system's generator
 
 
 def generators_of(function: object) -> tuple[list[ReadState], bool]:

@@ -17,10 +17,9 @@ from sim.policy.generators import ReadState, generators_of
 
 Situation = TypeVar("Situation")
 
-_LEAST_CALLS = (
-    300  # enough that one which keeps state, or whose generator can't be watched, is likely to waver
-)
-_ROUNDS = 8  # no other thread draws in step with so many
+# Enough that a function which keeps state, or whose generator can't be watched, likely changes an answer.
+_LEAST_CALLS = 300
+_ROUNDS = 8  # another thread won't happen to draw random numbers in just these rounds
 
 
 def draws_random_numbers(
