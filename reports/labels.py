@@ -1,4 +1,4 @@
-"""What tells one result from another, in tables and plots alike."""
+"""Naming results in tables and plots: what they share goes in the title, and what differs in each label."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -11,13 +11,13 @@ from sim.stats.results import Run, Solved
 Results = Sequence[Run | Solved]
 
 
-class About(Protocol):
+class HasMatchup(Protocol):
     @property
     def matchup(self) -> Matchup: ...
 
 
 def names(matchup: Matchup) -> dict[str, str]:
-    """By column heading."""
+    """A matchup's rules, overridden keys, strategies and count, by column heading."""
     rules = matchup.rules
     settings = {key: spelled(getattr(rules, key)) for key in rules.overridden if key != "dealer"}
     seats = {"strategy": matchup.player.name, "dealer": matchup.dealer_name}
@@ -25,13 +25,13 @@ def names(matchup: Matchup) -> dict[str, str]:
     return {"rules": rules.name, **settings, **seats, **count}
 
 
-def seated(matchup: Matchup) -> str:
+def matchup_title(matchup: Matchup) -> str:
     """`Matchup.label`, with its names marked."""
     rules, player, dealer = map(set_off, (matchup.rules.label, matchup.player.name, matchup.dealer.name))
     return f"{rules} with {player} against {dealer}"
 
 
-def varying(results: Sequence[About]) -> list[str]:
+def varying(results: Sequence[HasMatchup]) -> list[str]:
     """The headings under which the results differ."""
     rows = [names(result.matchup) for result in results]
     columns = dict.fromkeys(column for row in rows for column in row)
@@ -39,7 +39,7 @@ def varying(results: Sequence[About]) -> list[str]:
 
 
 def label(matchup: Matchup, columns: Sequence[str]) -> str:
-    """The names under those headings, in a few words."""
+    """The matchup's names under these headings, as in `lab, target=25, dealer match`."""
     prefixes = {"rules": "", "strategy": "", "dealer": "dealer ", "count": "count "}
     return ", ".join(
         prefixes[key] + set_off(name) if key in prefixes else f"{key}={name}"
@@ -48,7 +48,7 @@ def label(matchup: Matchup, columns: Sequence[str]) -> str:
     )
 
 
-def shared_title(results: Sequence[About], shown: Sequence[str]) -> str:
+def shared_title(results: Sequence[HasMatchup], shown: Sequence[str]) -> str:
     """What the results have in common, apart from the columns that are shown."""
     matchup = results[0].matchup
     shared = [column for column in names(matchup) if column not in shown]

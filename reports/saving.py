@@ -16,12 +16,12 @@ def check_file(path: Path) -> None:
     """Refuse a path that can't be written, before any work is done for it."""
     with _refusing(path):
         declare_outputs([path])
-        if real(path).is_dir():
+        if real_path(path).is_dir():
             raise InputError(f"{path} is a folder; name a file.")
-        if real(path).exists() and not os.access(real(path), os.W_OK):
+        if real_path(path).exists() and not os.access(real_path(path), os.W_OK):
             raise InputError(f"{path} is read-only; choose another path.")
         if not _is_device(path):
-            _new_folder_in(real(path).parent).rmdir()
+            _new_folder_in(real_path(path).parent).rmdir()
 
 
 def save_file(path: Path, data: bytes) -> None:
@@ -30,7 +30,7 @@ def save_file(path: Path, data: bytes) -> None:
         if _is_device(path):
             path.write_bytes(data)
             return
-        path = real(path)
+        path = real_path(path)
         with _staged({path.name: data}, path.parent) as stage:
             with suppress(FileNotFoundError):
                 shutil.copymode(path, stage / path.name)
@@ -40,15 +40,15 @@ def save_file(path: Path, data: bytes) -> None:
 def check_folder(folder: Path, names: list[str], subfolders: Iterable[str] = ()) -> None:
     """Refuse a folder that can't be written, or in which a report would overwrite someone else's file."""
     with _refusing(folder):
-        earlier = _earlier_files(real(folder))
+        earlier = _earlier_files(real_path(folder))
         declare_outputs(folder / name for name in (*earlier, *names))
         for name in names:
-            path = real(folder) / name
+            path = real_path(folder) / name
             if os.path.lexists(path) and not (name in earlier and path.is_file()):
                 raise InputError(
                     f"{folder / name} is not from an earlier report; move it, or choose another folder."
                 )
-        for parent in [real(folder) / name for name in ("", *subfolders)]:
+        for parent in [real_path(folder) / name for name in ("", *subfolders)]:
             nearest = next(path for path in (parent, *parent.parents) if os.path.lexists(path))
             _new_folder_in(nearest).rmdir()
 
@@ -58,7 +58,7 @@ def save_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     check_folder(folder, list(files))
     files = {**files, MANIFEST: "\n".join(files).encode()}
     with _naming(folder):
-        folder = real(folder)
+        folder = real_path(folder)
         folder.mkdir(parents=True, exist_ok=True)
         with _staged({f"new/{name}": data for name, data in files.items()}, folder) as stage:
             outgoing = [name for name in (*_earlier_files(folder), MANIFEST) if (folder / name).is_file()]
@@ -66,7 +66,7 @@ def save_folder(folder: Path, files: Mapping[str, bytes]) -> None:
             _move_all(moves + [(stage / "new" / name, folder / name) for name in files])
 
 
-def real(path: Path) -> Path:
+def real_path(path: Path) -> Path:
     """The path without links or `..`. Unlike `Path.resolve`, this takes a loop of links on any Python."""
     return Path(os.path.realpath(path))
 
@@ -119,13 +119,14 @@ def _new_folder_in(parent: Path) -> Path:
 
 
 def _is_device(path: Path) -> bool:
-    """Such as /dev/stdout or a pipe, which must be written to and never replaced."""
+    """Whether the path is a device or a pipe, such as /dev/stdout, which is written to and never replaced."""
     is_stream = path.absolute().parts[1:2] == ("dev",) and path.is_symlink()
     return path.exists() and (is_stream or not path.is_file())
 
 
 @contextmanager
 def _refusing(path: Path) -> Iterator[None]:
+    """Turn a failure to reach the path into an `InputError`."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Findings in plain words. Every figure in them comes from a result."""
+"""Figures and verdicts in plain words, which the sheets and plots of several commands share."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ def percent(fraction: float, digits: int = 2) -> str:
 
 
 def points(fraction: float, digits: int = 2) -> str:
-    """A difference between percentages."""
+    """A difference between percentages, in signed percentage points."""
     return f"{100 * fraction:+z.{digits}f}"
 
 
@@ -36,7 +36,7 @@ def rate_or_blank(fraction: float | None, digits: int = 2) -> str:
 
 
 def who_is_favoured(results: Results) -> str:
-    """About one game's results; of several, about the one that is best for the player."""
+    """A sentence on which seat a game favours. Of several results, it is about the player's best."""
     best = min(results, key=known_edge)
     matchup, edge = best.matchup, known_edge(best)
     verdict = favours(edge) if abs(edge) < ROUNDING else f"{favours(edge)} of the stake"
@@ -55,19 +55,19 @@ def who_is_favoured(results: Results) -> str:
     return f"At its best for the player ({seats}), {set_off(game)} {verdict}."
 
 
-def range_of(results: Results) -> str:
-    """The other end of a sweep, and its fairest row."""
+def worst_and_fairest(results: Results) -> str:
+    """Sentences on a sweep's worst row for the player and its fairest, unless all rows are alike."""
     best, worst = min(results, key=known_edge), max(results, key=known_edge)
     fairest, columns = min(results, key=lambda result: abs(known_edge(result))), varying(results)
     if known_edge(worst) - known_edge(best) < ROUNDING:
         return ""
     other_end = f"At its worst ({label(worst.matchup, columns)}), it {favours(known_edge(worst))}."
-    lean = "" if fairest is best or fairest is worst else f", which {favours(known_edge(fairest))}"
-    return f"{other_end} The fairest is {label(fairest.matchup, columns)}{lean}."
+    verdict = "" if fairest is best or fairest is worst else f", which {favours(known_edge(fairest))}"
+    return f"{other_end} The fairest is {label(fairest.matchup, columns)}{verdict}."
 
 
 def after_the_peek(rules: Rules) -> str:
-    """To follow a sentence about a hand's value."""
+    """A sentence to say that a value assumes no dealer's natural, if the dealer peeks."""
     return " It is given that the dealer has no natural." if rules.peeks_at_hole_card else ""
 
 

@@ -1,4 +1,4 @@
-"""Tables and sentences for a terminal. Nothing in them is ever read as markup."""
+"""Laying out tables and paragraphs as text for a terminal. Nothing in them is ever read as markup."""
 
 import io
 from collections.abc import Iterable

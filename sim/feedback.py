@@ -1,4 +1,4 @@
-"""What the work has to say besides its results: remarks, and how far along it is."""
+"""Notes and progress from long work, which the command or a notebook may show."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Putting things into sentences."""
+"""Helpers for writing sentences: lists, plurals, and names that are safe to print."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ def set_off(name: str) -> str:
     return f"{_OPENS}{name.translate(_NO_MARKS)}{_CLOSES}"
 
 
-def by_names(text: str) -> list[str]:
+def split_at_names(text: str) -> list[str]:
     """The text in parts, of which every second one is a name."""
     return re.split(f"{_OPENS}([^{_OPENS}{_CLOSES}]*){_CLOSES}", text)
 

@@ -1,4 +1,4 @@
-"""Who and what a report is about, in plain words."""
+"""Describing a report's games and strategies in plain words, and its glossary."""
 
 from collections import Counter
 from itertools import groupby
@@ -49,15 +49,15 @@ def rules_sheet(matchup: Matchup) -> Sheet:
             spelled(getattr(rules, key)),
         ]
         for key in KEYS
-        if _is_told(rules, key)
+        if _is_worth_listing(rules, key)
     ]
     rows.append([_sentence(dealer_in_words(matchup.dealer)), "dealer", matchup.dealer_name])
     return Sheet(f"The rules of {set_off(matchup.game)}", ["in words", "rule", "value"], rows, text_columns=3)
 
 
-def cast_sheet(study: Study, seat: Seat) -> Sheet:
-    """Everyone who takes that seat."""
-    matchups = [study.matchup, *(each.run.matchup for each in study.standings)]
+def strategies_sheet(study: Study, seat: Seat) -> Sheet:
+    """A table of the strategies that take this seat, and how each plays."""
+    matchups = [study.matchup, *(each.run.matchup for each in study.placings)]
     cast = {
         each.player.name if seat == "player" else each.dealer_name: described(getattr(each, seat), seat)
         for each in matchups
@@ -84,10 +84,10 @@ def _values(cards: tuple[int, ...]) -> str:
     return spelled(cards).replace("..", " to ").replace(",", ", ")
 
 
-def _is_told(rules: Rules, key: str) -> bool:
-    """Nobody needs telling that a game lacks a rare rule."""
-    about = KEYS[key]
-    is_unused = (about.is_extra or key == "win_pays") and getattr(rules, key) == about.fair
+def _is_worth_listing(rules: Rules, key: str) -> bool:
+    """Whether a key belongs in the table of rules. A rare rule that the game lacks doesn't."""
+    rule = KEYS[key]
+    is_unused = (rule.is_extra or key == "win_pays") and getattr(rules, key) == rule.fair
     return not (key == "dealer" or is_unused or switched_off_by(rules, key))
 
 

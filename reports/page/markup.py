@@ -1,4 +1,4 @@
-"""Filling the templates. Whatever they print stays text, apart from names, which are set off."""
+"""Rendering the report's HTML and Markdown templates. Text is escaped, and names are shown as code."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -7,13 +7,13 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from sim.prose import by_names, printable
+from sim.prose import printable, split_at_names
 from sim.reports.sheet import Block, MoveSheet, Sheet
 
 LONGEST_WORD, LETTERS_ON_A_PHONE = 24, 39
 
 
-def filled(name: str, content: Mapping[str, object]) -> bytes:
+def render_template(name: str, content: Mapping[str, object]) -> bytes:
     is_html = name.endswith(".html")
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -79,7 +79,7 @@ def _markdown(value: object) -> object:
 
 
 def _parts(value: object) -> list[str]:
-    return list(map(printable, by_names(str(value).replace("\n", " "))))
+    return list(map(printable, split_at_names(str(value).replace("\n", " "))))
 
 
 def _escaped(text: str) -> str:

@@ -15,7 +15,7 @@ from sim.policy.strategy import Matchup
 from sim.prose import printable, set_off
 from sim.reports.export import as_csv
 from sim.reports.page.introductions import GLOSSARY
-from sim.reports.page.markup import filled
+from sim.reports.page.markup import render_template
 from sim.reports.page.sections import Section, findings, sections
 from sim.reports.plots.canvas import narrowed, render
 from sim.reports.saving import check_folder, save_folder
@@ -48,7 +48,7 @@ def write_report(
         "version": __version__,
         "command": printable(shlex.join(["sim", "report", *options, *amount, "--seed", str(sampling.seed)])),
     }
-    save_folder(folder, files | {name: filled(name, content) for name in PAGES})
+    save_folder(folder, files | {name: render_template(name, content) for name in PAGES})
     return folder / PAGES[0]
 
 

@@ -16,7 +16,7 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from sim.prose import by_names, printable
+from sim.prose import printable, split_at_names
 
 # Okabe and Ito's colours, which stay distinct under colour blindness. Blue is always good for the player.
 PLAYER, DEALER, NEUTRAL, INK = "#0072B2", "#D55E00", "#BBBBBB", "#222222"
@@ -63,7 +63,7 @@ class _ShownInNotebooks(Figure):
 
 
 def narrowed(plot: Plot) -> Plot:
-    """For a phone. Legends and labels take more lines there. A plot that asks for more width keeps it."""
+    """The plot at a phone's width, and taller for its legend. A plot that asks for more width keeps it."""
     return plot._replace(width=NARROW, height=plot.height + 0.3) if plot.width == WIDTH else plot
 
 
@@ -107,17 +107,17 @@ def _styled() -> Iterator[None]:
 
 def _quoted(text: str) -> str:
     return "".join(
-        f"\u201c{part}\u201d" if number % 2 else part for number, part in enumerate(by_names(text))
+        f"\u201c{part}\u201d" if number % 2 else part for number, part in enumerate(split_at_names(text))
     )
 
 
 def _letters_across(axes: Axes) -> int:
-    """That fit across the whole plot."""
+    """How many letters fit across the whole plot."""
     return int(_LETTERS_TO_AN_INCH * axes.figure.bbox.width / axes.figure.dpi)
 
 
 def caption(axes: Axes, text: str) -> None:
-    """Under the title."""
+    """Write a line under the title."""
     axes.set_title(wrapped(text, _letters_across(axes) - 16), loc="left", size=10)
 
 
@@ -126,11 +126,11 @@ def footnote(axes: Axes, text: str) -> None:
 
 
 def label_below(axes: Axes, text: str) -> None:
-    """For the x axis of bars, whose names leave it too little room of its own."""
+    """Label the x axis under bars, wrapped to the room that their names leave."""
     axes.set_xlabel(wrapped(text, _letters_across(axes) - 28, lines=4))
 
 
-def parted(axes: Axes, down: int, across: int, **options: Any) -> Any:
+def split_axes(axes: Axes, down: int, across: int, **options: Any) -> Any:
     """Several axes in the place of these."""
     panel = axes.figure
     axes.remove()
@@ -153,7 +153,7 @@ def label_beside(axes: Axes, x: float, y: float, text: str, size: int = 11) -> N
 
 
 def leave_room(axes: Axes, ends: Sequence[float]) -> None:
-    """For bars that end at these, each with a figure on its right."""
+    """Set the x axis for bars that end at `ends`, with room for a figure on the right of each."""
     low, high = min(ends), max(*ends, min(ends) + 1e-6)
     room = 0.55 if _letters_across(axes) < 60 else 0.25
     axes.set_xlim(low - 0.03 * (high - low), high + room * (high - low))
@@ -186,7 +186,7 @@ def round_ticks(most: int = 10, integer: bool = True) -> MaxNLocator:
 
 
 def short_numbers() -> FuncFormatter:
-    """Such as 10k and 1M."""
+    """A formatter that writes 10k and 1M."""
 
     def short(number: float, _: object) -> str:
         thousands = min(4, int(math.log10(max(1, number))) // 3)

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sim.analyses.balance import Remedy
+from sim.analyses.balance import Adjustment
 from sim.analyses.bias import Bias
 from sim.analyses.chart import Chart
-from sim.analyses.compare import Standing, by_game, entered_seat
-from sim.analyses.count import Counted
+from sim.analyses.compare import Placing, by_game, entered_seat
+from sim.analyses.count import CountingResult
 from sim.analyses.evening import Evenings
 from sim.analyses.games import Payoffs
 from sim.analyses.grade import Grade
-from sim.analyses.hand import Advice
+from sim.analyses.hand import HandAdvice
 from sim.analyses.values import Values
 from sim.reports.plots import counts, evenings, games, hands, rankings, singles, surfaces, sweeps
 from sim.reports.plots.canvas import Plot
@@ -19,14 +19,15 @@ from sim.stats.results import Run, Solved
 
 
 def plots_of(results: Sequence[Any]) -> list[Plot]:
-    """For results of one kind."""
+    """The plots for results that are all of one kind."""
     match results[0]:
         case Run() | Solved():
             return sweeps.sweep(results)
-        case Standing():
+        case Placing():
             seat = entered_seat(each.run.matchup for each in results)
             return [
-                rankings.ranking(game, seat) if seat else games.heat_map(game) for game in by_game(results)
+                rankings.tournament_plot(game, seat) if seat else games.heat_map(game)
+                for game in by_game(results)
             ]
         case Bias():
             return list(map(games.waterfall, results))
@@ -34,16 +35,16 @@ def plots_of(results: Sequence[Any]) -> list[Plot]:
             return list(map(hands.move_grid, results))
         case Values():
             return surfaces.value_surfaces(results[0])
-        case Counted():
+        case CountingResult():
             return counts.edges_by_count(results)
         case Evenings():
             return list(map(evenings.bankrolls, results))
-        case Remedy():
-            return [rankings.remedies(results)]
+        case Adjustment():
+            return [rankings.adjustment_bars(results)]
         case Grade():
             return [rankings.regrets(results) if results[1:] else rankings.costs(results[0])]
         case Payoffs():
             return list(map(singles.payoff_bars, results))
-        case Advice():
+        case HandAdvice():
             return list(map(singles.move_bars, results))
-    return [singles.gaps(results)]
+    return [singles.check_errors(results)]

@@ -1,35 +1,35 @@
-"""The edge and the share of games at each level of a count."""
+"""Plots of the edge and the share of games at each level of a count."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from sim.analyses.count import Counted
+from sim.analyses.count import CountingResult
 from sim.prose import set_off
 from sim.reports.labels import shared_title
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
 from sim.reports.sentences import percent
-from sim.reports.sheets.count import by_deal, count_name, level_name, share_in_favour
+from sim.reports.sheets.count import by_run, count_name, level_name, share_in_favour
 from sim.stats.betting import by_level
 from sim.stats.results import Z95
 
 FEWEST_GAMES = 1000  # at a level, for its edge to be worth drawing
 
 
-def edges_by_count(results: Sequence[Counted]) -> list[Plot]:
-    return [_edge_by_count(alike[0]) for alike in by_deal(results)]
+def edges_by_count(results: Sequence[CountingResult]) -> list[Plot]:
+    return [_edge_by_count(alike[0]) for alike in by_run(results)]
 
 
-def _edge_by_count(result: Counted) -> Plot:
+def _edge_by_count(result: CountingResult) -> Plot:
     run = result.run
     levels, shares, edges, variances = np.array(by_level(run.tally)).T
     games = shares * run.games
     margins, shown = Z95 * np.sqrt(variances / games), games >= min(FEWEST_GAMES, games.max())
 
     def draw(panel: Axes) -> None:
-        axes, below = canvas.parted(panel, 2, 1, sharex=True, height_ratios=[5, 2])
+        axes, below = canvas.split_axes(panel, 2, 1, sharex=True, height_ratios=[5, 2])
         axes.plot(levels[shown], edges[shown], color=NEUTRAL, lw=1.5)
         entries = {}
         for side, colour, marker, name in (

@@ -32,7 +32,7 @@ def bankrolls(result: Evenings) -> Plot:
     bottom, top = min(shown), max(shown)
 
     def draw(panel: Axes) -> None:
-        axes, beside = canvas.parted(panel, 1, 2, sharey=True, width_ratios=[3, 1])
+        axes, beside = canvas.split_axes(panel, 1, 2, sharey=True, width_ratios=[3, 1])
         entries: dict[str, Any] = {
             "9 evenings in 10": axes.fill_between(marks, lowest, highest, color="#E4E4E4", lw=0),
             "half of them": axes.fill_between(marks, low, high, color=NEUTRAL, lw=0),

@@ -1,4 +1,4 @@
-"""The dealer's edge over two things at once."""
+"""Heat maps of the dealer's edge, such as players against dealers, or one rule against another."""
 
 import math
 import re
@@ -23,7 +23,7 @@ def edge_grid(title: str, edges: pd.DataFrame, caption: str) -> Plot:
     across = [wrapped(str(name), 12, lines=5) for name in edges.columns[::every_column]]
 
     def draw(axes: Axes) -> None:
-        image = _shade(axes, edges, _reach(edges), with_figures=every_row == every_column == 1)
+        image = _shade(axes, edges, _colour_limit(edges), with_figures=every_row == every_column == 1)
         axes.set_yticks(range(0, len(edges), every_row), down)
         axes.set_xticks(range(0, edges.shape[1], every_column), across, size=10)
         axes.set(xlabel=edges.columns.name, ylabel=edges.index.name)
@@ -38,7 +38,7 @@ def edge_grid(title: str, edges: pd.DataFrame, caption: str) -> Plot:
 
 
 def banded_grid(title: str, edges: pd.DataFrame, caption: str) -> Plot:
-    """The same with a few columns at a time, one band under another, so that it can be read at any width."""
+    """A heat map cut into bands of a few columns, one under another, so that it fits a narrow page."""
     if edges.shape[1] > TO_A_BAND * MOST_BANDS or len(edges) > MOST_DOWN:
         return edge_grid(title, edges, caption)
     parts = np.array_split(np.arange(edges.shape[1]), math.ceil(edges.shape[1] / TO_A_BAND))
@@ -50,9 +50,9 @@ def banded_grid(title: str, edges: pd.DataFrame, caption: str) -> Plot:
     heights = [_height(down) for down, _ in names]
 
     def draw(panel: Axes) -> None:
-        each_axes = canvas.parted(panel, len(bands), 1, squeeze=False, height_ratios=heights)[:, 0]
+        each_axes = canvas.split_axes(panel, len(bands), 1, squeeze=False, height_ratios=heights)[:, 0]
         for axes, band, (down, across) in zip(each_axes, bands, names, strict=True):
-            _shade(axes, band, _reach(edges), with_figures=True)
+            _shade(axes, band, _colour_limit(edges), with_figures=True)
             axes.set_yticks(range(len(down)), down, size=10)
             axes.set_xticks(range(len(across)), across, size=10)
             axes.set_xlim(-0.5, len(parts[0]) - 0.5)
@@ -65,17 +65,17 @@ def banded_grid(title: str, edges: pd.DataFrame, caption: str) -> Plot:
     return Plot(title, draw, 0.6 + sum(heights) + sum(0.35 + 0.17 * lines_in(across) for _, across in names))
 
 
-def _shade(axes: Axes, edges: pd.DataFrame, reach: float, with_figures: bool) -> AxesImage:
+def _shade(axes: Axes, edges: pd.DataFrame, limit: float, with_figures: bool) -> AxesImage:
     for (row, column), edge in np.ndenumerate(edges.to_numpy() if with_figures else []):
         if not np.isnan(edge):
-            ink, figure = "white" if abs(edge) > 0.75 * reach else INK, percent(edge, 1 + (reach < 0.05))
+            ink, figure = "white" if abs(edge) > 0.75 * limit else INK, percent(edge, 1 + (limit < 0.05))
             axes.text(column, row, figure, ha="center", va="center", color=ink, size=10)
     axes.tick_params(length=0)
     axes.spines[["bottom", "left"]].set_visible(False)
-    return axes.imshow(edges.to_numpy(), cmap=canvas.by_edge(), vmin=-reach, vmax=reach, aspect="auto")
+    return axes.imshow(edges.to_numpy(), cmap=canvas.by_edge(), vmin=-limit, vmax=limit, aspect="auto")
 
 
-def _reach(edges: pd.DataFrame) -> float:
+def _colour_limit(edges: pd.DataFrame) -> float:
     return max(float(np.nanmax(abs(edges.to_numpy()))), 0.001)
 
 

@@ -107,7 +107,7 @@ def _finding(chart: Chart) -> str:
 
 
 def final_totals(game: str, shares: pd.DataFrame, has_splits: bool) -> Plot:
-    """From each seat's share of games by final total, with busts and unplayed hands last."""
+    """Bars of each seat's share of games by final total, with busts and unplayed hands last."""
 
     def draw(axes: Axes) -> None:
         places = np.arange(len(shares)) + 0.0

@@ -1,4 +1,4 @@
-"""Many strategies or changes, in order."""
+"""Plots that rank things: a tournament's entries, changes to a game, mistakes and regrets."""
 
 import re
 from collections.abc import Sequence
@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from matplotlib.axes import Axes
 
-from sim.analyses.balance import Remedy
-from sim.analyses.compare import Standing, by_opponent, opponent
+from sim.analyses.balance import Adjustment
+from sim.analyses.compare import Placing, by_opponent, opponent
 from sim.analyses.grade import Grade
 from sim.game.machine import Seat
 from sim.prose import set_off
@@ -42,7 +42,7 @@ def edge_bars(
     return Plot(title, draw, 1.1 + (0.14 + 0.19 * canvas.lines_in(labels)) * len(edges))
 
 
-def remedies(found: Sequence[Remedy]) -> Plot:
+def adjustment_bars(found: Sequence[Adjustment]) -> Plot:
     labels, edges, aim = ["as it is"], [found[0].edge_before], found[0].aim
     for each in found:
         if each.changes:
@@ -52,22 +52,22 @@ def remedies(found: Sequence[Remedy]) -> Plot:
     return edge_bars(balance.finding(found), labels, edges, aim, meaning)
 
 
-def ranking(game: Sequence[Standing], seat: Seat) -> Plot:
+def tournament_plot(game: Sequence[Placing], seat: Seat) -> Plot:
     """Named bars while there is room for them, and else a curve down the ranks."""
-    field = by_opponent(game, seat)[0]
-    matchup = field[0].run.matchup
-    title = tournament.summary(field, seat).partition("%. ")[0].removesuffix("%.") + "%"
+    ranking = by_opponent(game, seat)[0]
+    matchup = ranking[0].run.matchup
+    title = tournament.summary(ranking, seat).partition("%. ")[0].removesuffix("%.") + "%"
     meaning = f"the dealer's edge in {matchup.rules.label}, against {opponent(matchup, seat)}"
     key = " (* is the official dealer, and ^ looks at the player's cards)" if seat == "dealer" else ""
-    if len(field) <= MOST_BARS:
-        names = [f"{each.rank or 'built in'}: {name_of(each, seat)}" for each in field]
-        edges = [known_edge(each.run) for each in field]
+    if len(ranking) <= MOST_BARS:
+        names = [f"{each.rank or 'built in'}: {name_of(each, seat)}" for each in ranking]
+        edges = [known_edge(each.run) for each in ranking]
         return edge_bars(title, [canvas.wrapped(name, 34) for name in names], edges, meaning=meaning + key)
-    edges = [known_edge(each.run) for each in field if each.rank]
+    edges = [known_edge(each.run) for each in ranking if each.rank]
 
     def draw(axes: Axes) -> None:
         entries = {"entries": axes.plot(range(1, len(edges) + 1), edges, "o", color=INK, ms=3.5, zorder=3)[0]}
-        for each, (colour, _) in zip((each for each in field if not each.rank), SERIES * 9, strict=False):
+        for each, (colour, _) in zip((each for each in ranking if not each.rank), SERIES * 9, strict=False):
             name = f"{name_of(each, seat)} {percent(known_edge(each.run), 1)}"
             entries[name] = axes.axhline(known_edge(each.run), color=colour, lw=1.2, ls="--")
         axes.set(xlabel="entries, best first", ylabel=canvas.wrapped(meaning, 36))
@@ -87,7 +87,7 @@ def costs(grade: Grade) -> Plot:
 
 
 def regrets(grades: Sequence[Grade]) -> Plot:
-    """Q-tables are one agent's checkpoints. Other strategies are ranked, while there is room to name them."""
+    """Ranked bars of regret, or a learning curve for Q-tables and for too many strategies to name."""
     if len(grades) > MOST_BARS or all(each.undecided is not None for each in grades):
         return _learning_curve(grades)
     ranked = sorted(grades, key=lambda each: each.regret)

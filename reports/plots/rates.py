@@ -74,7 +74,7 @@ def _most_wins(results: Results, columns: Sequence[str]) -> str:
 
 
 def convergence(runs: Sequence[Run]) -> Plot:
-    """Runs of one matchup, each longer than the last."""
+    """The dealt edge closing in on the exact one, from runs of one matchup that grow longer."""
     last, games = runs[-1], [run.games for run in runs]
     exact = known_edge(last)
 

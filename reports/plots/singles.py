@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from matplotlib.axes import Axes
 
 from sim.analyses.games import Payoffs
-from sim.analyses.hand import Advice
+from sim.analyses.hand import HandAdvice
 from sim.prose import counted
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
@@ -35,7 +35,7 @@ def payoff_bars(payoffs: Payoffs) -> Plot:
     return Plot(f"How {payoffs.matchup.game} ends for {payoffs.matchup.player.name}, {source}", draw)
 
 
-def move_bars(advice: Advice) -> Plot:
+def move_bars(advice: HandAdvice) -> Plot:
     values = advice.worth.values
 
     def draw(axes: Axes) -> None:
@@ -52,7 +52,7 @@ def move_bars(advice: Advice) -> Plot:
     return Plot(title, draw, 1 + 0.4 * len(values))
 
 
-def gaps(checks: Sequence["Check"]) -> Plot:
+def check_errors(checks: Sequence["Check"]) -> Plot:
     """How far each program's counts lie from the expected ones."""
     errors = [_largest_error(each) for each in checks]
 

@@ -1,10 +1,10 @@
-"""The value of each hand against each upcard, as Sutton and Barto draw it."""
+"""3D plots of each hand's value against each upcard, as Sutton and Barto draw it."""
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from sim.analyses.values import Valued, Values
+from sim.analyses.values import CellValues, Values
 from sim.errors import InputError
 from sim.game.rules import Rules
 from sim.game.view import column_heading
@@ -31,7 +31,7 @@ def value_surfaces(values: Values) -> list[Plot]:
     ]
 
 
-def _surface(title: str, rules: Rules, cells: list[Valued]) -> Plot:
+def _surface(title: str, rules: Rules, cells: list[CellValues]) -> Plot:
     totals = sorted({each.cell.total for each in cells})
     # One card is in the order of its value, as Sutton and Barto have it, with the ace first.
     columns = sorted({each.cell.column for each in cells}, key=lambda column: (column.soft, column))
@@ -46,7 +46,7 @@ def _surface(title: str, rules: Rules, cells: list[Valued]) -> Plot:
         axes.set(xlabel="the player's total", ylabel="value")
 
     def draw(panel: Axes) -> None:
-        axes = canvas.parted(panel, 1, 1, subplot_kw={"projection": "3d"})
+        axes = canvas.split_axes(panel, 1, 1, subplot_kw={"projection": "3d"})
         axes.plot_surface(
             *np.meshgrid(range(len(columns)), totals),
             heights,

@@ -1,4 +1,4 @@
-"""Curves along a number that was swept."""
+"""Plots of a sweep: the edge and the win rate as a rule or a threshold varies."""
 
 from collections.abc import Sequence
 from itertools import cycle, product

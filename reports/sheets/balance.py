@@ -1,27 +1,27 @@
-"""What would make a game fair."""
+"""The table and verdict of `sim balance`, and its best change as a rule file."""
 
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 
-from sim.analyses.balance import Remedy
+from sim.analyses.balance import Adjustment
 from sim.game.rules import KEYS, Rules
 from sim.game.variants import in_words, switched_off_by
 from sim.prose import listed, printable, set_off
-from sim.reports.labels import seated
+from sim.reports.labels import matchup_title
 from sim.reports.sentences import dealer_in_words, favours, percent
 from sim.reports.sheet import Block, Sheet
 
 
-def blocks(found: Sequence[Remedy]) -> Iterator[Block]:
+def blocks(found: Sequence[Adjustment]) -> Iterator[Block]:
     if found[0].changes:
         rows = [[each.settings, _in_words(each), percent(each.exact.dealer_edge, 4)] for each in found]
-        title = f"{seated(found[0].before)}: an edge of {percent(found[0].edge_before, 4)} now"
+        title = f"{matchup_title(found[0].before)}: an edge of {percent(found[0].edge_before, 4)} now"
         yield Sheet(title, ["change", "in words", "dealer edge"], rows, text_columns=2)
     yield finding(found)
 
 
-def finding(found: Sequence[Remedy]) -> str:
+def finding(found: Sequence[Adjustment]) -> str:
     best, before = found[0], found[0].before
     aim = f"an edge of {percent(best.aim)}" if best.aim else "fair"
     result = f"{favours(best.exact.dealer_edge)} against {set_off(before.player.name)}"
@@ -31,13 +31,13 @@ def finding(found: Sequence[Remedy]) -> str:
             if best.is_near_enough
             else f"and no nearby change brings it nearer {aim}."
         )
-    lead = "" if best.is_near_enough else f"No one or two changes come close to {aim}. "
-    return f"{lead}If {_in_words(best)}, {set_off(before.game)} {result}."
+    caveat = "" if best.is_near_enough else f"No one or two changes come close to {aim}. "
+    return f"{caveat}If {_in_words(best)}, {set_off(before.game)} {result}."
 
 
-def rule_file(remedy: Remedy) -> str:
+def rule_file(adjustment: Adjustment) -> str:
     """The changed game, with each key that differs from its default and has an effect."""
-    rules, dealer = remedy.matchup.rules, remedy.matchup.dealer
+    rules, dealer = adjustment.matchup.rules, adjustment.matchup.dealer
     values = {
         each.name: getattr(rules, each.name)
         for each in fields(Rules)
@@ -46,7 +46,7 @@ def rule_file(remedy: Remedy) -> str:
         and not switched_off_by(rules, each.name)
     }
     values |= {"dealer": dealer.known_as} if dealer.known_as else {}
-    comments = [finding([remedy])]
+    comments = [finding([adjustment])]
     if not dealer.known_as:
         comments.append(f"A rule file can't name {dealer.name}; give it with --dealer.")
     lines = [
@@ -56,9 +56,9 @@ def rule_file(remedy: Remedy) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _in_words(remedy: Remedy) -> str:
-    matchup = remedy.matchup
+def _in_words(adjustment: Adjustment) -> str:
+    matchup = adjustment.matchup
     return listed(
         dealer_in_words(matchup.dealer) if key == "dealer" else in_words(matchup.rules, key)
-        for key in remedy.changes
+        for key in adjustment.changes
     )

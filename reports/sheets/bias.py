@@ -1,4 +1,4 @@
-"""The dealer's edge, and its causes."""
+"""The tables and sentences of `sim bias`: the dealer's edge, and each cause's share of it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -22,67 +22,67 @@ SHARES = (
 
 
 def blocks(biases: Sequence[Bias]) -> Iterator[Block]:
-    for why in biases:
-        yield from (edges_sheet(why), causes_sheet(why))
-        yield " ".join(filter(None, [main_cause(why), details(why), noticing(why)]))
+    for bias in biases:
+        yield from (edges_sheet(bias), causes_sheet(bias))
+        yield " ".join(filter(None, [main_cause(bias), details(bias), hands_to_notice(bias)]))
     yield SHARES
 
 
-def details(why: Bias) -> str:
-    return f"{give_and_take(why) if why.matchup.rules.options else ''} {misleading_shares(why)}".strip()
+def details(bias: Bias) -> str:
+    return f"{gains_and_losses(bias) if bias.matchup.rules.options else ''} {misleading_shares(bias)}".strip()
 
 
-def noticing(why: Bias) -> str:
-    hands = why.hands_to_notice
+def hands_to_notice(bias: Bias) -> str:
+    hands = bias.hands_to_notice
     if hands is None:
         return ""
-    many = counted(hands, "hand") if why.exact.odds else f"about {float(f'{hands:.2g}'):,.0f} hands"
+    many = counted(hands, "hand") if bias.exact.odds else f"about {float(f'{hands:.2g}'):,.0f} hands"
     return f"It takes {many} to show that edge four times in five."
 
 
-def edges_against(why: Bias) -> list[tuple[str, float]]:
-    """The player as given, and those who do best."""
-    edges = [(why.matchup.player.name, why.exact.dealer_edge)]
-    if why.ceiling:
-        best, best_edge, optimal_edge = why.ceiling
+def edges_against(bias: Bias) -> list[tuple[str, float]]:
+    """The dealer's edge against the player, the best stand-at-N and perfect play, each with its name."""
+    edges = [(bias.matchup.player.name, bias.exact.dealer_edge)]
+    if bias.best_play:
+        best, best_edge, optimal_edge = bias.best_play
         edges += [(f"the best threshold, stand-at-{best}", best_edge), ("perfect play", optimal_edge)]
     return edges
 
 
-def edges_sheet(why: Bias) -> Sheet:
-    matchup, edges = why.matchup, edges_against(why)
+def edges_sheet(bias: Bias) -> Sheet:
+    matchup, edges = bias.matchup, edges_against(bias)
     title = (
         f"{set_off(matchup.rules.label)}: the edge of the dealer, who plays {set_off(matchup.dealer_name)}"
     )
     return Sheet(title, ["against", "dealer edge"], [[name, percent(edge, 4)] for name, edge in edges])
 
 
-def causes_sheet(why: Bias) -> Sheet:
+def causes_sheet(bias: Bias) -> Sheet:
     rows = [
-        [key, cause_in_words(why, key), points(share, 4), rate_or_blank(rest, 4)]
-        for key, share, rest in why.causes
+        [key, cause_in_words(bias, key), points(share, 4), rate_or_blank(rest, 4)]
+        for key, share, rest in bias.causes
     ]
-    rows.append(["total", "", points(why.exact.dealer_edge, 4), ""])
-    title = f"Why, starting from a fair game in which both seats stand at {why.threshold}"
+    rows.append(["total", "", points(bias.exact.dealer_edge, 4), ""])
+    title = f"Why, starting from a fair game in which both seats stand at {bias.threshold}"
     return Sheet(title, ["cause", "in words", "share", "without"], rows, text_columns=2)
 
 
-def main_cause(why: Bias) -> str:
-    """The game's lean, and the cause that does most to bring it about."""
-    edge = why.exact.dealer_edge
-    lean = f"With {set_off(why.matchup.player.name)}, {set_off(why.matchup.game)} {favours(edge)}"
+def main_cause(bias: Bias) -> str:
+    """A sentence on which seat the game favours, and the cause that does most to bring that about."""
+    edge = bias.exact.dealer_edge
+    verdict = f"With {set_off(bias.matchup.player.name)}, {set_off(bias.matchup.game)} {favours(edge)}"
     if abs(edge) < ROUNDING:
-        return f"{lean}."
-    causes = [cause for cause in why.causes if cause.share * edge > 0 and not why.share_misleads(cause)]
+        return f"{verdict}."
+    causes = [cause for cause in bias.causes if cause.share * edge > 0 and not bias.share_misleads(cause)]
     if not causes:
-        return f"{lean}, through several causes together."
+        return f"{verdict}, through several causes together."
     cause = max(causes, key=lambda cause: abs(cause.share))
     extent = "all because" if abs(cause.share - edge) < ROUNDING else "above all because"
-    return f"{lean}, {extent} {cause_in_words(why, cause.key)}."
+    return f"{verdict}, {extent} {cause_in_words(bias, cause.key)}."
 
 
-def cause_in_words(why: Bias, key: str) -> str:
-    matchup, instead = why.matchup, f"not {set_off(stand_at(why.threshold).name)}"
+def cause_in_words(bias: Bias, key: str) -> str:
+    matchup, instead = bias.matchup, f"not {set_off(stand_at(bias.threshold).name)}"
     if key == "strategy":
         return f"the player plays {set_off(matchup.player.name)}, {instead}"
     if key == "dealer":
@@ -92,9 +92,9 @@ def cause_in_words(why: Bias, key: str) -> str:
     return in_words(matchup.rules, key)
 
 
-def give_and_take(why: Bias) -> str:
-    """Where a casino's edge comes from."""
-    causes = [cause for cause in why.causes if not why.share_misleads(cause)]
+def gains_and_losses(bias: Bias) -> str:
+    """Sentences on which causes add to the dealer's edge, and which take from it."""
+    causes = [cause for cause in bias.causes if not bias.share_misleads(cause)]
     gains = [cause for cause in causes if cause.share > 5e-5]
     losses = sorted((cause for cause in causes if cause.share < -5e-5), key=lambda cause: cause.share)
     sides = ("In points of edge, the dealer gains", gains), ("The player gets back", losses)
@@ -105,14 +105,14 @@ def _in_points(cause: Cause) -> str:
     return f"{100 * abs(cause.share):.2f} from {_topic(cause)}"
 
 
-def misleading_shares(why: Bias) -> str:
+def misleading_shares(bias: Bias) -> str:
     """A sentence for each cause whose share points away from what it does in this game."""
     return " ".join(
         f"The share of {_topic(cause)} is {points(cause.share)}, but in this game it helps the "
         f"{'player' if cause.share > 0 else 'dealer'}: without it the edge would be "
         f"{rate_or_blank(cause.edge_without)}."
-        for cause in why.causes
-        if why.share_misleads(cause)
+        for cause in bias.causes
+        if bias.share_misleads(cause)
     )
 
 
@@ -120,9 +120,9 @@ def _topic(cause: Cause) -> str:
     return _TOPICS.get(cause.key) or KEYS[cause.key].topic
 
 
-def cost_of_ties(why: Bias, other: Solved) -> str:
+def cost_of_ties(bias: Bias, other: Solved) -> str:
     reading = (
         "Giving ties to the dealer" if other.matchup.rules.ties == "dealer" else "Calling equal totals a tie"
     )
-    edges = f"from {percent(why.exact.dealer_edge)} to {percent(other.exact.dealer_edge)}"
-    return f"{reading} would move the dealer's edge in {set_off(why.matchup.game)} {edges}."
+    edges = f"from {percent(bias.exact.dealer_edge)} to {percent(other.exact.dealer_edge)}"
+    return f"{reading} would move the dealer's edge in {set_off(bias.matchup.game)} {edges}."

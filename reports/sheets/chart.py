@@ -1,4 +1,4 @@
-"""A strategy's chart."""
+"""The tables of `sim chart`: a strategy's grid of moves, its legend and its exceptions."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from sim.game.moves import HIT, STAND, Moves
 from sim.game.view import Cell, column_heading
 from sim.policy.strategy import Kind
 from sim.prose import counted, listed, set_off
-from sim.reports.labels import seated
+from sim.reports.labels import matchup_title
 from sim.reports.sentences import percent
 from sim.reports.sheet import Block, MoveSheet, Sheet
 from sim.stats.results import grouped
@@ -47,12 +47,12 @@ def deviations_sheet(chart: Chart) -> Sheet:
             hands = [each.hand for each in alike[:MOST_HANDS_NAMED]]
             hands += [f"{len(alike) - len(hands):,} rarer"] if len(alike) > len(hands) else []
             rows.append([cell.name(rules), alike[0].move, "; ".join(hands)])
-    title = f"The exceptions marked *, {seated(chart.matchup)}"
+    title = f"The exceptions marked *, {matchup_title(chart.matchup)}"
     return Sheet(title, ["cell", "move", "with these hands"], rows, text_columns=3)
 
 
 def narrow_grids(chart: Chart, columns: int, merged: bool) -> Iterator[MoveSheet]:
-    """With at most so many columns of moves. A dealer's hard and soft totals are kept apart."""
+    """The chart's grids, cut into sheets of at most `columns` columns of moves."""
     parts = []
     for alike in grouped(enumerate(chart.columns, 1), lambda numbered: numbered[1].soft):
         width = math.ceil(len(alike) / math.ceil(len(alike) / columns))  # so that the parts are even
@@ -65,7 +65,7 @@ def narrow_grids(chart: Chart, columns: int, merged: bool) -> Iterator[MoveSheet
 
 def _grids(chart: Chart, merged: bool) -> list[MoveSheet]:
     """One for a game of hitting and standing, and otherwise one each for hard, soft and pairs."""
-    label = seated(chart.matchup)
+    label = matchup_title(chart.matchup)
     if not chart.matchup.rules.options:
         return [sheet(chart, label, chart.hands, merged)]
     kinds = groupby(
@@ -75,7 +75,7 @@ def _grids(chart: Chart, merged: bool) -> list[MoveSheet]:
 
 
 def sheet(chart: Chart, title: str, hands: Sequence[Cell], merged: bool) -> MoveSheet:
-    """If `merged`, neighbouring totals that play alike share a row."""
+    """The grid for these hands. If `merged`, neighbouring totals that play alike share a row."""
     columns, rules = chart.columns, chart.matchup.rules
 
     def likeness(hand: Cell) -> tuple[object, list[str]]:

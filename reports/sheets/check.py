@@ -1,4 +1,4 @@
-"""A program's counts against the exact odds."""
+"""The tables and verdicts of `sim check`, for one program's counts or a whole class's."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,9 +1,9 @@
-"""What counting earns."""
+"""The tables and verdict of `sim count`: the edge at each level of a count, and what each ramp earns."""
 
 import math
 from collections.abc import Iterator, Sequence
 
-from sim.analyses.count import Counted
+from sim.analyses.count import CountingResult
 from sim.analyses.removal import correlation
 from sim.game.keys import spelled
 from sim.prose import set_off
@@ -18,27 +18,27 @@ MOST_LEVEL_SHEETS = 3
 FEWEST_SHOES = 1000  # for a verdict, since a few rich shoes make most of the win
 
 
-def blocks(results: Sequence[Counted]) -> Iterator[Block]:
-    by_run = by_deal(results)
+def blocks(results: Sequence[CountingResult]) -> Iterator[Block]:
+    runs = by_run(results)
     for count in {id(each.count): each for each in results if each.count.effects}.values():
         yield from _tags(count)
     for each in {id(each.count): each for each in results if each.count.indices_are_worked_out}.values():
         yield _indices_sheet(each)
-    if len(by_run) <= MOST_LEVEL_SHEETS:
-        yield from map(levels_sheet, by_run)
+    if len(runs) <= MOST_LEVEL_SHEETS:
+        yield from map(levels_sheet, runs)
     yield from (earnings_sheet(results), method(results), verdict(results))
 
 
-def by_deal(results: Sequence[Counted]) -> list[list[Counted]]:
-    """Those that differ only in their bets."""
+def by_run(results: Sequence[CountingResult]) -> list[list[CountingResult]]:
+    """The results, grouped so that those in a group differ only in their bets."""
     return grouped(results, lambda each: id(each.run))
 
 
-def count_name(result: Counted) -> str:
+def count_name(result: CountingResult) -> str:
     return "the best tags" if result.count.effects else set_off(result.count.name)
 
 
-def share_in_favour(result: Counted) -> float:
+def share_in_favour(result: CountingResult) -> float:
     """Of the games, those at levels that surely favour the player."""
     levels = by_level(result.run.tally)
     return sum(
@@ -46,11 +46,11 @@ def share_in_favour(result: Counted) -> float:
     )
 
 
-def level_name(result: Counted) -> str:
+def level_name(result: CountingResult) -> str:
     return f"{result.count.by} count"
 
 
-def levels_sheet(results: Sequence[Counted]) -> Sheet:
+def levels_sheet(results: Sequence[CountingResult]) -> Sheet:
     run, ends = results[0].run, results[0].run.tally.levels
     beyond = {ends[0]: " or less", ends[-1]: " or more"}
     rows = [
@@ -74,7 +74,7 @@ def levels_sheet(results: Sequence[Counted]) -> Sheet:
     return Sheet(shared_title([run], []), [level_name(results[0]), "share", "dealer edge", *bets], rows)
 
 
-def earnings_sheet(results: Sequence[Counted]) -> Sheet:
+def earnings_sheet(results: Sequence[CountingResult]) -> Sheet:
     runs, several = [each.run for each in results], len(results) > 1
     shown = varying(runs)
     rows = []
@@ -84,7 +84,7 @@ def earnings_sheet(results: Sequence[Counted]) -> Sheet:
             [
                 ", ".join([*(_named(each, column) for column in shown), _bets(each)]),
                 _per_100(earned.mean, earned.margin),
-                *([_per_100(*each.lead) if each.lead else ""] if several else []),
+                *([_per_100(*each.gain_over_first) if each.gain_over_first else ""] if several else []),
                 f"{earned.n0:,.0f}" if earned.n0 and earned.score else "",
                 f"{earned.score:.1f}" if earned.score else "",
                 percent(earned.risk_of_ruin(each.bankroll), 1),
@@ -94,7 +94,7 @@ def earnings_sheet(results: Sequence[Counted]) -> Sheet:
     return Sheet(f"Units won: {shared_title(runs, shown)}" if several else "Units won", columns, rows)
 
 
-def method(results: Sequence[Counted]) -> str:
+def method(results: Sequence[CountingResult]) -> str:
     runs = [each.run for each in results]
     lines = [
         f"{games_dealt(runs)} The ± is a 95% interval.",
@@ -106,7 +106,7 @@ def method(results: Sequence[Counted]) -> str:
     return "\n".join([*lines, *ran_dry(runs)])
 
 
-def verdict(results: Sequence[Counted]) -> str:
+def verdict(results: Sequence[CountingResult]) -> str:
     """Whether the game can be beaten, by the row that does best."""
     best = max(results, key=lambda each: (each.earnings.score or 0, each.earnings.mean))
     earned, matchup = best.earnings, best.run.matchup
@@ -128,7 +128,7 @@ def verdict(results: Sequence[Counted]) -> str:
     return f"{way}, it is too close to call whether {game} can be beaten; deal more games."
 
 
-def _indices_sheet(result: Counted) -> Sheet:
+def _indices_sheet(result: CountingResult) -> Sheet:
     count, rules = result.count, result.run.matchup.rules
     rows = [
         [written.cell.name(rules), ", ".join(map(str, indices))] for written, indices in count.plays.items()
@@ -138,7 +138,7 @@ def _indices_sheet(result: Counted) -> Sheet:
     return Sheet(f"Index plays worked out for {set_off(rules.label)}", ["hand", "play"], rows, text_columns=2)
 
 
-def _tags(result: Counted) -> Iterator[Block]:
+def _tags(result: CountingResult) -> Iterator[Block]:
     count, rules = result.count, result.run.matchup.rules
     assert count.effects
     rows = [
@@ -154,16 +154,16 @@ def _tags(result: Counted) -> Iterator[Block]:
     )
 
 
-def _named(result: Counted, column: str) -> str:
+def _named(result: CountingResult, column: str) -> str:
     name = names(result.run.matchup).get(column, "")
     return name if column == "count" else label(result.run.matchup, [column])
 
 
-def _bets(result: Counted) -> str:
+def _bets(result: CountingResult) -> str:
     return f"best bets to {result.spread}" if result.spread else f"bets {str(result.ramp).replace(',', ', ')}"
 
 
-def _range(result: Counted) -> str:
+def _range(result: CountingResult) -> str:
     low, high = (spelled(end(bet for _, bet in result.ramp.steps)) for end in (min, max))
     return f"of {low}" if low == high else f"from {low} to {high}"
 

@@ -1,4 +1,4 @@
-"""A strategy against perfect play."""
+"""The tables and verdict of `sim grade`: a strategy's regret against perfect play, and its mistakes."""
 
 from collections.abc import Iterator, Sequence
 

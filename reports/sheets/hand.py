@@ -1,8 +1,8 @@
-"""What each move is worth on one hand."""
+"""The table and verdict of `sim chart --hand`: what each move is worth on one hand."""
 
 from collections.abc import Iterator
 
-from sim.analyses.hand import Advice
+from sim.analyses.hand import HandAdvice
 from sim.game.moves import HIT, STAND
 from sim.policy.strategy import Kind
 from sim.prose import listed
@@ -10,7 +10,7 @@ from sim.reports.sentences import after_the_peek, rate_or_blank
 from sim.reports.sheet import Block, Sheet
 
 
-def blocks(advice: Advice) -> Iterator[Block]:
+def blocks(advice: HandAdvice) -> Iterator[Block]:
     worth, matchup = advice.worth, advice.matchup
     rules, player = matchup.rules, matchup.player
     rows = [

@@ -1,11 +1,11 @@
-"""Odds, solved or dealt."""
+"""The tables and verdicts of `sim solve` and `sim run`."""
 
 import math
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from sim.reports.labels import Results, names, shared_title, varying
-from sim.reports.sentences import percent, range_of, rate_or_blank, sample_size, who_is_favoured
+from sim.reports.sentences import percent, rate_or_blank, sample_size, who_is_favoured, worst_and_fairest
 from sim.reports.sheet import Block, Sheet
 from sim.stats.results import Run, Solved, grouped
 from sim.stats.shoes import ShoeRun
@@ -57,7 +57,7 @@ def games_dealt(runs: Sequence[Run]) -> str:
 
 
 def ran_dry(runs: Sequence[ShoeRun]) -> list[str]:
-    """How often, if ever."""
+    """A sentence on how many shoes ran out of cards during a game, if any did."""
     shares = {run.tally.ran_dry / run.tally.shoes for run in runs}
     if not any(shares):
         return []
@@ -66,7 +66,7 @@ def ran_dry(runs: Sequence[ShoeRun]) -> list[str]:
 
 
 def decimals(runs: Sequence[Run]) -> int:
-    """As many as the games can support."""
+    """The decimal places of a percentage that so many games can support."""
     return min(6, max(2, (int(math.log10(max(run.games for run in runs))) - 3) // 2))
 
 
@@ -110,4 +110,6 @@ def _by_rules(results: Sequence[Result]) -> list[list[Result]]:
 
 
 def _verdicts(results: Sequence[Result]) -> str:
-    return "\n".join(f"{who_is_favoured(game)} {range_of(game)}".strip() for game in _by_rules(results))
+    return "\n".join(
+        f"{who_is_favoured(game)} {worst_and_fairest(game)}".strip() for game in _by_rules(results)
+    )

@@ -1,4 +1,4 @@
-"""What each move is worth, cell by cell."""
+"""The table of `sim chart --values`: what each move is worth in each cell."""
 
 from collections.abc import Iterator
 

@@ -23,7 +23,9 @@ MOST_OF_A_SIZE = 8
 
 
 @dataclass(frozen=True)
-class Remedy:
+class Adjustment:
+    """Up to two changes to a game, and its odds after them. `aim` is the dealer's edge that is wanted."""
+
     before: Matchup
     edge_before: float
     aim: float
@@ -58,19 +60,17 @@ class Remedy:
 
 def balance(
     matchup: Matchup, dealers: Sequence[Strategy], aim: float = 0, quickly: bool = False
-) -> list[Remedy]:
-    """Those that come near enough, or else the nearest: the fewest changes first, and then the nearest.
+) -> list[Adjustment]:
+    """The changes that bring the edge near enough to `aim`, or else nearest: fewest first, then nearest.
 
-    `quickly` tries fewer: only moves and payouts, where a solve is slow, and fewer pairs.
+    `quickly` tries fewer pairs, and where splits make solving slow, only changes to moves and payouts.
     """
     exact, has_splits = exact_of(matchup), matchup.rules.split_hands > 1
-    as_it_is = Remedy(matchup, exact.dealer_edge, aim, {}, matchup, exact)
-    if as_it_is.is_near_enough:
-        return [as_it_is]
+    unchanged = Adjustment(matchup, exact.dealer_edge, aim, {}, matchup, exact)
+    if unchanged.is_near_enough:
+        return [unchanged]
     keys = [
-        key
-        for key, about in KEYS.items()
-        if not (quickly and has_splits) or about.is_option or about.is_payout
+        key for key, rule in KEYS.items() if not (quickly and has_splits) or rule.is_option or rule.is_payout
     ]
     changes: list[Changes] = [{key: value} for key in keys for value in nearby_values(matchup.rules, key)]
     changes += [
@@ -78,7 +78,7 @@ def balance(
     ]
     singles = [
         each
-        for each in _solved(as_it_is, changes)
+        for each in _solved(unchanged, changes)
         if abs(each.exact.dealer_edge - exact.dealer_edge) > ROUNDING
     ]
 
@@ -89,13 +89,15 @@ def balance(
     alone = {each.settings: each.miss for each in singles}
     doubles = [
         each
-        for each in _solved(as_it_is, [first.changes | second.changes for first, second in pairs])
+        for each in _solved(unchanged, [first.changes | second.changes for first, second in pairs])
         if each.miss < 0.8 * min(alone[part] for part in each.settings.split())
     ]
     found = sorted([*singles, *doubles], key=lambda each: each.miss)
     near = [each for each in found if each.is_near_enough]
     if not near:  # then the nearest of each size, as long as that is an improvement
-        near = [each for each in found if each.miss <= min(1.25 * found[0].miss, as_it_is.miss)] or [as_it_is]
+        near = [each for each in found if each.miss <= min(1.25 * found[0].miss, unchanged.miss)] or [
+            unchanged
+        ]
     return [
         each
         for size in range(3)
@@ -103,9 +105,9 @@ def balance(
     ]
 
 
-def _solved(start: Remedy, candidates: Sequence[Changes]) -> list[Remedy]:
-    """Those that can be played."""
-    games = [(changes, game) for changes in candidates if (game := _with(start.before, changes))]
+def _solved(start: Adjustment, candidates: Sequence[Changes]) -> list[Adjustment]:
+    """An adjustment for each of the candidates that can be played."""
+    games = [(changes, game) for changes in candidates if (game := _changed_matchup(start.before, changes))]
     solved = for_each_matchup("Trying changes", exact_or_why_not, [game for _, game in games])
     return [
         replace(start, changes=changes, matchup=game, exact=exact)
@@ -114,7 +116,7 @@ def _solved(start: Remedy, candidates: Sequence[Changes]) -> list[Remedy]:
     ]
 
 
-def _with(matchup: Matchup, changes: Changes) -> Matchup | None:
+def _changed_matchup(matchup: Matchup, changes: Changes) -> Matchup | None:
     try:
         rules = changed(
             matchup.rules, **{key: getattr(value, "known_as", value) for key, value in changes.items()}

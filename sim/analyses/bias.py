@@ -39,8 +39,8 @@ class Cause(NamedTuple):
     edge_without: float | None  # the edge if this alone were made fair, unless the player can't play that
 
 
-class Ceiling(NamedTuple):
-    """The best that a player can do."""
+class BestPlay(NamedTuple):
+    """The dealer's edge against the best stand-at-N, and against perfect play."""
 
     best_threshold: int
     best_threshold_edge: float
@@ -53,12 +53,12 @@ class Bias:
     exact: Exact
     threshold: int  # at which both seats stand in the fair game
     causes: list[Cause]  # the rules and the dealer, most in the dealer's favour first; then the player's
-    ceiling: Ceiling | None  # None if perfect play is too large to solve
+    best_play: BestPlay | None  # None if perfect play is too large to solve
     results: Odds  # of one game: exact, or else dealt, where pairs are split
 
     @property
     def hands_to_notice(self) -> int | None:
-        """After which a 95% test shows the edge four times in five."""
+        """The number of games after which a 95% test tells this game from a fair one, four times in five."""
         if abs(self.exact.dealer_edge) < ROUNDING:
             return None
         errors = Z95 + NormalDist().inv_cdf(0.8)
@@ -71,7 +71,7 @@ class Bias:
 
     def row(self) -> Row:
         return base_row(self.matchup, self.exact) | {
-            **(self.ceiling._asdict() if self.ceiling else dict.fromkeys(Ceiling._fields)),
+            **(self.best_play._asdict() if self.best_play else dict.fromkeys(BestPlay._fields)),
             "hands_to_notice": self.hands_to_notice,
             "dealt_games": None if self.exact.odds else DEALT_GAMES,
             "fair_threshold": self.threshold,
@@ -80,8 +80,9 @@ class Bias:
         }
 
 
-def bias(matchup: Matchup) -> Bias:
-    exact, own, ceiling = exact_of(matchup), matchup.player.threshold, None
+def bias_of(matchup: Matchup) -> Bias:
+    """The matchup's edge, divided among its causes."""
+    exact, own, best_play = exact_of(matchup), matchup.player.threshold, None
     try:
         decisions = decisions_of(worked_out(matchup))
     except UnplayableError as error:
@@ -90,8 +91,8 @@ def bias(matchup: Matchup) -> Bias:
         log.warning("Perfect play is left out: %s", error)
         threshold = own
     else:
-        ceiling, own = _ceiling(decisions), _threshold_played(decisions) if own is None else own
-        threshold = _nearest_threshold(matchup, ceiling) if own is None else own
+        best_play, own = _best_play(decisions), _threshold_played(decisions) if own is None else own
+        threshold = _nearest_threshold(matchup, best_play) if own is None else own
 
     mirror = matchup._replace(player=stand_at(threshold))
     solve = partial(solved_once, "Weighing causes", known={matchup: exact})
@@ -106,12 +107,12 @@ def bias(matchup: Matchup) -> Bias:
         for key, odds in zip(shares, without, strict=True)
     ]
     results = exact.odds or simulate([matchup], read_sampling(DEALT_GAMES, seed=0))[0].counts
-    return Bias(matchup, exact, threshold, causes, ceiling, results)
+    return Bias(matchup, exact, threshold, causes, best_play, results)
 
 
 def made_fair(matchup: Matchup, causes: Collection[str], threshold: int) -> Matchup:
     """The matchup with these causes removed."""
-    fair = {key: about.fair for key, about in KEYS.items() if key in causes and about.fair is not None}
+    fair = {key: rule.fair for key, rule in KEYS.items() if key in causes and rule.fair is not None}
     return Matchup(
         changed(matchup.rules, **fair),
         stand_at(threshold) if "strategy" in causes else matchup.player,
@@ -119,15 +120,15 @@ def made_fair(matchup: Matchup, causes: Collection[str], threshold: int) -> Matc
     )
 
 
-def _nearest_threshold(matchup: Matchup, ceiling: Ceiling) -> int:
-    """For a player who has none. A casino's edge is usually explained from mimicking the dealer."""
+def _nearest_threshold(matchup: Matchup, best_play: BestPlay) -> int:
+    """The N of the fair game, for a player who is no stand-at-N. In a casino that is the dealer's own."""
     if matchup.rules.options:
         return matchup.dealer.threshold or usual_threshold(matchup.rules)
-    return ceiling.best_threshold
+    return best_play.best_threshold
 
 
 def _players_shares(matchup: Matchup, gap: float, threshold: int, solve: Solve) -> dict[str, float]:
-    """The gap between the real player and the threshold, parted between the options and the strategy."""
+    """The shares of the extra moves and of the strategy in `gap`, the edge that the rules don't explain."""
     try:
         options = _shapley_shares(matchup, keys_for_the_player(matchup.rules), threshold, solve)
     except InputError:  # it has no move for a game without them
@@ -136,26 +137,26 @@ def _players_shares(matchup: Matchup, gap: float, threshold: int, solve: Solve) 
 
 
 def _shapley_shares(matchup: Matchup, keys: Sequence[str], threshold: int, solve: Solve) -> dict[str, float]:
-    """Most in the dealer's favour first."""
-    subsets = [frozenset(undone) for size in range(len(keys) + 1) for undone in combinations(keys, size)]
+    """Each key's Shapley share of the edge, most in the dealer's favour first."""
+    subsets = [frozenset(removed) for size in range(len(keys) + 1) for removed in combinations(keys, size)]
     edges: dict[frozenset[str], float] = {}
     games = [made_fair(matchup, each, threshold) for each in subsets]
-    for undone, odds in zip(subsets, solve(games), strict=True):
+    for removed, odds in zip(subsets, solve(games), strict=True):
         if isinstance(odds, InputError):
             raise odds
-        edges[undone] = odds.dealer_edge
+        edges[removed] = odds.dealer_edge
     shares = {
         key: math.fsum(
-            (edge - edges[undone | {key}]) / (len(keys) * math.comb(len(keys) - 1, len(undone)))
-            for undone, edge in edges.items()
-            if key not in undone
+            (edge - edges[removed | {key}]) / (len(keys) * math.comb(len(keys) - 1, len(removed)))
+            for removed, edge in edges.items()
+            if key not in removed
         )
         for key in keys
     }
     return dict(sorted(shares.items(), key=lambda item: -item[1]))
 
 
-def _ceiling(decisions: Decisions) -> Ceiling:
+def _best_play(decisions: Decisions) -> BestPlay:
     totals = sorted({cell.total for cell in decisions.cells}) or [0]
     edges = {
         threshold: -float(decisions.playing(decisions.standing_at(threshold)).values()[0])
@@ -163,7 +164,7 @@ def _ceiling(decisions: Decisions) -> Ceiling:
     }
     lowest = min(edges.values())
     best = next(threshold for threshold, edge in edges.items() if edge <= lowest + ROUNDING)
-    return Ceiling(best, edges[best], decisions.best.exact().dealer_edge)
+    return BestPlay(best, edges[best], decisions.best.exact().dealer_edge)
 
 
 def _threshold_played(decisions: Decisions) -> int | None:

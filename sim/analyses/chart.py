@@ -1,4 +1,4 @@
-"""What does a strategy do with each hand? Its chart."""
+"""A strategy's chart: its move for each hand against the dealer's cards, and any exceptions."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ from sim.model.table import Flags
 from sim.policy.strategy import Kind, Matchup
 from sim.stats.results import Exact, Row, base_row, grouped
 
-Entry = dict[Moves, float]  # what a cell says: the chance of each order of preference
+CellMoves = dict[Moves, float]  # what a cell says: the chance of each order of preference
 
 _LETTERS = {STAND: "S", HIT: "H", DOUBLE: "D", SPLIT: "P", SURRENDER: "R"}
 
@@ -41,14 +41,14 @@ class Deviation(NamedTuple):
 @dataclass(frozen=True)
 class Chart:
     matchup: Matchup
-    entries: dict[Cell, Entry]
+    entries: dict[Cell, CellMoves]
     deviations: dict[Cell, list[Deviation]]  # commonest first
     exact: Exact  # of playing by the chart alone
     strategy_exact: Exact  # of the strategy itself, deviations and all
 
     @property
     def hands(self) -> list[Cell]:
-        """The rows."""
+        """The hands that head the rows, in order."""
         return sorted({cell.row for cell in self.entries}, key=Cell.place)
 
     @property
@@ -76,7 +76,7 @@ class Chart:
         ]
 
     def rows(self) -> list[Row]:
-        """One for each cell."""
+        """A row of JSON for each cell."""
         rules = self.matchup.rules
         game = base_row(self.matchup, self.exact) | {"strategy_edge": self.strategy_exact.dealer_edge}
         return [
@@ -109,7 +109,7 @@ def _exact(decisions: Decisions) -> Exact:
     return decisions.playing(decisions.chances).exact()
 
 
-def _entries(decisions: Decisions, answered: Flags) -> dict[Cell, Entry]:
+def _entries(decisions: Decisions, answered: Flags) -> dict[Cell, CellMoves]:
     """For each cell, what the player does with all its hands, or else the best or the commonest move."""
     chances = decisions.chances
     # Where one order of preference gives every move that is made in a cell, this finds it.
@@ -130,9 +130,9 @@ def _entries(decisions: Decisions, answered: Flags) -> dict[Cell, Entry]:
     }
 
 
-def _mixes(decisions: Decisions, answered: Flags, unexplained: Flags) -> dict[int, Entry]:
+def _mixes(decisions: Decisions, answered: Flags, unexplained: Flags) -> dict[int, CellMoves]:
     """The cells in which the player mixes moves, and does so alike for every hand."""
-    mixes: dict[int, Entry] = {}
+    mixes: dict[int, CellMoves] = {}
     is_mixed = answered & (decisions.chances.max(axis=1) < 1)
     for cell in np.flatnonzero(unexplained & (decisions.per_cell(is_mixed) > 0)).tolist():
         here = np.flatnonzero(answered & (decisions.cell_of == cell))
@@ -170,6 +170,7 @@ def _deviations(decisions: Decisions, by_chart: Decisions, answered: Flags) -> d
 
 
 def _hand_at(decisions: Decisions, decision: int) -> str:
+    """The hand at a decision in words, such as `4,5,7` or `3 or more cards`."""
     matchup, splits = decisions.matchup, decisions.best.split_hands
     hand = decisions.view_at(decision).hand
     is_counted = (
@@ -184,8 +185,8 @@ def _hand_at(decisions: Decisions, decision: int) -> str:
 
 
 def _with_rows_merged(
-    decisions: Decisions, entries: dict[Cell, Entry], deviations: dict[Cell, list[Deviation]]
-) -> tuple[dict[Cell, Entry], dict[Cell, list[Deviation]]]:
+    decisions: Decisions, entries: dict[Cell, CellMoves], deviations: dict[Cell, list[Deviation]]
+) -> tuple[dict[Cell, CellMoves], dict[Cell, list[Deviation]]]:
     """A total's row holds its hands of fewest cards. Others get a row of their own only if they differ."""
     allowed = defaultdict[Cell, set[Moves]](set)
     for state, cell in set(zip(decisions.state_of.tolist(), decisions.cell_of.tolist(), strict=True)):
@@ -213,7 +214,7 @@ def _with_rows_merged(
     return plainest | {cell: entry for cell, entry in entries.items() if cell.row in own_rows}, merged
 
 
-def _played(entry: Entry, sets_of_moves: Iterable[Moves]) -> list[set[tuple[Move, float]]]:
+def _played(entry: CellMoves, sets_of_moves: Iterable[Moves]) -> list[set[tuple[Move, float]]]:
     """What an entry comes to when each of these sets of moves is allowed."""
     return [
         {(first_allowed(moves, allowed), chance) for moves, chance in entry.items()}

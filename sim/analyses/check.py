@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sim.analyses.nearby import Expected, Known, Nearby, Suspects
+from sim.analyses.nearby import Alternatives, Expected, NearbyGame, OddsCache
 from sim.game.keys import spelled
 from sim.inputs.numbers import Amount, read_count
 from sim.policy.strategy import Matchup, Strategy
@@ -18,6 +18,8 @@ DEALT_FOR_EACH, FEWEST_DEALT, MOST_DEALT = 10, 10**7, 10**9
 
 
 class Variant(NamedTuple):
+    """A game that differs a little from the one that was meant, and how well the counts fit it."""
+
     player: Strategy
     dealer: Strategy
     change: dict[str, Any]  # at most one rule
@@ -90,15 +92,17 @@ def read_outcomes(wins: Amount, ties: Amount, losses: Amount) -> Outcomes:
     return outcomes
 
 
-def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects, known: Known) -> Check:
+def check(matchup: Matchup, outcomes: Outcomes, alternatives: Alternatives, odds_cache: OddsCache) -> Check:
     """The counts tested against the matchup, the presets, and the games that are a change or two away."""
-    matchup, games = known.fixed(matchup), _games_to_deal(outcomes)
-    expected = known.expected(matchup, games)
+    matchup, games = odds_cache.with_fixed_chart(matchup), _games_to_deal(outcomes)
+    expected = odds_cache.expected(matchup, games)
     fit, rates = p_value(outcomes, *expected), expected.rates
     # Dealing each variant takes a while, so it is done only to explain counts that don't fit.
     most_changes = 2 if not expected.dealt else int(fit < SIGNIFICANCE)
-    nearby = known.worth_solving(matchup, suspects, most_changes, outcomes)
-    fitting = [each for each in _fitting(outcomes, matchup, nearby, known) if not _same(each.rates, rates)]
+    nearby = odds_cache.worth_solving(matchup, alternatives, most_changes, outcomes)
+    fitting = [
+        each for each in _fitting(outcomes, matchup, nearby, odds_cache) if not _same(each.rates, rates)
+    ]
     fitting.sort(key=lambda variant: (variant.changes, -round(variant.p_value, 6)))
     likeliest = rates if fit >= SIGNIFICANCE or not fitting else fitting[0].rates
     needed = [
@@ -106,21 +110,23 @@ def check(matchup: Matchup, outcomes: Outcomes, suspects: Suspects, known: Known
     ]
     # A variant can survive by luck a sample that should have been enough.
     games_needed = max(*needed, 2 * sum(outcomes)) if needed else None
-    presets = zip(suspects.presets, known.if_playable(suspects.presets, games), strict=True)
+    presets = zip(alternatives.presets, odds_cache.if_playable(alternatives.presets, games), strict=True)
     names = [each.rules.name for each, odds in presets if odds and p_value(outcomes, *odds) >= SIGNIFICANCE]
     return Check(matchup, outcomes, expected, fit, fitting, games_needed, names)
 
 
-def _fitting(outcomes: Outcomes, matchup: Matchup, nearby: Sequence[Nearby], known: Known) -> list[Variant]:
-    """Those that the counts fit, unless their change of rule has no effect."""
+def _fitting(
+    outcomes: Outcomes, matchup: Matchup, nearby: Sequence[NearbyGame], odds_cache: OddsCache
+) -> list[Variant]:
+    """The nearby games that the counts fit, except those whose change of rule has no effect."""
     games = _games_to_deal(outcomes)
-    expected = known.if_playable([each.matchup for each in nearby], games)
+    expected = odds_cache.if_playable([each.matchup for each in nearby], games)
     fits = [
         Variant(game.player, game.dealer, change, odds.rates, fit, changes)
         for (game, change, changes), odds in zip(nearby, expected, strict=True)
         if odds and (fit := p_value(outcomes, *odds)) >= SIGNIFICANCE
     ]
-    unchanged = known.if_playable(
+    unchanged = odds_cache.if_playable(
         [matchup._replace(player=each.player, dealer=each.dealer) for each in fits], games
     )
     return [
@@ -131,7 +137,7 @@ def _fitting(outcomes: Outcomes, matchup: Matchup, nearby: Sequence[Nearby], kno
 
 
 def _games_to_deal(outcomes: Outcomes) -> int:
-    """A power of ten, so that much the same counts can share one run."""
+    """How many games to deal for rates that can't be solved: a power of ten, so that checks share runs."""
     return int(
         min(max(FEWEST_DEALT, 10 ** math.ceil(math.log10(DEALT_FOR_EACH * sum(outcomes)) - 1e-6)), MOST_DEALT)
     )

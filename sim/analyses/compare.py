@@ -1,4 +1,4 @@
-"""Which dealer policy is toughest, against each player?"""
+"""Ranking dealers against each player, or a folder's entries against each opponent, by the dealer's edge."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -14,11 +14,11 @@ from sim.stats.results import ROUNDING, Row, Run, grouped
 
 
 @dataclass(frozen=True)
-class Standing:
+class Placing:
     """A dealer's place among those that met one player under one set of rules, or a player entry's."""
 
     run: Run
-    rank: int | None  # one more than the number that are surely better. None for a yardstick among entries
+    rank: int | None  # one more than the number that are surely better. None for a built-in among entries
     too_close_to_call: bool
 
     @property
@@ -34,43 +34,47 @@ class Standing:
         }
 
 
-def compare(matchups: Sequence[Matchup], sampling: Sampling, entered: Seat | None = None) -> list[Standing]:
+def compare(matchups: Sequence[Matchup], sampling: Sampling, entered: Seat | None = None) -> list[Placing]:
     """For each game and opponent in turn, from best to worst: the dealers, or the seat that has entries."""
     runs = simulate(matchups, sampling)
-    fields = grouped(runs, lambda run: (run.matchup.rules.label, opponent(run.matchup, entered or "dealer")))
-    return [standing for field in fields for standing in ranked(field, entered)]
+    rankings = grouped(
+        runs, lambda run: (run.matchup.rules.label, opponent(run.matchup, entered or "dealer"))
+    )
+    return [placing for ranking in rankings for placing in ranked(ranking, entered)]
 
 
 def entered_seat(matchups: Iterable[Matchup]) -> Seat | None:
-    """The one whose entries are to be ranked, if there are any."""
+    """The seat that holds a folder's entries, if either does. If both do, the dealers are ranked."""
     seats = [(each.dealer.is_entry, each.player.is_entry) for each in matchups]
     return "dealer" if any(dealer for dealer, _ in seats) else "player" if any(map(any, seats)) else None
 
 
 def opponent(matchup: Matchup, seat: Seat) -> str:
+    """The name of the strategy that plays against `seat`."""
     return matchup.player_name if seat == "dealer" else matchup.dealer_name
 
 
-def by_game(standings: Iterable[Standing]) -> list[list[Standing]]:
-    return grouped(standings, lambda standing: standing.run.matchup.rules.label)
+def by_game(placings: Iterable[Placing]) -> list[list[Placing]]:
+    return grouped(placings, lambda placing: placing.run.matchup.rules.label)
 
 
-def by_opponent(standings: Iterable[Standing], seat: Seat = "dealer") -> list[list[Standing]]:
+def by_opponent(placings: Iterable[Placing], seat: Seat = "dealer") -> list[list[Placing]]:
     """The strategies in `seat`, grouped by whom they met."""
-    return grouped(standings, lambda standing: opponent(standing.run.matchup, seat))
+    return grouped(placings, lambda placing: opponent(placing.run.matchup, seat))
 
 
-def ranked(runs: Sequence[Run], entered: Seat | None = None) -> list[Standing]:
+def ranked(runs: Sequence[Run], entered: Seat | None = None) -> list[Placing]:
+    """The runs against one opponent, best first. Among entries, a built-in gets no rank."""
     rivals = [run for run in runs if not (entered and getattr(run.matchup, entered).built_in)]
     beats = (lambda run, other: surely_higher(other, run)) if entered == "player" else surely_higher
 
-    def standing(run: Run) -> Standing:
+    def placing(run: Run) -> Placing:
         if not any(run is each for each in rivals):
-            return Standing(run, None, too_close_to_call=False)
+            return Placing(run, None, too_close_to_call=False)
         is_close = any(too_close(run, other) for other in rivals if other is not run)
-        return Standing(run, 1 + sum(beats(other, run) for other in rivals), is_close)
+        return Placing(run, 1 + sum(beats(other, run) for other in rivals), is_close)
 
-    return [standing(run) for run in sorted(runs, key=lambda run: sum(beats(other, run) for other in runs))]
+    return [placing(run) for run in sorted(runs, key=lambda run: sum(beats(other, run) for other in runs))]
 
 
 def surely_higher(run: Run, other: Run) -> bool:

@@ -24,12 +24,14 @@ _TRIAL_SHARE, _FEWEST_TRIAL_GAMES = 20, 10**7
 
 
 @dataclass(frozen=True)
-class Counted:
+class CountingResult:
+    """What one count earns with one ramp, which is the bet at each level of the count."""
+
     run: ShoeRun
     ramp: Ramp
     spread: int | None  # if the ramp is the best from 1 to that
     bankroll: float
-    first: "Counted | None" = None  # the row that the others are compared with
+    first: "CountingResult | None" = None  # the row that the others are compared with
 
     @property
     def count(self) -> CardCount:
@@ -41,8 +43,8 @@ class Counted:
         return earnings(self.run.tally, self.ramp)
 
     @property
-    def lead(self) -> tuple[float, float] | None:
-        """Over the first row, in each game, and its margin."""
+    def gain_over_first(self) -> tuple[float, float] | None:
+        """How much more this earns in a game than the first row does, and the 95% margin of that."""
         return difference(self.earnings, self.first.earnings) if self.first else None
 
     def row(self) -> Row:
@@ -57,7 +59,7 @@ class Counted:
             "score": earned.score,
             "bankroll": self.bankroll,
             "risk_of_ruin": earned.risk_of_ruin(self.bankroll),
-            **_per_100("difference", self.lead),
+            **_per_100("difference", self.gain_over_first),
             "tags": {
                 card: int(tag) if tag.denominator == 1 else float(tag) for card, tag in count.tags.items()
             },
@@ -68,7 +70,7 @@ class Counted:
         }
 
 
-def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> list[Counted]:
+def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> list[CountingResult]:
     """Each matchup with each ramp. One seed deals them all the same shoes."""
     levels = [level for ramp in staking.ramps for level, _ in ramp.steps]
     ready = [(matchup, prepare_shoe(matchup, levels)) for matchup in tracked("Solving", matchups)]
@@ -79,12 +81,12 @@ def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> 
     except Interrupted:
         raise KeyboardInterrupt from None  # the trials are no result
 
-    def scored(runs: list[Run]) -> list[Counted]:
+    def scored(runs: list[Run]) -> list[CountingResult]:
         results = []
         for row, run in enumerate(_of_shoes(runs)):
             ramps: list[tuple[Ramp, int | None]] = [(ramp, None) for ramp in staking.ramps]
             ramps += [(best_ramp(trials[row].tally, spread), spread) for spread in staking.spreads]
-            results += [Counted(run, ramp, spread, staking.bankroll) for ramp, spread in ramps]
+            results += [CountingResult(run, ramp, spread, staking.bankroll) for ramp, spread in ramps]
         return results[:1] + [replace(each, first=results[0]) for each in results[1:]]
 
     try:
@@ -98,7 +100,7 @@ def _of_shoes(runs: list[Run]) -> list[ShoeRun]:
 
 
 def _per_100(name: str, figure: tuple[float, float] | None) -> Row:
-    """One shoe gives no interval."""
+    """Columns for a mean and its interval, per 100 games. One shoe gives no interval."""
     mean, margin = figure or (math.nan, math.nan)
     figures = {name: mean, f"{name}_low": mean - margin, f"{name}_high": mean + margin}
     return {key: 100 * each if math.isfinite(each) else None for key, each in figures.items()}

@@ -81,7 +81,7 @@ class Grade:
         }
 
 
-class Yardstick(NamedTuple):
+class PerfectPlay(NamedTuple):
     """One solved game, against which any player who looks at the same things can be graded."""
 
     perfect: Decisions
@@ -90,20 +90,20 @@ class Yardstick(NamedTuple):
     basic: Exact
 
 
-def grade(matchup: Matchup, yardsticks: dict[Hashable, Yardstick]) -> Grade:
-    """`yardsticks` keeps the solved games for the next player."""
+def grade(matchup: Matchup, solved_games: dict[Hashable, PerfectPlay]) -> Grade:
+    """The player's regret and mistakes. `solved_games` keeps perfect play for the next player."""
     playing = worked_out(matchup)
     recall = recall_for(playing.player.looks_at, playing.dealer.looks_at)._replace(shown_cards=True)
-    if (key := (matchup.rules, matchup.dealer, recall)) not in yardsticks:
+    if (key := (matchup.rules, matchup.dealer, recall)) not in solved_games:
         perfect = decisions_of(playing)
         picks = best_picks(perfect)
         basic = perfect.playing(made(moves_by(perfect, picks))).exact()
-        yardsticks[key] = Yardstick(perfect, perfect.best.exact(), picks, basic)
-    solved, optimal, picks, basic = yardsticks[key]
+        solved_games[key] = PerfectPlay(perfect, perfect.best.exact(), picks, basic)
+    solved, optimal, picks, basic = solved_games[key]
     perfect = replace(solved, matchup=playing)
     own = perfect.with_own_resplits()
     picks = picks[[perfect.cells.index(cell) for cell in own.cells]] if own is not perfect else picks
-    mistakes = [*_wrong_moves(own, moves_by(own, picks)), *_pairs_kept(own, perfect)]
+    mistakes = [*_wrong_moves(own, moves_by(own, picks)), *_missed_resplits(own, perfect)]
     return Grade(
         matchup,
         own.playing(own.chances).exact(),
@@ -116,6 +116,7 @@ def grade(matchup: Matchup, yardsticks: dict[Hashable, Yardstick]) -> Grade:
 
 
 def _wrong_moves(decisions: Decisions, basic_moves: NDArray[np.intp]) -> Iterator[Mistake]:
+    """Each move that the player makes in a cell where another is better, with its frequency and cost."""
     made_here = decisions.reach(decisions.playing(decisions.chances))[:, None] * decisions.chances
     worths, better = decisions.worths(decisions.best), decisions.best_moves
     gaps = np.where(made_here > 0, worths.max(axis=1, keepdims=True) - worths, 0)
@@ -135,7 +136,7 @@ def _wrong_moves(decisions: Decisions, basic_moves: NDArray[np.intp]) -> Iterato
         yield Mistake(where, names[move], names[best], frequency, cost, depends_on_cards, bool(in_basic))
 
 
-def _pairs_kept(own: Decisions, perfect: Decisions) -> Iterator[Mistake]:
+def _missed_resplits(own: Decisions, perfect: Decisions) -> Iterator[Mistake]:
     """What it costs not to split again. That is decided within the worth of a split, not at a position."""
     if own is perfect:
         return

@@ -24,7 +24,7 @@ from sim.prose import listed
 from sim.stats.results import ROUNDING, Row, names_row
 
 
-class Worth(NamedTuple):
+class MoveValues(NamedTuple):
     """The expected payoff after each allowed move, given that a dealer who peeks has found no natural."""
 
     values: dict[Move, float]
@@ -38,11 +38,11 @@ class Worth(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Advice:
+class HandAdvice:
     matchup: Matchup
     cards: list[int]
     column: Column
-    worth: Worth
+    worth: MoveValues
 
     @property
     def in_words(self) -> str:
@@ -61,7 +61,8 @@ class Advice:
         )
 
 
-def advise(matchup: Matchup, hand: Cards, upcard: Cards | int | None) -> Advice:
+def advise(matchup: Matchup, hand: Cards, upcard: Cards | int | None) -> HandAdvice:
+    """Each move's value on a hand that the user typed."""
     rules = matchup.rules
     given = [] if upcard is None else upcard if isinstance(upcard, Iterable) else [upcard]
     if len(read_cards(given)) != rules.cards_shown:
@@ -71,12 +72,12 @@ def advise(matchup: Matchup, hand: Cards, upcard: Cards | int | None) -> Advice:
         )
     cards, shown = dealable(rules, hand), dealable(rules, given)
     dealable(rules, cards + shown)  # together, too
-    state = _holding(matchup, cards, shown)
-    return Advice(matchup, cards, column_of(state.dealer), worth_of(matchup, state, cards + shown))
+    state = _state_holding(matchup, cards, shown)
+    return HandAdvice(matchup, cards, column_of(state.dealer), worth_of(matchup, state, cards + shown))
 
 
-def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> Worth:
-    """To a player who has `seen` these cards leave the deck, and plays on by the matchup's strategy."""
+def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> MoveValues:
+    """Each move's value to a player who has `seen` these cards dealt, and plays on by the strategy."""
     rules, alone = as_own_game(matchup.rules, state)
     matchup, midgame = worked_out(matchup), Midgame(alone, matchup.rules.deck.without(seen))
     # If a pair has just one move besides splitting, the unsplit game has no choice here, and starts after it.
@@ -103,7 +104,7 @@ def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> Worth:
     # A move that the peek doesn't undo is made before it, so then the natural counts in the choice.
     before_the_peek = bool(chances[list(allowed)].min() < chances[first])
     gaps = (means[list(allowed)].max() - means) / (1 if before_the_peek else 1 - chances[first])
-    return Worth(
+    return MoveValues(
         {move: float(values[move]) for move in allowed},
         {move: float(wins[move]) for move in allowed if move is not SPLIT},
         {move: float(gaps[move]) if gaps[move] > ROUNDING else 0.0 for move in allowed},
@@ -123,7 +124,7 @@ def _split_value(decisions: Decisions) -> float:
     return float(decisions.worths(decisions.playing(decisions.chances))[0, SPLIT])
 
 
-def _holding(matchup: Matchup, cards: list[int], shown: list[int]) -> State:
+def _state_holding(matchup: Matchup, cards: list[int], shown: list[int]) -> State:
     """The game once the player has been dealt these cards, and has hit for any past the opening ones."""
     rules = matchup.rules
     state = start_with_hole_card_last(rules)

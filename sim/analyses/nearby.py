@@ -1,4 +1,4 @@
-"""The games that a program might play by mistake, and their rates."""
+"""The games that a student's program might play by mistake, and their rates, for `check` to try."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -26,7 +26,7 @@ LEEWAY, LEEWAY_FOR_PERFECT_PLAY = 0.75, 0.01
 _OWN_SEED = 2**100  # so that a verdict can be repeated, and is unlikely to share its cards with a user's run
 
 
-class Suspects(NamedTuple):
+class Alternatives(NamedTuple):
     """What a program might play in place of the matchup's own."""
 
     players: Sequence[Strategy]
@@ -39,22 +39,22 @@ class Expected(NamedTuple):
     dealt: int | None  # the games that they were dealt from, if they aren't exact
 
 
-class Nearby(NamedTuple):
+class NearbyGame(NamedTuple):
     matchup: Matchup
     change: dict[str, Any]  # at most one rule
     changes: int  # of player, dealer and rule
 
 
-class Known:
+class OddsCache:
     """The games that are solved so far, so that a whole class's counts need each just once."""
 
     def __init__(self) -> None:
-        self.fixed = cache(worked_out)  # a program's chart stays as it is when a rule is mistaken
+        self.with_fixed_chart = cache(worked_out)  # a program's chart stays as it is when a rule is mistaken
         self._dealt = cache(
             lambda matchup, games: simulate([matchup], read_sampling(games, seed=_OWN_SEED))[0]
         )
         self._exact: dict[Matchup, Exact | InputError] = {}
-        self._nearby: dict[tuple[Matchup, int], list[tuple[Nearby, Exact | None]]] = {}
+        self._nearby_games: dict[tuple[Matchup, int], list[tuple[NearbyGame, Exact | None]]] = {}
 
     def expected(self, matchup: Matchup, games: int) -> Expected:
         exact = self._exact[matchup] = self._exact.get(matchup) or exact_or_why_not(matchup)
@@ -65,6 +65,7 @@ class Known:
         return Expected(self._dealt(matchup, games).rates._replace(dealer_edge=exact.dealer_edge), games)
 
     def if_playable(self, matchups: Sequence[Matchup], games: int) -> list[Expected | None]:
+        """Each matchup's expected rates, or None where it can't be played."""
         solved = solved_once("Solving variants", matchups, self._exact)
         return [
             self.expected(each, games) if isinstance(exact, Exact) else None
@@ -72,42 +73,40 @@ class Known:
         ]
 
     def worth_solving(
-        self, matchup: Matchup, suspects: Suspects, most_changes: int, outcomes: Outcomes
-    ) -> list[Nearby]:
-        """Those that the counts might fit. A finite deck is slow to solve, so it is tried as endless."""
-        if (key := (matchup, most_changes)) not in self._nearby:
-            nearby = list(_nearby(matchup, suspects, most_changes))
+        self, matchup: Matchup, alternatives: Alternatives, most_changes: int, outcomes: Outcomes
+    ) -> list[NearbyGame]:
+        """The nearby games that the counts might fit, by a quick solve in which cards are put back."""
+        if (key := (matchup, most_changes)) not in self._nearby_games:
+            nearby = list(_nearby_games(matchup, alternatives, most_changes))
             games = [each.matchup for each in nearby]
             rough = list(for_each_matchup("Sifting variants", _with_cards_put_back, games))
             self._exact |= {
                 game: exact for game, exact in zip(games, rough, strict=True) if exact and game.rules.replace
             }
-            self._nearby[key] = list(zip(nearby, rough, strict=True))
-        return [each for each, rough in self._nearby[key] if _might_fit(outcomes, each.matchup, rough)]
+            self._nearby_games[key] = list(zip(nearby, rough, strict=True))
+        return [each for each, rough in self._nearby_games[key] if _might_fit(outcomes, each.matchup, rough)]
 
 
-def _nearby(matchup: Matchup, suspects: Suspects, most_changes: int) -> Iterator[Nearby]:
+def _nearby_games(matchup: Matchup, alternatives: Alternatives, most_changes: int) -> Iterator[NearbyGame]:
     """Each dealer with each other player, and with each rule changed. Like rules come together."""
     mistakes = [
-        Nearby(matchup, {}, 0),
-        *(Nearby(matchup._replace(player=each), {}, 1) for each in suspects.players),
+        NearbyGame(matchup, {}, 0),
+        *(NearbyGame(matchup._replace(player=each), {}, 1) for each in alternatives.players),
     ]
-    for change in _likely_slips(matchup.rules):
+    for change in _likely_rule_errors(matchup.rules):
         with suppress(InputError):  # it contradicts another key
-            mistakes.append(Nearby(matchup._replace(rules=replace(matchup.rules, **change)), change, 1))
-    for (game, change, changes), dealer in product(mistakes, [matchup.dealer, *suspects.dealers]):
+            mistakes.append(NearbyGame(matchup._replace(rules=replace(matchup.rules, **change)), change, 1))
+    for (game, change, changes), dealer in product(mistakes, [matchup.dealer, *alternatives.dealers]):
         if 0 < (changes := changes + (dealer is not matchup.dealer)) <= most_changes:
-            yield Nearby(game._replace(dealer=dealer), change, changes)
+            yield NearbyGame(game._replace(dealer=dealer), change, changes)
 
 
-def _likely_slips(rules: Rules) -> list[dict[str, Any]]:
-    """A program may lack a rule, but gains none of the extras by mistake."""
+def _likely_rule_errors(rules: Rules) -> list[dict[str, Any]]:
+    """Changes of one rule each. A program may leave an extra rule out, but doesn't add one by mistake."""
     return [
         {key: value}
-        for key, about in KEYS.items()
-        if not (
-            about.is_payout or ((about.is_extra or about.is_option) and getattr(rules, key) == about.fair)
-        )
+        for key, rule in KEYS.items()
+        if not (rule.is_payout or ((rule.is_extra or rule.is_option) and getattr(rules, key) == rule.fair))
         for value in nearby_values(rules, key)
     ]
 

@@ -55,6 +55,7 @@ def simulate(matchups: Sequence[Matchup], sampling: Sampling) -> list[Run]:
 def deal(
     ready: Iterable[tuple[Matchup, Ready]], rows: int, sampling: Sampling, task: str = "Dealing"
 ) -> list[Run]:
+    """A run of each of the `rows` prepared games. Ctrl-C raises `Interrupted`, with the runs so far."""
     runs: dict[int, Run] = {}
     try:
         jobs = ((matchup, game, _games_for(matchup, game, sampling)) for matchup, game in ready)
@@ -69,7 +70,7 @@ def deal(
 
 
 def _checked_ahead(jobs: Iterable[_Job]) -> Iterator[_Job]:
-    """So that a row that fails does so before any is dealt, unless the tables would fill the memory."""
+    """The jobs, prepared as far ahead as memory allows, so that one that fails does so before dealing."""
     held, size = deque[_Job](), 0
     for job in jobs:
         held.append(job)
@@ -103,7 +104,7 @@ def _ready_or_why_not(matchup: Matchup) -> Ready | UnplayableError:
 
 
 def _games_for(matchup: Matchup, game: Ready, sampling: Sampling) -> int:
-    """The number is fixed beforehand: stopping once the interval looks narrow enough would bias it."""
+    """How many games to deal. It is fixed beforehand, as stopping at a narrow interval would be a bias."""
     if sampling.precision is None:
         return sampling.games
     variance = _variance(matchup, game, sampling)
@@ -115,7 +116,7 @@ def _games_for(matchup: Matchup, game: Ready, sampling: Sampling) -> int:
 
 
 def _variance(matchup: Matchup, game: Ready, sampling: Sampling) -> float:
-    """Of one game's result: exact, or else with a margin from a trial run, which is thrown away."""
+    """The variance of one game's result: exact, or else a safe estimate from a trial run or the payoffs."""
     if isinstance(game, PreparedShoe):  # whose interval, from batches, has an error of its own of about 6%
         return 1.4 * _tried_variance(matchup, game, sampling)
     if game.exact and game.exact.odds:

@@ -1,13 +1,13 @@
-"""Everything that a report says about one game."""
+"""Running every analysis that a report needs for one game."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sim.analyses.balance import Remedy, balance
-from sim.analyses.bias import Bias, bias
+from sim.analyses.balance import Adjustment, balance
+from sim.analyses.bias import Bias, bias_of
 from sim.analyses.chart import Chart, chart_of
-from sim.analyses.compare import Standing, compare
-from sim.analyses.count import Counted, count
+from sim.analyses.compare import Placing, compare
+from sim.analyses.count import CountingResult, count
 from sim.analyses.evening import payoff_odds
 from sim.analyses.odds import simulate, solve_one
 from sim.exact.evenings import chance_ahead
@@ -26,19 +26,19 @@ class Study:
     matchup: Matchup  # as it was asked for. All but `counting` are from a fresh shoe
     run: Run  # of the first player against the first dealer, which the rest is about
     bias: Bias
-    standings: list[Standing]
+    placings: list[Placing]
     thresholds: list[Run]
     grid: Chart | None  # of perfect play, unless that is too large to solve
     convergence: list[Run]
     other_ties: Solved | None  # with ties given to the dealer, or pushed; None if that changes nothing
-    counting: Counted | None  # where the rules have a penetration
-    remedies: list[Remedy]
+    counting: CountingResult | None  # where the rules have a penetration
+    adjustments: list[Adjustment]
     left_out: list[str]  # a sentence for each part that is missing
 
     @property
     def players(self) -> list[Run]:
         """Each player against the first dealer, best first."""
-        runs = [each.run for each in self.standings if each.run.matchup.dealer == self.run.matchup.dealer]
+        runs = [each.run for each in self.placings if each.run.matchup.dealer == self.run.matchup.dealer]
         return sorted(runs, key=known_edge)
 
 
@@ -46,56 +46,56 @@ def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
     """A study of matchups that share their rules."""
     asked, matchups = matchups[0], list(map(from_fresh_shoe, matchups))
     main = matchups[0]._replace(optional=False)
-    why = bias(main)
-    grid = chart_of(main._replace(player=OPTIMAL)) if why.ceiling else None
+    bias = bias_of(main)
+    grid = chart_of(main._replace(player=OPTIMAL)) if bias.best_play else None
     if main.rules.split_hands > 1:  # these are slow to solve, so each meets only the main opponent
         matchups = [each for each in matchups if each.player == main.player or each.dealer == main.dealer]
-    standings = compare(matchups, sampling)
-    run = next(each.run for each in standings if each.run.matchup._replace(optional=False) == main)
+    placings = compare(matchups, sampling)
+    run = next(each.run for each in placings if each.run.matchup._replace(optional=False) == main)
     shorter = [replace(sampling, games=games, precision=None) for games in _lengths(run.games)]
     dealers = [each.dealer for each in matchups if each.dealer.known_as and main.dealer.known_as]
     to_balance = main if main.rules.options or not grid else main._replace(player=OPTIMAL)
     return Study(
         matchup=asked,
         run=run,
-        bias=why,
-        standings=standings,
-        thresholds=simulate(_threshold_matchups(why), sampling),
+        bias=bias,
+        placings=placings,
+        thresholds=simulate(_threshold_matchups(bias), sampling),
         grid=grid,
         convergence=[*(simulate([main], each)[0] for each in shorter), run],
-        remedies=balance(to_balance, list(dict.fromkeys(dealers)), quickly=True),
+        adjustments=balance(to_balance, list(dict.fromkeys(dealers)), quickly=True),
         counting=count([asked], read_staking(), sampling)[0] if asked.card_count else None,
-        other_ties=_other_ties(main, why),
-        left_out=_left_out(matchups, standings, why),
+        other_ties=_other_ties(main, bias),
+        left_out=_left_out(matchups, placings, bias),
     )
 
 
-def chances_ahead(why: Bias) -> dict[int, float]:
-    """After 1, 3, 10 and so on flat bets, until well after the edge shows."""
-    most, odds = max(1000, min(3 * (why.hands_to_notice or 0), 10**7)), payoff_odds(why.results)
+def chances_ahead(bias: Bias) -> dict[int, float]:
+    """The chance of being ahead after 1, 3, 10 and so on flat bets, until well after the edge shows."""
+    most, odds = max(1000, min(3 * (bias.hands_to_notice or 0), 10**7)), payoff_odds(bias.results)
     chances = {hands: chance_ahead(odds, hands) for hands in _lengths(most + 1, first_power=0)}
     return {hands: chance for hands, chance in chances.items() if chance is not None}
 
 
-def _left_out(matchups: Sequence[Matchup], standings: Sequence[Standing], why: Bias) -> list[str]:
-    played = {each.run.matchup for each in standings}
+def _left_out(matchups: Sequence[Matchup], placings: Sequence[Placing], bias: Bias) -> list[str]:
+    played = {each.run.matchup for each in placings}
     missing = [
         f"{set_off(each.player.name)} against {set_off(each.dealer_name)}"
         for each in matchups
         if each not in played
     ]
-    missing += [] if why.ceiling else ["the chart of perfect play"]
+    missing += [] if bias.best_play else ["the chart of perfect play"]
     cause = "too large to solve, or could run the deck out"
-    sentence = f"In {set_off(why.matchup.rules.label)}, these are left out as {cause}: {listed(missing)}."
+    sentence = f"In {set_off(bias.matchup.rules.label)}, these are left out as {cause}: {listed(missing)}."
     return [sentence] if missing else []
 
 
-def _threshold_matchups(why: Bias) -> list[Matchup]:
+def _threshold_matchups(bias: Bias) -> list[Matchup]:
     """The same game for each stand-at-N around the best."""
-    best = why.ceiling.best_threshold if why.ceiling else why.threshold
-    last = min(best + THRESHOLDS // 2, max(best, why.matchup.rules.target))
+    best = bias.best_play.best_threshold if bias.best_play else bias.threshold
+    last = min(best + THRESHOLDS // 2, max(best, bias.matchup.rules.target))
     totals = range(max(0, last + 1 - THRESHOLDS), last + 1)
-    return [why.matchup._replace(player=stand_at(each), optional=each != why.threshold) for each in totals]
+    return [bias.matchup._replace(player=stand_at(each), optional=each != bias.threshold) for each in totals]
 
 
 def _lengths(games: int, first_power: int = 2) -> list[int]:
@@ -104,7 +104,8 @@ def _lengths(games: int, first_power: int = 2) -> list[int]:
     return [length for length in lengths if length < games]
 
 
-def _other_ties(main: Matchup, why: Bias) -> Solved | None:
+def _other_ties(main: Matchup, bias: Bias) -> Solved | None:
+    """The game with ties pushed if they go to a seat, or else given to the dealer; None if no different."""
     rules = replace(main.rules, ties="dealer" if main.rules.ties == "push" else "push")
     other = solve_one(main._replace(rules=rules))
-    return None if abs(other.exact.dealer_edge - why.exact.dealer_edge) < ROUNDING else other
+    return None if abs(other.exact.dealer_edge - bias.exact.dealer_edge) < ROUNDING else other

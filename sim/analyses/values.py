@@ -16,8 +16,8 @@ from sim.policy.strategy import Matchup
 from sim.stats.results import Row, names_row
 
 
-class Valued(NamedTuple):
-    """Over the hands in one cell, as often as play comes to each. Split hands are left out."""
+class CellValues(NamedTuple):
+    """One cell's values, averaged over its hands as often as play comes to each. Split hands are left out."""
 
     cell: Cell
     value: float | None  # None where the strategy has no move, and never needs one
@@ -28,11 +28,11 @@ class Valued(NamedTuple):
 @dataclass(frozen=True)
 class Values:
     matchup: Matchup
-    cells: list[Valued]
+    cells: list[CellValues]
 
     @property
     def moves(self) -> list[Move]:
-        """Those that any cell has, as people list them."""
+        """The moves that any cell allows, with hit and stand first."""
         return list(
             dict.fromkeys([HIT, STAND, *sorted({move for each in self.cells for move in each.moves})])
         )
@@ -83,7 +83,7 @@ def values_of(matchup: Matchup) -> Values:
     values = means((worths * chances).sum(axis=1), chances.sum(axis=1))
     reached = decisions.per_cell(reach).tolist()
     cells = [
-        Valued(
+        CellValues(
             cell,
             None if np.isnan(values[at]) else values[at],
             reached[at],

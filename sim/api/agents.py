@@ -1,4 +1,4 @@
-"""The functions for those who train agents, or want single games."""
+"""Library functions for training agents: values, Q-tables, single games and Gymnasium environments."""
 
 from typing import TYPE_CHECKING, overload
 

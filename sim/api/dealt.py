@@ -1,4 +1,4 @@
-"""The functions that deal games."""
+"""Library functions that deal games by Monte Carlo simulation."""
 
 import os
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from sim.analyses import compare as contests
 from sim.analyses import count as counting
 from sim.analyses import odds
 from sim.analyses.evening import evenings as play_evenings
-from sim.api.frames import frame_of, watched
+from sim.api.frames import frame_of, with_progress_bar
 from sim.inputs.guard import guarding_inputs
 from sim.inputs.numbers import Amount
 from sim.inputs.sampling import COUNTED_GAMES, read_sampling
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 
-@watched
+@with_progress_bar
 def simulate(
     strategy: SomeStrategies = None,
     rules: SomeRules = None,
@@ -47,7 +47,7 @@ def simulate(
     return frame_of(odds.simulate(request.matchups(), sampling), request.failures)
 
 
-@watched
+@with_progress_bar
 def compare(
     strategy: SomeStrategies = None,
     rules: SomeRules = None,
@@ -68,7 +68,7 @@ def compare(
     return frame_of(contests.compare(matchups, sampling, contests.entered_seat(matchups)), request.failures)
 
 
-@watched
+@with_progress_bar
 def count(
     strategy: SomeStrategies = None,
     rules: SomeRules = None,
@@ -93,7 +93,7 @@ def count(
     return frame_of(counting.count(matchups, staking, sampling), request.failures)
 
 
-@watched
+@with_progress_bar
 def evening(
     strategy: SomeStrategies = None,
     rules: SomeRules = None,
@@ -119,7 +119,7 @@ def evening(
     return frame_of(play_evenings(asked, terms, sampling), request.failures)
 
 
-@watched
+@with_progress_bar
 @guarding_inputs()
 def report(
     strategy: SomeStrategies = None,

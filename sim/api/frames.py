@@ -1,4 +1,4 @@
-"""Results as DataFrames, which can be drawn later, and progress in a notebook."""
+"""Turning results into DataFrames that `sim.plot` can draw later, and showing progress in a notebook."""
 
 import sys
 import time
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Arguments = ParamSpec("Arguments")
-Answer = TypeVar("Answer")
+Returned = TypeVar("Returned")
 
 QUIET_SECONDS, SECONDS_BETWEEN_UPDATES = 1.0, 0.2
 
@@ -42,12 +42,13 @@ _latest: deque[_Source] = deque(maxlen=8)
 
 
 def frame_of(results: Sequence[HasRow], failures: Sequence[Failure] = ()) -> DataFrame:
-    return _remembered(DataFrame(rows_of([*results, *failures])), [*results, *failures], is_by_row=True)
+    """A DataFrame with a row for each result, and then for each failure."""
+    return _with_source(DataFrame(rows_of([*results, *failures])), [*results, *failures], is_by_row=True)
 
 
 def drawable(frame: DataFrame, result: object) -> DataFrame:
-    """For a frame whose rows are all about one result."""
-    return _remembered(frame, [result], is_by_row=False)
+    """The frame, linked to the one result that all its rows are about, so that `plot` can draw it."""
+    return _with_source(frame, [result], is_by_row=False)
 
 
 def plot(result: DataFrame) -> "Figure":
@@ -70,11 +71,11 @@ def plot(result: DataFrame) -> "Figure":
     return figure_of(plots)
 
 
-def watched(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+def with_progress_bar(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
     """In Jupyter, a long call shows a bar while it runs."""
 
     @wraps(function)
-    def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Answer:
+    def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
         ipython: Any = sys.modules.get("IPython")
         if feedback.watcher.get() or not (ipython and hasattr(ipython.get_ipython(), "kernel")):
             return function(*arguments, **keywords)
@@ -112,7 +113,7 @@ class _Bar:
             self.handle.update({"text/plain": ""}, raw=True)
 
 
-def _remembered(frame: DataFrame, results: Sequence[object], is_by_row: bool) -> DataFrame:
+def _with_source(frame: DataFrame, results: Sequence[object], is_by_row: bool) -> DataFrame:
     token, source = uuid.uuid4().hex, _Source(frame.copy(), results, is_by_row)
     frame.attrs["sim"], _sources[token] = token, source
     weakref.finalize(frame, lambda _: None, source)
@@ -121,7 +122,7 @@ def _remembered(frame: DataFrame, results: Sequence[object], is_by_row: bool) ->
 
 
 def _is_part_of(frame: DataFrame, source: _Source) -> bool:
-    """A plot of what has since been edited would show other figures than the frame does."""
+    """Whether the frame is an unedited selection from its source, so that a plot would show its figures."""
     if not source.is_by_row:
         return frame.equals(source.frame)
     columns = frame.columns.intersection(source.frame.columns)

@@ -1,15 +1,15 @@
-"""The functions that solve games."""
+"""Library functions that solve games exactly."""
 
 from typing import TYPE_CHECKING
 
 from pandas import DataFrame
 
 from sim.analyses import balance as balancing
-from sim.analyses import bias as biases
 from sim.analyses import odds
+from sim.analyses.bias import bias_of
 from sim.analyses.chart import chart_of
 from sim.analyses.hand import advise
-from sim.api.frames import drawable, frame_of, watched
+from sim.api.frames import drawable, frame_of, with_progress_bar
 from sim.game.machine import Seat
 from sim.inputs.cards import Cards
 from sim.inputs.numbers import Amount, read_edge
@@ -20,10 +20,10 @@ from sim.planning.request import Request, SomeRules, SomeStrategies
 from sim.planning.rivals import other_dealers
 
 if TYPE_CHECKING:
-    from sim.planning.marking import Counts
+    from sim.planning.marking import CountsTable
 
 
-@watched
+@with_progress_bar
 def solve(
     strategy: SomeStrategies = None,
     rules: SomeRules = None,
@@ -36,7 +36,7 @@ def solve(
     return frame_of(odds.solve(request.matchups()), request.failures)
 
 
-@watched
+@with_progress_bar
 def bias(
     strategy: SomeStrategies = None,
     rules: SomeRules = None,
@@ -46,10 +46,10 @@ def bias(
 ) -> DataFrame:
     """The dealer's edge, and each cause's share of it."""
     request = Request(strategy, rules, dealer, set)
-    return frame_of([biases.bias(each) for each in request.matchups()], request.failures)
+    return frame_of([bias_of(each) for each in request.matchups()], request.failures)
 
 
-@watched
+@with_progress_bar
 def balance(
     strategy: SomeStrategies = None,
     rules: SomeRules = None,
@@ -64,7 +64,7 @@ def balance(
     return frame_of(balancing.balance(matchup, other_dealers(matchup), aim))
 
 
-@watched
+@with_progress_bar
 def grade(
     strategy: SomeStrategies = None,
     rules: SomeRules = None,
@@ -105,7 +105,7 @@ def hand(
     return frame_of([advise(matchup, cards, upcard)])
 
 
-@watched
+@with_progress_bar
 def check(
     wins: Amount | None = None,
     ties: Amount | None = None,
@@ -115,7 +115,7 @@ def check(
     *,
     dealer: SomeStrategies = None,
     set: Settings | None = None,
-    counts: "Counts | None" = None,
+    counts: "CountsTable | None" = None,
 ) -> DataFrame:
     """Whether one program's counts fit the exact odds, or each of those in a table, and what they do fit."""
     from sim.planning.marking import checks  # SciPy is slow to load

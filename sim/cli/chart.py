@@ -1,4 +1,4 @@
-"""`sim chart`."""
+"""`sim chart`: a strategy's chart, the value of every cell, or the value of each move on one hand."""
 
 from dataclasses import replace
 from typing import Annotated

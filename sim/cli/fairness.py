@@ -59,7 +59,7 @@ def bias(
     plot: opt.Plot = None,
 ) -> None:
     """Measure the dealer's edge, and find the rules to blame."""
-    from sim.analyses.bias import bias
+    from sim.analyses.bias import bias_of
     from sim.reports.sheets.bias import blocks
 
     request = Request(strategy, rules, dealer, settings)
@@ -67,7 +67,7 @@ def bias(
     with working():
         matchups = request.matchups()
         output.check_panels(len(matchups))
-        biases = [bias(matchup) for matchup in tracked("Explaining", matchups)]
+        biases = [bias_of(matchup) for matchup in tracked("Explaining", matchups)]
     output.show_results(biases, blocks(biases), request.failures)
     output.draw(biases)
 

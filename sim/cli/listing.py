@@ -1,4 +1,4 @@
-"""`sim list`."""
+"""`sim list`: the presets, rule keys, strategies and counts that can be named."""
 
 from sim import strategies
 from sim.cli import options as opt

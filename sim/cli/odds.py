@@ -91,8 +91,8 @@ def compare(
     with working_on(cluster, read_sampling(games, precision, seed, threads)) as sampling:
         matchups = request.contest()
         output.check_panels(len({matchup.rules.label for matchup in matchups}))
-        standings = contest.compare(matchups, sampling, entered := contest.entered_seat(matchups))
+        placings = contest.compare(matchups, sampling, entered := contest.entered_seat(matchups))
     output.show_results(
-        standings, tournament.blocks(standings, entered) if entered else blocks(standings), request.failures
+        placings, tournament.blocks(placings, entered) if entered else blocks(placings), request.failures
     )
-    output.draw(standings)
+    output.draw(placings)

@@ -1,4 +1,4 @@
-"""Where an answer goes, and in which form."""
+"""Writing a command's result as a table, JSON or CSV, to stdout or a file, and saving its plot."""
 
 import shutil
 import sys
@@ -37,7 +37,7 @@ class Output:
             raise InputError(
                 f"--out writes text, so it can't make {self.out}; use .csv, or --plot for a picture."
             )
-        if self.plot and self.out and saving.real(self.plot) == saving.real(self.out):
+        if self.plot and self.out and saving.real_path(self.plot) == saving.real_path(self.out):
             raise InputError(f"Both --out and --plot name {self.out}; give each its own file.")
         for path in filter(None, (self.out, self.plot)):
             saving.check_file(path)
@@ -60,6 +60,7 @@ class Output:
             raise
 
     def check_panels(self, panels: int) -> None:
+        """Refuse before the work starts if the picture would hold too many plots."""
         if self.plot and panels > limits.PANELS:
             raise InputError(
                 f"A picture of {panels} plots is past the limit of {limits.PANELS}; narrow the sweep."
@@ -86,7 +87,7 @@ class Output:
         self.write(text)
 
     def draw(self, results: Sequence[object]) -> None:
-        """If a plot was asked for."""
+        """Save the results' plot, if one was asked for."""
         if self.plot:
             from sim.reports.plots import plots_of, render
 

@@ -1,4 +1,4 @@
-"""`sim play`."""
+"""`sim play`: setting up the shoe, the dealer and any coach or window for a person to play."""
 
 import random
 from contextlib import suppress

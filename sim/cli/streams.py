@@ -54,6 +54,7 @@ def emit(text: str) -> bool:
 
 
 def remark(sentence: str) -> None:
+    """Write a sentence to stderr."""
     with suppress(OSError):  # there is nowhere left to report it, and the result is still wanted
         _written(f"{printable(sentence)}\n", sys.stderr)
 

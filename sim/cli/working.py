@@ -1,4 +1,4 @@
-"""Where a command deals its games."""
+"""Connecting a command to the Dask cluster that is to deal its games, if it names one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""A table of counts with a row for each program, as a spreadsheet saves it."""
+"""Reading a class's table of wins, ties and losses, with a row for each student's program."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -27,11 +27,11 @@ _TOO_WIDE = "It has more cells than the header; put quotes around any that holds
 _UNIT = r"[\W_]*(games?|hands?|rounds?|times|counts?|number|no|n|int(eger)?|text|units?)?[\W_]*"
 _MARKDOWN = r"(```|~~~)[`~\w]*|[-=:+|]{3,}"  # a code fence, or a rule across the table
 
-Lines = Iterable[tuple[str, Iterable[object]]]
+TableLines = Iterable[tuple[str, Iterable[object]]]
 
 
 class Submission(NamedTuple):
-    """Each is as it was typed, and empty if it wasn't."""
+    """One row of the table. Each cell is as it was typed, and empty if it is missing."""
 
     name: str
     wins: str = ""
@@ -45,8 +45,8 @@ class Submission(NamedTuple):
     fault: str = ""
 
 
-def read_submissions(file: str, lines: Lines) -> list[Submission]:
-    """From each line's place, such as `row 2 of sheet Marks`, and its cells. Each sheet needs a header."""
+def read_submissions(file: str, lines: TableLines) -> list[Submission]:
+    """The rows of all sheets with a header. A line is its place, as `row 2 of sheet Marks`, and its cells."""
     submissions, passed_over, has_header = list[Submission](), list[str](), False
     for sheet, lines_of_sheet in groupby(lines, lambda line: re.sub(r"^\w+ \d+( of )?", "", line[0])):
         if (rows := _rows_under_header(file, lines_of_sheet)) is None:
@@ -64,8 +64,8 @@ def read_submissions(file: str, lines: Lines) -> list[Submission]:
     return submissions
 
 
-def _rows_under_header(file: str, lines: Lines) -> list[Submission] | None:
-    """None if there is no header. The lines above it are titles."""
+def _rows_under_header(file: str, lines: TableLines) -> list[Submission] | None:
+    """One sheet's rows, or None if it has no header. The lines above the header are titles."""
     rows, columns = list[Submission](), list[str | None]()
     for place, values in lines:
         cells = [" ".join(str(value).split()) for value in values]
@@ -81,7 +81,7 @@ def _rows_under_header(file: str, lines: Lines) -> list[Submission] | None:
 
 
 def _meaning(heading: str) -> str | None:
-    """A form's question counts too, such as `How many wins?`."""
+    """The field that a heading names, if any. A form's question counts too, such as `How many wins?`."""
     letters = re.sub(r"[^a-z%]", "", heading.lower())
     letters = re.sub(r"^(whatis|enter|howmany)?(your)?(numberof|noof|num)?|count$", "", letters)
     for name, pattern in _HEADINGS.items():
@@ -122,7 +122,7 @@ def _submission(place: str, cells: list[str], columns: list[str | None]) -> Subm
 
 
 def _is_a_summary(row: Submission, above: Sequence[Submission]) -> bool:
-    """Sum and Mean are people's names too, so such a row must really add up or average those above it."""
+    """Whether a row totals the others. Sum and Mean are people's names too, so their figures must fit."""
     name = row.name.lower()
     if name not in ("sum", "mean"):
         return bool(re.fullmatch(r"(grand )?totals?|average", name))
@@ -134,6 +134,6 @@ def _is_a_summary(row: Submission, above: Sequence[Submission]) -> bool:
 
 
 def _numbers_in(rows: Sequence[Submission], column: str) -> list[float]:
-    """A comma or a point sets off thousands if just three digits follow it. Otherwise it is decimal."""
+    """A column's numbers. A comma or a point marks thousands if just three digits follow it."""
     cells = (re.sub(r"[,. '](?=\d{3}\b)", "", getattr(row, column)).replace(",", ".") for row in rows)
     return [float(cell) for cell in cells if re.fullmatch(r"\d+(\.\d*)?", cell)]

@@ -35,7 +35,7 @@ class _Files:
 
 
 class _Overwrite(BaseException):
-    """No `Exception`, so that a strategy that is opening the file neither catches it nor seems the cause."""
+    """An output is also an input. It is no `Exception`, so a strategy that opens the file can't catch it."""
 
 
 _command: ContextVar[_Files | None] = ContextVar("command", default=None)
@@ -46,7 +46,7 @@ _whole_process: list[_Files] = []  # the command, if it has the process to itsel
 def guarding_inputs(
     *, all_threads: bool = False, on_read: Callable[[str], None] | None = None
 ) -> Iterator[None]:
-    """The span of one command or library call. What it reads, a later one may write.
+    """Within this block, which is one command or library call, no file that is read may be replaced.
 
     A library call leaves `all_threads` off, since the program's other threads do work of their own.
     """
@@ -73,7 +73,7 @@ def declare_outputs(paths: Iterable[Path]) -> None:
 
 
 def files_read_by(work: Callable[[Item], Result], item: Item) -> tuple[Result, list[str]]:
-    """The result, and the names for `note_inputs`."""
+    """The result of `work(item)`, and the names of the files that it read, for `note_inputs`."""
     names: list[str] = []
     with guarding_inputs(on_read=names.append):
         return work(item), names
@@ -110,7 +110,7 @@ def _refuse_overwriting(files: _Files) -> None:
 
 
 def _identity(name: str) -> Identity | None:
-    """None for all but regular files: a terminal or a pipe loses nothing by being written to."""
+    """A regular file's device and inode. A terminal or a pipe has none, as writing to it loses nothing."""
     try:
         found = os.stat(name)  # noqa: PTH116 (pathlib is slow, and this runs for every import)
     except (OSError, ValueError):

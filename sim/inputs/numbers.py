@@ -1,4 +1,4 @@
-"""Counts and numbers, as people type them."""
+"""Reading whole numbers, fractions and percentages as people type them, such as `1M` and `0.5%`."""
 
 import numbers
 import re

@@ -1,4 +1,4 @@
-"""Rules from TOML: the presets, and users' own files."""
+"""Loading rules from a preset's name, a TOML file or a Gymnasium environment."""
 
 import os
 from dataclasses import replace
@@ -37,14 +37,14 @@ def preset_named(name: str) -> Rules | None:
 
 
 def dealer_of(source: Any) -> Strategy | None:
-    """An environment's, unless it is the one that its rules name."""
+    """An environment's dealer, unless it is the one that its rules name."""
     game = _unwrapped(source)
     dealer = getattr(game, "dealer", None)
     return dealer if isinstance(dealer, Strategy) and dealer.known_as != game.rules.dealer else None
 
 
 def idle_keys(rules: Rules) -> list[str]:
-    """Those that a rule file or a `Rules` changes to no effect."""
+    """The keys that a rule file or a `Rules` changes, but that another key switches off."""
     base = preset(rules.base) if rules.base else Rules(rules.cards)
     return [
         key

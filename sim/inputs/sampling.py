@@ -1,4 +1,4 @@
-"""How many games to deal, from which seed, and on what."""
+"""Reading the options for dealing: how many games, from which seed, and on how many threads."""
 
 import os
 import secrets

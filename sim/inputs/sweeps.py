@@ -1,4 +1,4 @@
-"""Overriding rules, with one variant for each combination of the values given."""
+"""Reading `--set`, which overrides rules. Several values make a sweep, with a game for each combination."""
 
 import itertools
 import math
@@ -72,7 +72,7 @@ def check_rows(rows: int) -> None:
         raise InputError(f"The sweep has {rows:,} rows, past the limit of {limits.ROWS:,}; narrow it.")
 
 
-def spread(text: str) -> list[str]:
+def expand_range(text: str) -> list[str]:
     """Each text that a range stands for: `stand-at-16..17` is `stand-at-16` and `stand-at-17`."""
     match = re.fullmatch(r"([a-z-]*-)?(\d{1,18}) *\.\. *(\d{1,18})", text.strip().lower())
     if not match:
@@ -108,11 +108,11 @@ def _alternatives(key: str, given: Any) -> list[Any]:
 
 
 def read_deck(text: str) -> list[int]:
-    """`1..9x4` is four of each."""
+    """The cards that a text lists: `1..9x4` is four each of 1 to 9."""
     cards: list[str] = []
     for item in _items(text):
         repeated = re.fullmatch(r"(.+?) *[x×*] *(\d{1,5})", item)
-        cards += spread(repeated[1]) * int(repeated[2]) if repeated else [item]
+        cards += expand_range(repeated[1]) * int(repeated[2]) if repeated else [item]
         check_rows(len(cards))
     return read_cards(cards)
 
@@ -121,6 +121,6 @@ def _items(text: str) -> list[str]:
     items: list[str] = []
     # The comma in 1,000 can't be between two values, since no value starts with a zero.
     for item in re.sub(r"(?<=\d),(?=0\d\d\b)", "", text.lower()).split(","):
-        items += filter(None, spread(item.strip(" \"'")))
+        items += filter(None, expand_range(item.strip(" \"'")))
         check_rows(len(items))
     return items

@@ -1,1 +1,1 @@
-"""From what a user asks for to the matchups that answer it."""
+"""Turning the names, files and options that a user gives into matchups: rules, a player and a dealer."""

@@ -31,6 +31,7 @@ def as_list(given: Any) -> list[Any]:
 
 
 def check_sources(argument: str, given: object) -> None:
+    """Refuse an empty list, or any item that can't stand for rules, a strategy or a count."""
     sources = as_list(given)
     if given is not None and not sources:
         raise InputError(f"The argument {argument} is an empty list; give {_TAKES[argument]}.")

@@ -1,4 +1,7 @@
-"""Loading a folder's entries. Each is tried first, so one that fails gets its cause and the rest play."""
+"""Loading entries: the strategy files in a folder, such as a class hands in.
+
+Each is tried before the real work starts, so one that fails is reported with its cause and the rest play.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,8 +14,8 @@ from sim.game.machine import Seat
 from sim.game.rules import Rules
 from sim.model.tabulate import tabulate
 from sim.parallel import map_in_parallel
-from sim.planning.entry_process import Entry, Running
-from sim.planning.entry_server import Outline, Seen
+from sim.planning.entry_process import EntryFunction, RunningEntries
+from sim.planning.entry_server import EntryArguments, EntryInfo
 from sim.policy.backwards import refuse_if_backwards
 from sim.policy.strategy import OPTIMAL, Matchup, Strategy, stand_at, usual_threshold, why_unplayable
 from sim.stats.results import Failure
@@ -26,20 +29,20 @@ def load_entries(
     players: Sequence[Strategy],
     tries_charts: bool,
 ) -> list[Strategy | Failure]:
-    """`players` are those whom dealers are to meet."""
+    """A strategy or a failure for each source. Dealers are tried against `players`."""
     programs = [source for source in sources if file_and_function(source)]
     trials = map_in_parallel(
         "Trying entries", partial(_try_program, seat=seat, games=games, players=players), programs
     )
-    tried, running = dict(zip(programs, trials, strict=True)), Running()
+    tried, running = dict(zip(programs, trials, strict=True)), RunningEntries()
 
     def load(source: str) -> Strategy | Failure:
         try:
             if isinstance(trial := tried.get(source), InputError):
                 raise trial
             if trial:
-                outline, answers = trial
-                strategy = Entry(source, seat, running, answers).as_strategy(outline)
+                info, answers = trial
+                strategy = EntryFunction(source, seat, running, answers).as_strategy(info)
             else:
                 strategy = strategies.load(source, seat)
                 for rules in _playable(strategy, games):
@@ -55,17 +58,17 @@ def load_entries(
 
 def _try_program(
     source: str, seat: Seat, games: Sequence[Rules], players: Sequence[Strategy]
-) -> tuple[Outline, dict[Seen, object]] | InputError:
-    """Its outline and its answers, or why it can't play."""
-    entry = Entry(source, seat, Running())
+) -> tuple[EntryInfo, dict[EntryArguments, object]] | InputError:
+    """What a Python entry looks at and every answer that it gave, or why it can't play."""
+    entry = EntryFunction(source, seat, RunningEntries())
     try:
         process = entry.process()
-        strategy = entry.as_strategy(process.outline)
+        strategy = entry.as_strategy(process.info)
         for rules in _playable(strategy, games):
             process.call("notes_on", rules)
             _try(strategy, seat, rules, players)
             refuse_if_backwards(strategy, seat, rules)
-        return process.outline, entry.answers
+        return process.info, entry.answers
     except InputError as error:
         return InputError(str(error))
     finally:
@@ -94,6 +97,6 @@ def _try(strategy: Strategy, seat: Seat, rules: Rules, players: Sequence[Strateg
 
 
 def _raise_any_fault(matchup: Matchup) -> None:
-    """A table has hands that this deck can't make, and only solving tells whether the fault is on one."""
+    """Raise the error for any hand that the strategy fails on, if solving shows that it can be dealt."""
     if tabulate(matchup).faults:
         exact_of(matchup)

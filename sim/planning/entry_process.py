@@ -1,4 +1,4 @@
-"""A Python entry as a strategy whose code runs only in a process of its own.
+"""Running a Python file from a folder of strategies, called an entry, in a process of its own.
 
 So it can't stall sim or change another entry. This is no sandbox: an entry can do whatever its user can.
 """
@@ -21,7 +21,7 @@ from sim.game.machine import Seat
 from sim.inputs.guard import note_inputs
 from sim.parallel import can_fork
 from sim.planning import entry_server
-from sim.planning.entry_server import FileRead, Outline, Seen, Stopped
+from sim.planning.entry_server import EntryArguments, EntryInfo, FileRead, Stopped
 from sim.policy.strategy import Kind, Strategy
 from sim.policy.tracebacks import DescribedError
 
@@ -33,10 +33,10 @@ class EntryProcess:
         self.source, self.failure = source, ""
         self._replies, self._requests, child = _start(limits.ENTRY_SECONDS, limits.FILE_SECONDS)
         self.close = weakref.finalize(self, _end, os.getpid(), child, self._replies, self._requests)
-        self.outline: Outline = self.call("load", source, seat)
+        self.info: EntryInfo = self.call("load", source, seat)
 
     def call(self, method: str, *arguments: object) -> Any:
-        """One of the methods that `entry_server` offers."""
+        """The result of calling a method of `entry_server._LoadedEntry` in the entry's process."""
         if not self.failure:
             reply = self._reply_to(method, arguments)
             if isinstance(reply, Exception):
@@ -57,27 +57,27 @@ class EntryProcess:
 
 
 # By process id and thread, the entry that was asked last. A folder can hold too many to keep all running.
-Running = dict[tuple[int, int], EntryProcess]
+RunningEntries = dict[tuple[int, int], EntryProcess]
 
 
 @dataclass(eq=False)
-class Entry:
+class EntryFunction:
     """Stands in for an entry's function. It asks the entry's process about each situation that is new."""
 
     source: str
     seat: Seat
-    running: Running  # shared by a folder's entries
-    answers: dict[Seen, object] = field(default_factory=dict)
+    running: RunningEntries  # shared by a folder's entries
+    answers: dict[EntryArguments, object] = field(default_factory=dict)
 
-    def as_strategy(self, outline: Outline) -> Strategy:
+    def as_strategy(self, info: EntryInfo) -> Strategy:
         return Strategy(
             self.source,
             Kind.FUNCTION,
             self,
-            outline.looks_at,
-            outline.needs_dealers_cards,
+            info.looks_at,
+            info.needs_dealers_cards,
             is_vetted=True,
-            description=outline.description,
+            description=info.description,
             check_purity=self._check_purity,
         )
 
@@ -110,9 +110,10 @@ def _this_thread() -> tuple[int, int]:
 
 
 def _start(*seconds: float) -> tuple[IO[bytes], IO[bytes], "subprocess.Popen[bytes] | int"]:
-    """The replies, the requests and the child. `multiprocessing` would run the user's script again in it.
+    """A new process: its pipe of replies, its pipe of requests, and the child itself.
 
-    A fork takes milliseconds, and a new interpreter over a tenth of a second.
+    `multiprocessing` would run the user's script again in it. A fork takes milliseconds, and a new
+    interpreter over a tenth of a second.
     """
     (replies, their_replies), (their_requests, requests) = os.pipe(), os.pipe()
     child: subprocess.Popen[bytes] | int

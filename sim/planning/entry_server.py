@@ -25,10 +25,10 @@ from sim.policy.descriptions import described
 from sim.policy.purity import draws_random_numbers, impure
 from sim.policy.tracebacks import DescribedError, error_and_line
 
-Seen = tuple[tuple[str, object], ...]  # each parameter's name and value
+EntryArguments = tuple[tuple[str, object], ...]  # each parameter's name and value
 
 
-class Outline(NamedTuple):
+class EntryInfo(NamedTuple):
     """What is known of an entry once it is loaded."""
 
     looks_at: tuple[str, ...]
@@ -66,20 +66,20 @@ class _Stopwatch:
         return computing + time.process_time() - began[0], elapsed + time.monotonic() - began[1]
 
 
-class _Entry:
+class _LoadedEntry:
     """Each public method is a request that sim can make."""
 
     def __init__(self) -> None:
-        self.stopwatch, self._unchecked = _Stopwatch(), dict[Seen, object]()
+        self.stopwatch, self._unchecked = _Stopwatch(), dict[EntryArguments, object]()
 
-    def load(self, source: str, seat: Seat) -> Outline:
+    def load(self, source: str, seat: Seat) -> EntryInfo:
         self._strategy = strategy = self.stopwatch.timed(strategies.load, source, seat, is_timed=False)
-        return Outline(strategy.looks_at, strategy.needs_dealers_cards, described(strategy))
+        return EntryInfo(strategy.looks_at, strategy.needs_dealers_cards, described(strategy))
 
     def notes_on(self, rules: Rules) -> list[str]:
         return list(self._strategy.notes_on(rules)) if self._strategy.notes_on else []
 
-    def decide(self, seen: Seen) -> object:
+    def decide(self, seen: EntryArguments) -> object:
         self._unchecked[seen] = answer = self._answer(seen)
         return answer
 
@@ -91,7 +91,7 @@ class _Entry:
             raise impure(self._strategy.name, "draws random numbers")
         self.stopwatch, self._unchecked = _Stopwatch(), {}
 
-    def _ask_again(self, seen: Seen) -> None:
+    def _ask_again(self, seen: EntryArguments) -> None:
         with suppress(DescribedError):
             if self._answer(seen) == self._unchecked[seen]:
                 return
@@ -100,7 +100,7 @@ class _Entry:
             self._strategy.name, f"is random or keeps state, as it changed its move on the hand {hand}"
         )
 
-    def _answer(self, seen: Seen) -> object:
+    def _answer(self, seen: EntryArguments) -> object:
         try:
             return as_plain_data(self.stopwatch.timed(self._strategy.decide, **dict(seen)))
         except InputError as error:
@@ -114,7 +114,7 @@ def serve(reading: int, writing: int, most_computing: float, most_elapsed: float
     try:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         requests, replies = os.fdopen(os.dup(reading), "rb"), os.fdopen(os.dup(writing), "wb")
-        entry = _Entry()
+        entry = _LoadedEntry()
         _detach_from_the_terminal()
 
         def send(reply: object) -> None:
@@ -142,8 +142,10 @@ def _detach_from_the_terminal() -> None:
     sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace", closefd=False)
 
 
-def _watch(entry: _Entry, send: Callable[[object], None], most_computing: float, most_elapsed: float) -> None:
-    """A busy machine adds nothing to processor time. The looser limit on the clock stops one that waits."""
+def _watch(
+    entry: _LoadedEntry, send: Callable[[object], None], most_computing: float, most_elapsed: float
+) -> None:
+    """End the process once the entry is past its limit of processor time, or the looser one on the clock."""
     computing = elapsed = 0.0
     try:
         while computing < most_computing and elapsed < most_elapsed:

@@ -15,7 +15,7 @@ SUFFIXES = ".py", ".csv", ".tsv", ".txt", ".json", ".npy", ".xlsx"
 
 
 def entries_in(source: object) -> list[str] | None:
-    """In natural order, with any option after a colon. None unless the source is a folder or a glob."""
+    """The strategy files in a folder or glob, in natural order, each with any `:function`; or else None."""
     if not isinstance(source, str | os.PathLike) or os.path.isfile(text := os.fspath(source).strip()):  # noqa: PTH113
         return None
     place, option = re.fullmatch(r"(.*?)((?::[^\\/:]+)*)", text, re.DOTALL).groups()  # type: ignore[union-attr]
@@ -41,10 +41,10 @@ def entries_in(source: object) -> list[str] | None:
 
 
 def _is_clutter(path: Path) -> bool:
-    """Such as Python, Excel and macOS leave in a folder."""
+    """Whether the file is one that Python, Excel or macOS leaves in a folder."""
     return path.name.startswith(("__", "~$")) or not {"__pycache__", "__MACOSX"}.isdisjoint(path.parts)
 
 
 def _natural_order(name: str) -> list[tuple[str, int]]:
-    """So that q2 comes before q10."""
+    """A sort key by which q2 comes before q10."""
     return [(text, int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d*)", name.lower())]

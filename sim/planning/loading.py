@@ -10,7 +10,7 @@ from sim.errors import InputError
 from sim.game.machine import Seat
 from sim.game.rules import Rules
 from sim.inputs.rule_files import dealer_of, load_rules
-from sim.inputs.sweeps import Sweep, check_effect, check_rows, count_variants, spread, variants
+from sim.inputs.sweeps import Sweep, check_effect, check_rows, count_variants, expand_range, variants
 from sim.planning.arguments import as_list
 from sim.planning.folders import entries_in
 from sim.policy.strategy import Strategy, stand_at
@@ -66,7 +66,7 @@ def load_seat(
 
 
 def dealer_of_environment(sources: Sequence[RulesSource], sweep: Sweep) -> Strategy | None:
-    """One that was given to a `sim.env` which stands for the rules, and that those don't name."""
+    """The dealer of a `sim.env` that is given as the rules, if it isn't the one that those rules name."""
     dealers = [dealer_of(each) for each in sources]
     if any(dealers) and dealers[1:]:
         raise InputError("An environment with a dealer of its own can't share a call; give it alone.")
@@ -86,9 +86,9 @@ def with_unique_names(things: list[Named]) -> list[Named]:
 
 
 def _distinct_sources(given: SomeStrategies) -> list[Any]:
-    """With a range such as stand-at-12..21 spelled out."""
+    """The sources without repeats, and with a range such as stand-at-12..21 spelled out."""
     sources: list[Any] = []
     for source in as_list(given):
-        sources += spread(source) if isinstance(source, str) else [source]
+        sources += expand_range(source) if isinstance(source, str) else [source]
         check_rows(len(sources))
     return list({each if isinstance(each, str) else id(each): each for each in sources}.values())

@@ -1,4 +1,7 @@
-"""Checking a whole class's counts. A row that can't be checked gets its cause instead of a verdict."""
+"""Checking the wins, ties and losses of one program, or of each row in a class's table.
+
+A row that can't be checked gets its cause instead of a verdict.
+"""
 
 import os
 import re
@@ -9,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sim import strategies
 from sim.analyses.check import Check, check, read_outcomes
-from sim.analyses.nearby import Known
+from sim.analyses.nearby import OddsCache
 from sim.cache import cached
 from sim.errors import InputError
 from sim.feedback import tracked
@@ -19,7 +22,7 @@ from sim.inputs.numbers import Amount, read_count
 from sim.inputs.rule_files import PRESETS, preset_named
 from sim.planning.arguments import as_list
 from sim.planning.request import Request
-from sim.planning.rivals import suspects
+from sim.planning.rivals import alternatives_to
 from sim.policy.strategy import Matchup, Strategy
 from sim.prose import listed
 from sim.stats.fit import Outcomes
@@ -29,15 +32,19 @@ from sim.strategies.charts.containers import lines_of_file
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Counts: TypeAlias = "str | os.PathLike[str] | DataFrame"
+CountsTable: TypeAlias = "str | os.PathLike[str] | DataFrame"
 
-_KNOWN_BYTES = 2**23  # a generous guess at the odds of a few hundred games
+_CACHE_BYTES = 2**23  # a generous guess at the odds of a few hundred games
 
 
 def checks(
-    wins: Amount | None, ties: Amount | None, losses: Amount | None, counts: "Counts | None", request: Request
+    wins: Amount | None,
+    ties: Amount | None,
+    losses: Amount | None,
+    counts: "CountsTable | None",
+    request: Request,
 ) -> list[Check | Failure]:
-    """Of one program's counts, or of a table's."""
+    """A check of one program's counts, or of each row in the table `counts`."""
     if counts is not None:
         if any(each is not None for each in (wins, ties, losses)):
             raise InputError("Counts are given both in a table and on their own; give just one.")
@@ -45,19 +52,19 @@ def checks(
     if wins is None or losses is None:
         raise InputError("There are no counts to check; give --wins and --losses, or a table with --counts.")
     outcomes, matchup = read_outcomes(wins, 0 if ties is None else ties, losses), request.single()
-    return [check(matchup, outcomes, suspects(matchup), _known_of(matchup))]
+    return [check(matchup, outcomes, alternatives_to(matchup), _cache_for(matchup))]
 
 
-def _known_of(matchup: Matchup) -> Known:
-    """Kept for a script that checks one program after another. A user's own strategy may change meanwhile."""
+def _cache_for(matchup: Matchup) -> OddsCache:
+    """A cache that outlasts the call, unless a seat is the user's own strategy, which may yet change."""
     if not (matchup.player.built_in and matchup.dealer.built_in):
-        return Known()
+        return OddsCache()
     # Rules are equal whatever their names, so the label is part of the key.
-    return cached(("nearby games", matchup, matchup.label), Known, lambda _: _KNOWN_BYTES)
+    return cached(("nearby games", matchup, matchup.label), OddsCache, lambda _: _CACHE_BYTES)
 
 
-def _check_table(counts: Counts, request: Request) -> list[Check | Failure]:
-    """The request says what a row doesn't."""
+def _check_table(counts: CountsTable, request: Request) -> list[Check | Failure]:
+    """A check of each row. Rules and strategies that a row doesn't name come from the request."""
     if isinstance(counts, str | os.PathLike):
         submissions = read_submissions(os.fspath(counts), lines_of_file(Path(counts)))
     elif hasattr(counts, "to_csv"):
@@ -70,14 +77,14 @@ def _check_table(counts: Counts, request: Request) -> list[Check | Failure]:
         )
     else:
         raise InputError("The argument counts must be a path or a DataFrame.")
-    known, suspects_of = Known(), cache(suspects)
+    odds_cache, alternatives_for = OddsCache(), cache(alternatives_to)
 
     matchup_for = cache(partial(_matchup_of_row, request))
 
     def marked(row: Submission) -> Check | Failure:
         try:
             outcomes, matchup = _outcomes(row), matchup_for(row.strategy, row.dealer, row.rules, row.set)
-            checked = check(matchup, outcomes, suspects_of(matchup), known)
+            checked = check(matchup, outcomes, alternatives_for(matchup), odds_cache)
             if checked.expected.rates.tie and not (row.ties or row.games):
                 raise InputError(f"It gives no ties, which {matchup.game} has; add them, even if they are 0.")
             return replace(checked, name=row.name)
@@ -89,7 +96,7 @@ def _check_table(counts: Counts, request: Request) -> list[Check | Failure]:
 
 
 def _matchup_of_row(request: Request, strategy: str, dealer: str, rules: str, settings: str) -> Matchup:
-    """Students fill these cells in, so each is only ever a name: never a file, a folder or a pattern."""
+    """The matchup that a row names. Students fill it in, so a cell is never read as a file or a glob."""
     if settings and request.settings:
         raise InputError("Rules are set both in this row and for the whole table; give them in one place.")
     named: dict[str, Any] = {"settings": settings.split()} if settings else {}

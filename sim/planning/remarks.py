@@ -1,4 +1,4 @@
-"""What is worth saying about a game and its strategies, before they play. A misfit may be refused."""
+"""Warnings about a game and its strategies, given before they play. A plain mismatch is refused."""
 
 from collections.abc import Iterable, Iterator
 
@@ -17,7 +17,7 @@ MOST_REMARKS, MOST_NAMED = 12, 3
 
 
 def skipped(barred: Iterable[tuple[Rules, Strategy]]) -> Iterator[str]:
-    """A sentence for each game."""
+    """A sentence for each game that hides the upcard from players who need it."""
     for pairs in grouped(barred, lambda pair: pair[0].label):
         names = [set_off(player.name) for _, player in pairs]
         who = listed(names if len(names) <= MOST_NAMED else [*names[:2], f"{len(names) - 2:,} others"])
@@ -47,7 +47,7 @@ def remarks_on(
 
 
 def warn(remarks: Iterable[str]) -> None:
-    """Each just once, and only the first few."""
+    """Log the first few different remarks, and how many more there are."""
     different = list(dict.fromkeys(remarks))
     for remark in different[:MOST_REMARKS]:
         log.warning(printable(remark))

@@ -1,4 +1,4 @@
-"""What a report is made from: its games, what it leaves out, and the command line that asks for it."""
+"""Choosing what goes into a report: its games, what it leaves out, and the command that repeats it."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The dealers and games that take part without being asked for by name."""
+"""Choosing the dealers, players and presets that a matchup is compared with, when none is named."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from sim.inputs.rule_files import PRESETS, preset
 from sim.policy.strategy import BASIC, OPTIMAL, Matchup, Strategy, can_deal, stand_at, usual_threshold
 
 if TYPE_CHECKING:
-    from sim.analyses.nearby import Suspects
+    from sim.analyses.nearby import Alternatives
 
 
 def own_dealer(rules: Rules) -> Strategy:
@@ -29,13 +29,13 @@ def rival_dealers(rules: Rules, near: int = 0) -> list[Strategy]:
 
 
 def other_dealers(matchup: Matchup) -> list[Strategy]:
-    """Those that a designer might try. A user's own dealer is the point of the game, and stays."""
+    """The dealers that `balance` may swap in. A user's own dealer is the point of the game, and stays."""
     return rival_dealers(matchup.rules, near=2) if matchup.dealer.known_as else []
 
 
-def suspects(matchup: Matchup) -> "Suspects":
-    """What someone's program might really play."""
-    from sim.analyses.nearby import Suspects
+def alternatives_to(matchup: Matchup) -> "Alternatives":
+    """The players, dealers and presets that a program meant for this matchup might really play."""
+    from sim.analyses.nearby import Alternatives
 
     rules, threshold = matchup.rules, matchup.player.threshold
     near = usual_threshold(rules) if threshold is None else threshold
@@ -45,7 +45,7 @@ def suspects(matchup: Matchup) -> "Suspects":
         BASIC if rules.options else OPTIMAL,
     ]
     presets = [each for each in map(preset, PRESETS) if each != rules]
-    return Suspects(
+    return Alternatives(
         [player for player in players if player != matchup.player],
         [dealer for dealer in rival_dealers(rules, near=1) if dealer != matchup.dealer],
         [Matchup(each, matchup.player, own_dealer(each)) for each in presets],

@@ -18,7 +18,7 @@ COMPARED_PLAYERS = (*DEFAULT_PLAYERS, "optimal")
 
 
 def matchups(lineup: Lineup) -> list[Matchup]:
-    seated = _seated(lineup, () if lineup.players else DEFAULT_PLAYERS, len(lineup.dealers) or 1)
+    seated = _players_by_game(lineup, () if lineup.players else DEFAULT_PLAYERS, len(lineup.dealers) or 1)
     return [
         Matchup(rules, player, dealer)
         for rules, players in seated
@@ -39,7 +39,7 @@ def all_pairings(lineup: Lineup, built_ins: Sequence[str], *, with_rivals: bool)
     """For each game, every player against every dealer. `built_ins` names more players."""
     rivals = len(strategies.dealer_policies(preset("lab"))) if with_rivals else 0
     by_game = []
-    for rules, players in _seated(lineup, built_ins, dealers=len(lineup.dealers) + rivals or 1):
+    for rules, players in _players_by_game(lineup, built_ins, dealers=len(lineup.dealers) + rivals or 1):
         dealers = (
             with_unique_names(lineup.dealers + rival_dealers(rules))
             if with_rivals
@@ -57,14 +57,16 @@ def unplayable(lineup: Lineup) -> list[tuple[Rules, Strategy]]:
     return [pair for pair in product(lineup.games, lineup.players) if why_unplayable(*pair)]
 
 
-def _seated(lineup: Lineup, built_ins: Sequence[str], dealers: int) -> list[tuple[Rules, list[Strategy]]]:
+def _players_by_game(
+    lineup: Lineup, built_ins: Sequence[str], dealers: int
+) -> list[tuple[Rules, list[Strategy]]]:
     """Each game, with those of the players and of these built-in ones that can play it."""
     check_rows(len(lineup.games) * (len(lineup.players) + len(built_ins)) * dealers * (lineup.counts or 1))
-    # Where there is more to do than hit and stand, `basic` leads. A sweep's rows share their player.
+    # Where there is more to do than hit and stand, `basic` comes first. A sweep's rows share their player.
     with_options = {rules.name for rules in lineup.games if rules.options}
     seated = []
     for rules in lineup.games:
-        names = _led_by_basic(built_ins) if rules.name in with_options else built_ins
+        names = _with_basic_first(built_ins) if rules.name in with_options else built_ins
         players = with_unique_names(lineup.players + [strategies.named(name, "player") for name in names])
         if able := [player for player in players if not why_unplayable(rules, player)]:
             seated.append((rules, able))
@@ -82,7 +84,7 @@ def _dealers_of(lineup: Lineup, rules: Rules) -> list[Strategy]:
     return lineup.dealers or [own_dealer(rules)]
 
 
-def _led_by_basic(built_ins: Sequence[str]) -> Sequence[str]:
+def _with_basic_first(built_ins: Sequence[str]) -> Sequence[str]:
     if built_ins == DEFAULT_PLAYERS:
         return ["basic"]
     return ["basic", *built_ins] if built_ins else []

@@ -17,7 +17,9 @@ from sim.prose import counted, listed
 from sim.stats.results import ROUNDING
 
 
-class Slip(NamedTuple):
+class Misplay(NamedTuple):
+    """An answer that isn't the best, in words, and what it costs as a share of the stake."""
+
     choice: str
     cost: float
 
@@ -25,15 +27,15 @@ class Slip(NamedTuple):
 class Hint(NamedTuple):
     words: str
     # For each answer but the best: a move, or whether to insure. None if the choice couldn't be valued.
-    slips: dict[Move | bool, Slip] | None
+    misplays: dict[Move | bool, Misplay] | None
 
 
 class Coach:
-    """It is shown only scenes, so it knows no more than the player does."""
+    """Values the player's choices. It is shown only the cards that are face up, as the player is."""
 
     def __init__(self, matchup: Matchup) -> None:
         self.matchup, self.rules = matchup, matchup.rules
-        self.slips: list[Slip] = []
+        self.misplays: list[Misplay] = []
         self.unvalued = 0
 
     def on_moves(self, scene: Scene, earlier: Sequence[int] = ()) -> Hint:
@@ -55,35 +57,37 @@ class Coach:
         if worth.before_the_peek:
             words += ", if the dealer has no natural, which only surrender escapes"
         hand = with_softness(scene.player)
-        slips: dict[Move | bool, Slip] = {
-            move: Slip(f"{DOING[move].title()} on {hand}", cost) for move, cost in worth.costs.items() if cost
+        misplays: dict[Move | bool, Misplay] = {
+            move: Misplay(f"{DOING[move].title()} on {hand}", cost)
+            for move, cost in worth.costs.items()
+            if cost
         }
-        return Hint(f"Hint: {words}. Best: {worth.best}.", slips)
+        return Hint(f"Hint: {words}. Best: {worth.best}.", misplays)
 
     def on_insurance(self, scene: Scene, earlier: Sequence[int] = ()) -> Hint:
         unseen = self.rules.deck.without([*earlier, *scene.seen])
         gains = [insurance_gain(self.rules, take(self.rules, scene.dealer, card)) for card in unseen.cards]
         value, chance = sum(gains) / len(gains), sum(gain > 0 for gain in gains) / len(gains)
-        slip = Slip("Declining insurance" if value > 0 else "Insurance", abs(value))
+        misplay = Misplay("Declining insurance" if value > 0 else "Insurance", abs(value))
         return Hint(
             f"Hint: insurance wins {chance:.2%} of the time, and on average {value:+z.3f}. "
             f"Best: {'yes' if value > 0 else 'no'}.",
-            {value < 0: slip} if value else {},
+            {value < 0: misplay} if value else {},
         )
 
-    def watch(self, hint: Hint, answer: Move | bool) -> None:
-        if hint.slips is None:
+    def record(self, hint: Hint, answer: Move | bool) -> None:
+        if hint.misplays is None:
             self.unvalued += 1
-        elif answer in hint.slips:
-            self.slips.append(hint.slips[answer])
+        elif answer in hint.misplays:
+            self.misplays.append(hint.misplays[answer])
 
     def review(self) -> list[str]:
         """What the choices since the last review cost."""
-        slips, unvalued = self.slips, self.unvalued
-        self.slips, self.unvalued = [], 0
-        total = f"{sum(slip.cost for slip in slips):.2%} of the stake" if slips else "nothing"
+        misplays, unvalued = self.misplays, self.unvalued
+        self.misplays, self.unvalued = [], 0
+        total = f"{sum(misplay.cost for misplay in misplays):.2%} of the stake" if misplays else "nothing"
         apart = f", leaving out {counted(unvalued, 'choice')} with no hint" if unvalued else ""
         return [
             f"Coach: your choices cost {total} against perfect play{apart}.",
-            *(f"  {choice} cost {cost:.2%}." for choice, cost in slips),
+            *(f"  {choice} cost {cost:.2%}." for choice, cost in misplays),
         ]

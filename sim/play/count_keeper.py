@@ -1,4 +1,4 @@
-"""Keeping the count aloud, and calling its index plays."""
+"""Telling a person at the table the count, and any index play: a move that changes with the count."""
 
 from functools import cached_property
 

@@ -1,4 +1,4 @@
-"""The dealer across the table. The solver is slow to load, so it is imported only where it is needed."""
+"""The dealer whom a person plays against. The solver is slow to load, so it is imported only if needed."""
 
 import random
 import sys

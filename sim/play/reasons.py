@@ -1,4 +1,4 @@
-"""Why a move is forbidden. The machine is asked which rule would have to change to allow it."""
+"""Explaining why a move is forbidden, by finding which rule would have to change to allow it."""
 
 from contextlib import suppress
 
@@ -28,7 +28,7 @@ def _stands_in_the_way(key: str, rules: Rules, state: State, move: Move) -> bool
 
 
 def _wrong_hand(rules: Rules, state: State, move: Move) -> str:
-    """For when no one rule is to blame."""
+    """The reason, where no change to one rule would allow the move."""
     if move is SPLIT:
         return in_words(rules, "split_hands") if pair_in(state.player) else "that takes just two equal cards"
     if move is STAND:

@@ -1,4 +1,4 @@
-"""What the player may see of a game, moment by moment."""
+"""Snapshots of the table, called scenes, which hold only what the player may see at that moment."""
 
 from typing import Literal, NamedTuple
 
@@ -52,6 +52,7 @@ class Scene(NamedTuple):
 
 
 def in_players_turn(rules: Rules, moment: Moment, state: State) -> Scene:
+    """The scene while the player is to act, with any hole card face down."""
     shown, context = view.face_up(rules, state.dealer), state.context
     waiting = [machine.split_hand(rules, context.split_card) for _ in range(context.waiting)]
     hands = *context.finished, state.player, *waiting
@@ -60,7 +61,7 @@ def in_players_turn(rules: Rules, moment: Moment, state: State) -> Scene:
 
 
 def face_up(rules: Rules, moment: Moment, state: State) -> Scene:
-    """The player's turn is over, and the hole card is turned."""
+    """The scene once the player's turn is over, and the hole card is turned."""
     return Scene(moment, state, 0, machine.settled_hands(rules, state), None)
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Session:
-    """It raises EOFError when the player leaves."""
+    """One person's games at the terminal or the window. It raises EOFError when they leave."""
 
     rules: Rules
     shoe: Shoe
@@ -65,7 +65,7 @@ class Session:
             if move is not None:
                 self.say([why_not(self.rules, scene.state, move)])
         if self.coach and hint:
-            self.coach.watch(hint, move)
+            self.coach.record(hint, move)
         return move
 
     def insures(self, scene: Scene) -> bool:
@@ -78,14 +78,14 @@ class Session:
         while taken is None:
             taken = YES_OR_NO.get(self._ask(INSURANCE_QUESTION, ["yes", "no"]))
         if self.coach and hint:
-            self.coach.watch(hint, taken)
+            self.coach.record(hint, taken)
         if self.window:
             self.window.show(scene)
         return taken
 
     @property
     def _remembered(self) -> list[int]:
-        """A player who doesn't count plays as from a fresh shoe."""
+        """The cards of earlier games that hints allow for: none, unless the player keeps a count."""
         return self.shoe.earlier if self.count_keeper else []
 
     def _ask(self, question: str, buttons: Sequence[str]) -> str:

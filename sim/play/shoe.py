@@ -1,4 +1,4 @@
-"""Where the cards come from."""
+"""The shoe that deals to a person: any cards stacked with `--cards` first, and then random ones."""
 
 import random
 from collections import deque

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 
 from sim.errors import InputError
 from sim.game.rules import Rules
-from sim.play.felt import GAP, GREEN, Felt
 from sim.play.scenes import Scene
+from sim.play.table_canvas import GAP, GREEN, TableCanvas
 from sim.play.voices import Voice
 from sim.play.words import in_spoken_order
 
-PAUSE = 0.5  # seconds that the table is left to sink in, before a card that nobody asked for
+PAUSE = 0.5  # seconds to wait before showing a card that the player didn't ask for
 DOUBLE_CLICK = 0.25  # seconds
 NOTE_LINES = 3
 _UNASKED = "dealer_peeked", "dealer_showed", "dealer_began", "dealer_drew"
@@ -33,11 +33,11 @@ class Window:
         self.root.resizable(False, False)
         self.root.protocol("WM_DELETE_WINDOW", self._close)
         self.root.report_callback_exception = lambda *_: self._close()  # Ctrl-C during a callback
-        self.felt = Felt(self.root, rules)
+        self.table = TableCanvas(self.root, rules)
         self.notes = tk.Label(
             self.root,
             height=NOTE_LINES,
-            wraplength=self.felt.width - 2 * GAP,
+            wraplength=self.table.width - 2 * GAP,
             font=("Helvetica", -15),
             foreground="white",
             background=GREEN,
@@ -55,14 +55,14 @@ class Window:
         self.notes.configure(text="", height=NOTE_LINES)
         if scene.moment in _UNASKED or starts_split_hand:
             self._wait(PAUSE)
-        self.felt.draw(scene)
+        self.table.draw(scene)
         if scene.moment == "over":
             self.announce(self.voice.headline(self.rules, scene))
         self.root.update()
 
     def announce(self, text: str) -> None:
         """Write across the table, until the next scene."""
-        self.felt.announce(text)
+        self.table.announce(text)
 
     def note(self, text: str) -> None:
         """Add a line under the table, until the next scene. The window grows rather than cut it off."""

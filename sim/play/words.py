@@ -14,7 +14,7 @@ DOING = {HIT: "hitting", STAND: "standing", DOUBLE: "doubling", SPLIT: "splittin
 
 
 def in_spoken_order(moves: Moves) -> list[Move]:
-    """People say "hit or stand"."""
+    """The moves in the order in which people say them: "hit or stand", then the rest."""
     return [move for move in DOING if move in moves]
 
 

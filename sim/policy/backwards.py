@@ -16,7 +16,7 @@ from sim.policy.strategy import Kind, Strategy
 
 
 def refuse_if_backwards(strategy: Strategy, seat: Seat, rules: Rules) -> None:
-    """That is, if it stands where no card could bust it, and hits within 2 of the target.
+    """Refuse a function that stands where no card could bust it, and hits within 2 of the target.
 
     An answer that names its move can't have been misread, and is no evidence.
     """
@@ -36,7 +36,7 @@ def refuse_if_backwards(strategy: Strategy, seat: Seat, rules: Rules) -> None:
 
 
 def _chances_of_hitting(asker: Asker, totals: range) -> list[float]:
-    """On each of these hard totals, against a few of the other seat's hands."""
+    """The chance that it hits on each of these hard totals, against a few of the other seat's hands."""
     rules, own = asker.rules, _hard_hands(asker.rules, totals)
     if asker.seat == "player":
         middle, highest = rules.cards[len(rules.cards) // 2], rules.cards[-1]

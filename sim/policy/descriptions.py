@@ -15,7 +15,7 @@ _OPTIMAL: dict[Seat | None, str] = {
 
 
 def described(strategy: Strategy, seat: Seat | None = None) -> str:
-    """For a function, the first line of its docstring."""
+    """One line on how a strategy plays. For a function, that is the first line of its docstring."""
     if strategy.kind is Kind.OPTIMAL:
         return _OPTIMAL[seat]
     if strategy.built_in and strategy.kind is not Kind.FUNCTION:

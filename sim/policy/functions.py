@@ -1,4 +1,4 @@
-"""A strategy from a plain function, whose parameters name what it looks at."""
+"""Making a strategy from a user's function, whose parameters name what it looks at."""
 
 import re
 from collections.abc import Callable, Collection, Iterable
@@ -55,7 +55,7 @@ def from_function(decide: Decide, seat: Seat, name: str) -> Strategy:
 
 @dataclass(frozen=True)
 class _Adapter:
-    # Takes our names as keywords, and calls a function in the way that it asks to be called.
+    """Takes the sights by our names, and calls a function with its own names and order."""
 
     function: Decide
     names: dict[str, str] = field(compare=False)

@@ -1,4 +1,7 @@
-"""The random number generators that a function can reach. NumPy's and PyTorch's count only once imported."""
+"""Finding the random number generators that a user's function can reach, so that `purity` can watch them.
+
+NumPy's and PyTorch's are looked for only if those are already imported.
+"""
 
 import gc
 import os
@@ -21,7 +24,7 @@ _LIBRARIES -= {"secrets", "uuid"}  # which lead to the operating system's genera
 
 
 def generators_of(function: object) -> tuple[list[ReadState], bool]:
-    """A way to read the state of each, global ones included; and whether it may use the system's, too."""
+    """A function to read each generator's state, global ones too; and whether the system's may be used."""
     readers: list[ReadState] = [random.getstate]
     kinds: dict[type, Callable[[Any], object]] = {random.Random: random.Random.getstate}
     makers: list[object] = [os.urandom, random.Random, random.SystemRandom]
@@ -45,7 +48,7 @@ def generators_of(function: object) -> tuple[list[ReadState], bool]:
 
 
 def _reachable(function: object) -> dict[int, object]:
-    """By their ids, found breadth first without running any of the user's code."""
+    """The objects that a function can reach, by id, found breadth first without running the user's code."""
     found, queue = dict[int, object](), deque([function])
     while queue and len(found) < _MOST_OBJECTS:
         if id(thing := queue.popleft()) not in found:
@@ -56,7 +59,7 @@ def _reachable(function: object) -> dict[int, object]:
 
 
 def _held_by(thing: Any) -> list[object]:
-    """Of the globals and modules that a function can see, only what its code names."""
+    """The objects that `thing` refers to. Of a function's globals, only those that its code names."""
     if type(thing) is FunctionType:
         held: list[object] = [thing.__closure__, thing.__defaults__, thing.__kwdefaults__, vars(thing)]
         return held if _is_from_a_library(thing.__globals__.get("__name__")) else held + _named_by(thing)

@@ -1,4 +1,8 @@
-"""What each parameter of a function asks to see, called its sight. A name that isn't clear is refused."""
+"""Working out from its name what to pass for each parameter of a user's strategy function.
+
+Each thing that a strategy can look at, such as `total` or `upcard`, is called a sight. A parameter is a
+sight, a synonym of one, or a setting that keeps its default. An unclear name is refused.
+"""
 
 import re
 from collections.abc import Sequence
@@ -75,7 +79,7 @@ def is_placeholder(default: object) -> bool:
 
 
 def words_in(name: str) -> list[str]:
-    """Of a name in snake case or camel case, with `user` as `player`."""
+    """The words of a name in snake case or camel case, with `user` as `player`."""
     words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+", name)]
     return [_SEATS.get(word, word) for word in words]
 
@@ -96,6 +100,7 @@ def _meaning(word: str, seat: Seat) -> str | None:
 
 
 def _sight_for(parameter: Parameter, meanings: dict[str, str | None], seat: Seat, name: str) -> str | None:
+    """The sight to pass for a parameter, or None if it keeps its default. An unclear one is refused."""
     word, sight = parameter.name, meanings[parameter.name]
     others = {meaning for other, meaning in meanings.items() if other != word}
     if word != sight and _is_plainly_a_setting(parameter, sight, others):
@@ -130,7 +135,7 @@ def _is_plainly_a_setting(parameter: Parameter, sight: str | None, others: set[s
 
 
 def _possible_sights(parameter: Parameter, sight: str | None, seat: Seat) -> list[str]:
-    """Those that a parameter could mean, if its name doesn't settle it."""
+    """The sights that a parameter could mean, if its name doesn't settle which."""
     letters = "".join(words_in(parameter.name))
     if seat == "dealer" and letters == "playerhand":
         return ["player_total", "player_cards"]
@@ -145,7 +150,7 @@ def _possible_sights(parameter: Parameter, sight: str | None, seat: Seat) -> lis
 def _sight_of_only_hand(
     parameter: Parameter, sight: str, others: set[str | None], seat: Seat, name: str
 ) -> str:
-    """For `player_total` or `player_cards` in a function that looks at no other hand."""
+    """The sight for `player_total` or `player_cards`, in a function that looks at no other hand."""
     own = sight.removeprefix("player_")
     if seat == "player":
         if is_required(parameter):

@@ -25,7 +25,10 @@ _ROUNDS = 8  # another thread won't happen to draw random numbers in just these 
 def draws_random_numbers(
     function: object, situations: Sequence[Situation], ask: Callable[[Situation], None]
 ) -> bool:
-    """Whether the function uses a generator when asked again, in another order. `ask` raises if it wavers."""
+    """Whether the function uses a random generator when it is asked again, in another order.
+
+    `ask` is to raise an error if an answer differs from the first.
+    """
     again = list(situations) * (_LEAST_CALLS // len(situations) + 1)
     random.Random(0).shuffle(again)
 
@@ -38,11 +41,11 @@ def draws_random_numbers(
         return True
     for _ in range(_ROUNDS):
         began = time.perf_counter()
-        readers = _moved(readers, ask_all)
+        readers = _changed_during(readers, ask_all)
         if not readers or len(sys._current_frames()) == 1:
             break
         # A generator that also moves during a longer pause is being used by another thread.
-        by_others = _moved(readers, partial(time.sleep, 2 * (time.perf_counter() - began)))
+        by_others = _changed_during(readers, partial(time.sleep, 2 * (time.perf_counter() - began)))
         readers = [read for read in readers if read not in by_others]
     return bool(readers)
 
@@ -54,14 +57,15 @@ def impure(strategy: str, fault: str) -> InputError:
     )
 
 
-def _moved(readers: list[ReadState], run: Callable[[], None]) -> list[ReadState]:
+def _changed_during(readers: list[ReadState], run: Callable[[], None]) -> list[ReadState]:
+    """The readers of those generators whose state changes while `run` runs."""
     before = [read() for read in readers]
     run()
     return [read for read, state in zip(readers, before, strict=True) if read() != state]
 
 
 def _takes_bytes_from_the_system(run: Callable[[], None]) -> bool:
-    """As `secrets` and any unseeded new generator do, which leaves no state to compare."""
+    """Whether `run` takes random bytes from the system, as `secrets` and an unseeded new generator do."""
     takes = False
 
     def watch(frame: FrameType, event: str, called: object) -> None:

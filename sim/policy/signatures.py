@@ -1,4 +1,4 @@
-"""The parameters that a callable leaves open.
+"""Finding the parameters that a caller still has to give a function, method, partial or decorated function.
 
 `inspect.signature` alone would mislead: it shows a keyword that a partial has bound as an ordinary default,
 and shows the parameters of a decorated function even where the decorator takes others.
@@ -15,7 +15,7 @@ VARIADIC = Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD
 
 
 def open_parameters(function: Callable[..., object]) -> list[Parameter]:
-    """Raises TypeError or ValueError if there is no telling."""
+    """The parameters that aren't bound yet. Raises TypeError or ValueError if they can't be read."""
     if isinstance(function, MethodType):
         return _without_first(1, open_parameters(function.__func__))
     if isinstance(function, partial):

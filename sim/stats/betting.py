@@ -1,4 +1,4 @@
-"""What a ramp earns, from games tallied by the count. The bets need never enter the kernel."""
+"""What a ramp of bets earns, worked out from flat-bet games that were tallied by the level of the count."""
 
 import math
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from sim.stats.shoes import Array, Tally, batch_errors, margin_of
 TRUSTED_GAMES = 300_000
 
 
-class AtLevel(NamedTuple):
+class LevelStats(NamedTuple):
     true_count: int  # or the running count, for a count that goes by that
     share: float
     dealer_edge: float
@@ -21,7 +21,7 @@ class AtLevel(NamedTuple):
 
 
 class Earnings(NamedTuple):
-    """In units, for each game dealt. Those that are sat out count too."""
+    """What a ramp wins in units, per game dealt. Games that are sat out count too."""
 
     mean: float
     errors: Array  # of the mean, by batch
@@ -42,22 +42,22 @@ class Earnings(NamedTuple):
         return 1e6 / self.n0 if self.n0 and self.mean > 0 else None
 
     def risk_of_ruin(self, bankroll: float) -> float:
-        """In play without end, by the diffusion approximation."""
+        """The chance of ever losing the bankroll in endless play, by the diffusion approximation."""
         if self.mean <= 0:
             return 1.0
         return math.exp(-2 * self.mean * bankroll / self.deviation**2) if self.deviation else 0.0
 
 
-def by_level(tally: Tally) -> list[AtLevel]:
-    """Those at which a game was dealt."""
+def by_level(tally: Tally) -> list[LevelStats]:
+    """The share of games, the edge and the variance at each level at which a game was dealt."""
     games, means, squares = _moments(tally)
     shares, variances = games / games.sum(), np.maximum(squares - means**2, 0)
     columns = zip(tally.levels, shares.tolist(), (0.0 - means).tolist(), variances.tolist(), strict=True)
-    return [AtLevel(*each) for each in columns if each[1]]
+    return [LevelStats(*each) for each in columns if each[1]]
 
 
 def margin_at(run: Run, share: float, variance: float) -> float:
-    """Of one level's edge. A few games say little of their own variance."""
+    """The 95% margin of one level's edge. With few games, the variance is at least the whole run's."""
     games = share * run.games
     return Z95 * math.sqrt((variance if games > 100 else max(variance, payoff_variance(run.counts))) / games)
 
@@ -72,7 +72,7 @@ def earnings(tally: Tally, ramp: Ramp) -> Earnings:
 
 
 def difference(ours: Earnings, theirs: Earnings) -> tuple[float, float]:
-    """Between two means, with its margin. Batches that hold the same shoes cancel each other's luck."""
+    """The difference of two means, and its margin. Batches that hold the same shoes cancel their luck."""
     batches = max(len(ours.errors), len(theirs.errors))
     mine, other = (np.pad(each.errors, (0, batches - len(each.errors))) for each in (ours, theirs))
     return ours.mean - theirs.mean, margin_of(mine - other)

@@ -58,7 +58,7 @@ class Exact:
 
     @property
     def figures(self) -> tuple[float | None, ...]:
-        """In the order of `Rates`."""
+        """Win, tie, loss and edge, with None for those that aren't solved."""
         return self.rates or (None, None, None, self.dealer_edge)
 
 
@@ -73,6 +73,8 @@ class Solved:
 
 @dataclass(frozen=True)
 class Run:
+    """The games that were dealt for one matchup, counted by how they ended."""
+
     matchup: Matchup
     counts: Mapping[Ending, int]
     seed: int
@@ -125,7 +127,7 @@ class Run:
 
 
 class Failure(NamedTuple):
-    """One of several inputs, which gets no result."""
+    """An input that got no result while others did, such as one file in a folder, and why."""
 
     names: Row
     error: str
@@ -139,7 +141,7 @@ class HasRow(Protocol):
 
 
 def rows_of(results: Iterable[HasRow]) -> list[Row]:
-    """If any is a failure or an entry's, all have the same columns, `error` among them."""
+    """Each result's row. If any has an `error` column, all are given the same columns."""
     rows = [result.row() for result in results]
     if not any("error" in row for row in rows):
         return rows
@@ -175,6 +177,7 @@ def names_row(matchup: Matchup) -> Row:
 
 
 def base_row(matchup: Matchup, result: Rates | Exact) -> Row:
+    """The columns that most rows start with: the game's names, the rates and the edge."""
     figures = result.figures if isinstance(result, Exact) else result
     return names_row(matchup) | dict(zip(Rates._fields, figures, strict=True))
 

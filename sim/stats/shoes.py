@@ -49,7 +49,7 @@ class ShoeRun(Run):
         }
 
     def _interval(self, amounts: Array) -> Interval | None:
-        """For the mean of an amount that goes with each payoff, unless the batches show no spread."""
+        """The 95% interval for the mean of an amount for each payoff; None if batches are alike."""
         mean, errors = batch_errors(self.tally, amounts)
         margin = margin_of(errors)
         return Interval(mean - margin, mean + margin) if 1e-15 < margin < math.inf else None

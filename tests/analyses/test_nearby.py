@@ -3,7 +3,7 @@ import pytest
 from sim.analyses import nearby
 from sim.analyses.odds import exact_or_why_not
 from sim.planning.request import Request
-from sim.planning.rivals import suspects
+from sim.planning.rivals import alternatives_to
 from sim.stats.fit import Outcomes
 from sim.stats.results import Exact
 
@@ -11,8 +11,8 @@ from sim.stats.results import Exact
 @pytest.mark.parametrize("settings", ["cards=1..4 target=9 copies=5", "cards=1..6 target=11 copies=20"])
 def test_sifting_keeps_the_very_game_that_was_played_and_drops_most_others(settings):
     matchup = Request("stand-at-7", "lab", settings=settings.split()).single()
-    known, others = nearby.Known(), suspects(matchup)
-    games = [each.matchup for each in nearby._nearby(matchup, others, most_changes=1)]
+    known, others = nearby.OddsCache(), alternatives_to(matchup)
+    games = [each.matchup for each in nearby._nearby_games(matchup, others, most_changes=1)]
     kept = []
     for game in games:
         if isinstance(exact := exact_or_why_not(game), Exact):

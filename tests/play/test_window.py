@@ -20,7 +20,7 @@ presses, read_line = iter(sys.argv[1].split()), window.Window.read_line
 sys.stdin = open(os.pipe()[0])  # nothing is ever typed
 
 def report(self):
-    canvas = self.felt.canvas
+    canvas = self.table.canvas
     texts = [item for item in canvas.find_all() if canvas.type(item) == "text"]
     shown = {
         "buttons": [name for name, button in self.buttons.items() if button["state"] == "normal"],

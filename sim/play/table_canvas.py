@@ -1,4 +1,4 @@
-"""Drawing a scene: the dealer's cards above, the player's hands side by side below, and words between."""
+"""Drawing the table in a window: the dealer's cards above, the player's hands below, and words between."""
 
 import tkinter as tk
 
@@ -14,7 +14,7 @@ DEALER_TOP, HEADLINE, PLAYER_TOP = 50, 226, 330
 SPLIT_SCALE = 0.72  # of a split hand's cards, which leaves room for its result below them
 
 
-class Felt:
+class TableCanvas:
     def __init__(self, parent: tk.Tk, rules: Rules) -> None:
         self.rules, self.width = rules, max(LEAST_WIDTH, HAND_WIDTH * rules.split_hands)
         self.canvas = tk.Canvas(
