@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from sim.game.rules import Rules
 from sim.policy.strategy import Strategy
 from sim.prose import counted, set_off
-from sim.reports.labels import Results, label, varying
+from sim.reports.labels import Results
 from sim.stats.results import ROUNDING, Run, known_edge
 
 DEALERS_IN_WORDS = {
@@ -53,22 +52,6 @@ def who_is_favoured(results: Results) -> str:
     is_one_dealer = all(each.matchup.dealer == matchup.dealer for each in results)
     game = matchup.game if is_one_dealer else matchup.rules.label
     return f"At its best for the player ({seats}), {set_off(game)} {verdict}."
-
-
-def worst_and_fairest(results: Results) -> str:
-    """Sentences on a sweep's worst row for the player and its fairest, unless all rows are alike."""
-    best, worst = min(results, key=known_edge), max(results, key=known_edge)
-    fairest, columns = min(results, key=lambda result: abs(known_edge(result))), varying(results)
-    if known_edge(worst) - known_edge(best) < ROUNDING:
-        return ""
-    other_end = f"At its worst ({label(worst.matchup, columns)}), it {favours(known_edge(worst))}."
-    verdict = "" if fairest is best or fairest is worst else f", which {favours(known_edge(fairest))}"
-    return f"{other_end} The fairest is {label(fairest.matchup, columns)}{verdict}."
-
-
-def after_the_peek(rules: Rules) -> str:
-    """A sentence to say that a value assumes no dealer's natural, if the dealer peeks."""
-    return " It is given that the dealer has no natural." if rules.peeks_at_hole_card else ""
 
 
 def sample_size(sizes: Sequence[int], noun: str, seed: int, is_partial: bool) -> str:

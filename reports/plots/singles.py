@@ -1,4 +1,4 @@
-"""Plots of one game's results, one hand's moves, and programs' counts."""
+"""Plots of the payoffs of a game, the moves on one hand, and how far off the counts of programs are."""
 
 import math
 from collections.abc import Sequence

@@ -4,10 +4,16 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from sim.reports.labels import Results, names, shared_title, varying
-from sim.reports.sentences import percent, rate_or_blank, sample_size, who_is_favoured, worst_and_fairest
+from sim.reports.labels import Results, label, names, shared_title, varying
+from sim.reports.sentences import (
+    favours,
+    percent,
+    rate_or_blank,
+    sample_size,
+    who_is_favoured,
+)
 from sim.reports.sheet import Block, Sheet
-from sim.stats.results import Run, Solved, grouped
+from sim.stats.results import ROUNDING, Run, Solved, grouped, known_edge
 from sim.stats.shoes import ShoeRun
 
 Result = TypeVar("Result", Run, Solved)
@@ -111,5 +117,16 @@ def _by_rules(results: Sequence[Result]) -> list[list[Result]]:
 
 def _verdicts(results: Sequence[Result]) -> str:
     return "\n".join(
-        f"{who_is_favoured(game)} {worst_and_fairest(game)}".strip() for game in _by_rules(results)
+        f"{who_is_favoured(game)} {_worst_and_fairest(game)}".strip() for game in _by_rules(results)
     )
+
+
+def _worst_and_fairest(results: Results) -> str:
+    """Sentences on a sweep's worst row for the player and its fairest, unless all rows are alike."""
+    best, worst = min(results, key=known_edge), max(results, key=known_edge)
+    fairest, columns = min(results, key=lambda result: abs(known_edge(result))), varying(results)
+    if known_edge(worst) - known_edge(best) < ROUNDING:
+        return ""
+    other_end = f"At its worst ({label(worst.matchup, columns)}), it {favours(known_edge(worst))}."
+    verdict = "" if fairest is best or fairest is worst else f", which {favours(known_edge(fairest))}"
+    return f"{other_end} The fairest is {label(fairest.matchup, columns)}{verdict}."

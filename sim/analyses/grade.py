@@ -1,4 +1,4 @@
-"""How far is a strategy from perfect, and where?
+"""How far is a player or a dealer from perfect, and where?
 
 A mistake costs how often the strategy itself comes to it, times what it gives up against perfect play from
 there. By the performance difference lemma, these costs add up to the regret exactly.
@@ -11,14 +11,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.exact.basic import Picks, best_picks, moves_by, worked_out
+from sim.errors import InputError
+from sim.exact.basic import Picks, best_picks, exact_of, moves_by, worked_out
 from sim.exact.decisions import Decisions, decisions_of, made
+from sim.exact.solving import solve_matchup
 from sim.game.machine import Seat
-from sim.game.moves import SPLIT, Move
+from sim.game.moves import HIT, SPLIT, STAND, Move
 from sim.game.rules import Rules
 from sim.game.sights import recall_for
-from sim.game.view import Cell
-from sim.policy.strategy import Matchup
+from sim.game.view import Cell, dealer_view
+from sim.model.labels import DEALER_CHOICE, DealerChoice
+from sim.model.tabulate import check_dealer
+from sim.policy.asking import Asker
+from sim.policy.strategy import OPTIMAL, Kind, Matchup
 from sim.stats.results import ROUNDING, Exact, Row, base_row
 
 
@@ -152,3 +157,39 @@ def _missed_resplits(own: Decisions, perfect: Decisions) -> Iterator[Mistake]:
 def _undecided(matchup: Matchup, cells: list[Cell]) -> int | None:
     undecided = matchup.player.undecided
     return None if undecided is None else sum(undecided(matchup.rules, cell) for cell in cells)
+
+
+def grade_dealer(matchup: Matchup) -> Grade:
+    """The dealer's regret and mistakes, against a player who stays the same."""
+    rules = matchup.rules
+    if matchup.player.kind is Kind.OPTIMAL:
+        raise InputError(
+            "A dealer is graded against a player who stays the same; use basic in place of optimal."
+        )
+    check_dealer(matchup._replace(dealer=OPTIMAL))
+    exact, best = exact_of(matchup), solve_matchup(worked_out(matchup), open_dealer=True)
+    at = np.flatnonzero(best.kinds == DEALER_CHOICE)
+    numbers, state_of = np.unique(best.positions.state[at], return_inverse=True)
+    states = [state for number in numbers if (state := best.table.label(number, DealerChoice).state)]
+    chances = best.policy
+    if matchup.dealer.kind is not Kind.OPTIMAL:
+        # It has just been solved, so it fails only where it never comes.
+        answers = map(Asker(rules, "dealer", matchup.dealer).ask, states)
+        by_state = [each[:2] if isinstance(each, tuple) else (1, 0) for each in answers]
+        chances = np.reshape(by_state, (-1, 2))[state_of]
+    made_here = replace(best, policy=chances).reach()[at, None] * chances
+    values = best.values()
+    gaps = values[best.positions.next[at, :2]] - values[at, None]
+
+    views = (dealer_view(rules, state) for state in states)
+    cells = [(view.hand.total, view.hand.soft, view.player_total) for view in views]
+    found: dict[tuple[object, ...], list[float]] = {}
+    for row, move in np.argwhere((gaps > ROUNDING) & (made_here > 0)).tolist():
+        sums = found.setdefault((*cells[state_of[row]], Move(move)), [0.0, 0.0])
+        sums[:] = sums[0] + made_here[row, move], sums[1] + made_here[row, move] * gaps[row, move]
+    mistakes = [
+        DealerMistake._make([*cell, str(move), str(HIT if move is STAND else STAND), *map(float, sums)])
+        for (*cell, move), sums in found.items()
+    ]
+    mistakes.sort(key=lambda mistake: -mistake.cost)
+    return Grade(matchup, exact, best.exact(), None, mistakes, len(set(cells)), None, seat="dealer")

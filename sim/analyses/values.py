@@ -70,7 +70,7 @@ def values_of(matchup: Matchup) -> Values:
     worths = peeks.without(np.where(decisions.allowed, decisions.worths(played), 0), peeks.payoff)
     goes_on = is_whole * (1 - peeks.chance[:, HIT])
     reach = decisions.reach(played) * goes_on
-    # Where play never comes, each hand counts as often as a slip would lead to it.
+    # Where play never comes, each hand counts as often as a wrong move would lead to it.
     weights = np.where(
         decisions.per_cell(reach)[decisions.cell_of] > 0, reach, decisions.reach_with_slips(chances) * goes_on
     )

@@ -65,22 +65,22 @@ def _show_grid(request: Request, output: Output) -> None:
 def _show_values(request: Request, output: Output, as_array: bool) -> None:
     from sim.analyses.values import values_of
     from sim.reports.export import as_npy
-    from sim.reports.sheets.values import blocks
+    from sim.reports.sheets.values import cell_blocks
 
     with working():
         values = values_of(request.single())
     if as_array:
         output.write(as_npy(values.q_table()))
     else:
-        output.show(values.rows(), blocks(values))
+        output.show(values.rows(), cell_blocks(values))
     output.draw([values])
 
 
 def _value_hand(request: Request, hand: str, upcard: str | None, output: Output) -> None:
     from sim.analyses.hand import advise
-    from sim.reports.sheets.hand import blocks
+    from sim.reports.sheets.values import hand_blocks
 
     with working():
         advice = advise(request.single(), hand, upcard)
-    output.show([advice.row()], blocks(advice))
+    output.show([advice.row()], hand_blocks(advice))
     output.draw([advice])

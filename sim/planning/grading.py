@@ -4,8 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from sim.analyses.compare import opponent
-from sim.analyses.grade import Grade, PerfectPlay, grade
-from sim.analyses.grade_dealer import grade_dealer
+from sim.analyses.grade import Grade, PerfectPlay, grade, grade_dealer
 from sim.errors import InputError
 from sim.feedback import tracked
 from sim.game.machine import Seat
