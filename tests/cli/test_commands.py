@@ -100,7 +100,7 @@ def test_long_names_and_wide_sweeps_keep_every_figure_within_80_columns(cli):
         ("solve --strategy stand-at-1..1000000", "limit of 10,000"),
         ("report --set target=1..20", "limit of 12"),
         ("chart --set target=20..21", "one game"),
-        ("chart --hand 4,5", "give the upcard"),
+        ("chart --hand 4,5", "give it as the upcard"),
         ("chart --hand 9,9,9 --upcard 2", "no choice"),
         ("chart --hand 4 --upcard 2", "no choice"),
         ("chart --hand 1,1,1,1 --upcard 1", "only 4"),
