@@ -15,13 +15,13 @@ from sim.game.machine import State
 from sim.game.moves import SPLIT, Move, Moves, first_allowed, surely
 from sim.game.view import CardsSeen, cards_seen, cell_of, look_up, player_view
 from sim.model.labels import END
-from sim.model.options import PerfectPlay
+from sim.model.options import SolvedPlayer
 from sim.model.table import Flags
 from sim.policy.asking import AnswersByCount
 from sim.policy.strategy import Matchup
 
 
-def perfect_play(matchup: Matchup, may_stray: bool = False) -> PerfectPlay:
+def perfect_play(matchup: Matchup, may_stray: bool = False) -> SolvedPlayer:
     """With `may_stray`, also for the hands that only other moves lead to, as an index play's do."""
     rules, decisions = matchup.rules, decisions_of(matchup)
     playing = decisions.playing(decisions.allowed / 1.0) if may_stray else decisions.best
@@ -44,7 +44,7 @@ def perfect_play(matchup: Matchup, may_stray: bool = False) -> PerfectPlay:
         )
         return AnswersByCount((surely(first_allowed(preferences, allowed)),))
 
-    return PerfectPlay(ask, lambda state: cards_seen(player_view(rules, state)) in remembered)
+    return SolvedPlayer(ask, lambda state: cards_seen(player_view(rules, state)) in remembered)
 
 
 def _on_the_way_to(decisions: Decisions, best: Solution, exceptions: Flags) -> dict[CardsSeen, Moves]:

@@ -8,7 +8,7 @@ from sim.policy.asking import AskPlayer
 from sim.policy.counts import Reading
 
 
-class PerfectPlay(NamedTuple):
+class SolvedPlayer(NamedTuple):
     """The moves that the solver has found for `optimal`, to be dealt."""
 
     ask: AskPlayer
@@ -29,7 +29,7 @@ class Options(NamedTuple):
     checks_money: bool = False
     start: State | None = None  # the game is taken up from here
     readings: tuple[Reading, ...] = ()  # in a shoe: each that the matchup's count can show
-    perfect_play: PerfectPlay | None = None  # in place of the player's strategy
+    perfect_play: SolvedPlayer | None = None  # in place of the player's strategy
 
     @property
     def keeps_totals(self) -> bool:

@@ -26,7 +26,7 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.int32]
 Indices = NDArray[np.uint32]  # unsigned, which spares Numba the checks for negative indices
-Kind = TypeVar("Kind", bound=Label)
+SomeLabel = TypeVar("SomeLabel", bound=Label)
 
 NOWHERE = -1  # a column that leads to no state
 
@@ -56,18 +56,18 @@ class Table:
         objects = len(self.distinct_labels) + sum(map(len, self.answers.values()))
         return 2 * self.next.nbytes + 300 * objects
 
-    def label(self, state: int | np.integer[Any], kind: type[Kind]) -> Kind:
+    def label(self, state: int | np.integer[Any], kind: type[SomeLabel]) -> SomeLabel:
         """Of a state that is known to be of this kind."""
         label = self.distinct_labels[int(self.label_of[state])]
         assert isinstance(label, kind)
         return label
 
-    def labels_of(self, kind: type[Kind]) -> dict[int, Kind]:
+    def labels_of(self, kind: type[SomeLabel]) -> dict[int, SomeLabel]:
         """Each state of this kind, with its label."""
         return {state: self.label(state, kind) for state in self.by_state(kind, bool).nonzero()[0].tolist()}
 
     def by_state(
-        self, kind: type[Kind], dtype: type, read: Callable[[Kind], object] = lambda _: True
+        self, kind: type[SomeLabel], dtype: type, read: Callable[[SomeLabel], object] = lambda _: True
     ) -> NDArray[Any]:
         """For each state, something that is read from its label, or 0 if that is of another kind."""
         read_off = [read(label) if isinstance(label, kind) else 0 for label in self.distinct_labels]

@@ -22,7 +22,12 @@ def skipped(barred: Iterable[tuple[Rules, Strategy]]) -> Iterator[str]:
         names = [set_off(player.name) for _, player in pairs]
         who = listed(names if len(names) <= MOST_NAMED else [*names[:2], f"{len(names) - 2:,} others"])
         needs = "need" if names[1:] else "needs"
-        yield f"Skipped {set_off(pairs[0][0].label)} for {who}, which {needs} the upcard that it hides."
+        what = (
+            "more of the dealer's cards than it shows"
+            if pairs[0][0].cards_shown
+            else "the upcard that it hides"
+        )
+        yield f"Skipped {set_off(pairs[0][0].label)} for {who}, which {needs} {what}."
 
 
 def remarks_on(

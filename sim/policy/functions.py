@@ -48,7 +48,7 @@ def from_function(decide: Decide, seat: Seat, name: str) -> Strategy:
         Kind.FUNCTION,
         decide,
         tuple(given),
-        needs_dealers_cards=any(sight in given and sight not in defaults for sight in OF_DEALERS_HAND),
+        needs_dealers_cards="upcard" not in defaults and not given.keys().isdisjoint(OF_DEALERS_HAND),
         notes_on=_DefaultsCheck(name, fixed) if fixed else None,
     )
 

@@ -96,7 +96,7 @@ def why_unplayable(rules: Rules, player: Strategy) -> str | None:
         if not player.needs_dealers_cards:
             return None
         what = "the upcard" if wanted in ([], ["upcard"]) else "the dealer's cards"
-        default = "" if player.kind is Kind.CHART else ", or give it a default"
+        default = ", or give it a default" if wanted == ["upcard"] and player.kind is not Kind.CHART else ""
         return f"{player.name} needs {what}, which {rules.label} hides; choose rules that show it{default}."
     if not wanted or any(is_offered(rules, sight) for sight in wanted):
         return None

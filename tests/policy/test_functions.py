@@ -307,3 +307,5 @@ def test_named_moves_may_play_backwards():
 def test_the_dealers_total_keeps_no_placeholder_where_one_card_is_shown():
     with pytest.raises(sim.InputError, match="look at upcard"):
         edge(lambda total, dealer_total=0: total < dealer_total, "gymnasium")
+    with pytest.raises(sim.InputError, match="which exercise hides"):
+        edge(lambda total, dealer_total=0: total < dealer_total, "exercise")
