@@ -27,6 +27,8 @@ HIT_AND_STAND = {
     "win_pays": st.sampled_from([1, 1, 1.25]),
     "player_must_reach": st.sampled_from([0, 0, 3, 4, 6]),
     "dealer_pushes_on": st.sampled_from([0, 0, 1, 2]),  # past the target
+    "dealer_shows_both": st.sampled_from([False, False, True]),
+    "player_natural_wins": st.sampled_from([False, False, True]),
 }
 WITH_OPTIONS = HIT_AND_STAND | {
     "cards": st.lists(st.integers(1, 4), min_size=1, max_size=4),
@@ -73,7 +75,10 @@ EITHER_SEAT = [
 ]
 PLAYERS = [
     *EITHER_SEAT,
-    (lambda total, upcard=None: total < 2 + (upcard or 2), lambda s: s["total"] < 2 + (s["upcard"] or 2)),
+    (
+        lambda total, upcard=None, dealer_total=None: total < (dealer_total or 2 + (upcard or 2)),
+        lambda s: s["total"] < (s["dealer_total"] or 2 + (s["upcard"] or 2)),
+    ),
 ]
 DEALERS = [
     *EITHER_SEAT,
@@ -95,8 +100,8 @@ def keen(total, moves):
     return {first(moves, "split", "double" if total < 5 else "stand", "hit"): 1}
 
 
-def fussy(total, soft, pair, after_split, moves, upcard=None):
-    if pair and not (after_split and upcard == 2):
+def fussy(total, soft, pair, after_split, moves, upcard=None, dealer_total=None):
+    if pair and not (after_split and (upcard == 2 or dealer_total == 4)):
         return {first(moves, "split", "hit"): 1}
     return {
         first(moves, "surrender" if total == 4 else "double" if soft else "hit" if total < 5 else "stand"): 1

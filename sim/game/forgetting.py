@@ -84,7 +84,8 @@ def _forget_player(rules: Rules, recall: Recall, hand: Hand, hands: int) -> Hand
 def _forget_dealer(rules: Rules, recall: Recall, hand: Hand, dealer_first: int) -> Hand:
     total, soft, size, cards, _, _, _, move = hand
     if size <= dealer_first and move is None:
-        return hand
+        # The order of the cards matters only while it says which of them is face down.
+        return hand._replace(cards=tuple(sorted(cards))) if rules.cards_shown == size == 2 else hand
     is_done = size >= rules.opening_cards and dealer_moves(rules, hand) == (STAND,)
     if is_done or not recall.dealer_size:
         size = min(size, rules.opening_cards + 1)

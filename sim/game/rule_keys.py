@@ -27,6 +27,7 @@ _NATURALS = {
     "opening_cards": lambda rules: rules.opening_cards == 2,
     "cards": lambda rules: rules.has_naturals,
 }
+_HAS_A_HOLE_CARD = {"dealer_shows_both": lambda rules: rules.cards_shown < 2}
 _SPLITS = {"split_hands": lambda rules: rules.split_hands > 1}
 
 
@@ -81,7 +82,7 @@ class RuleKeys:
         switch(
             "the player sees the dealer's first card",
             "the player sees none of the dealer's cards",
-            needs={"opening_cards": lambda rules: rules.opening_cards > 0},
+            needs={"opening_cards": lambda rules: rules.opening_cards > 0} | _HAS_A_HOLE_CARD,
         ),
     ] = False
     ace_bonus: Annotated[
@@ -280,7 +281,10 @@ class RuleKeys:
             "insurance is offered under an ace",
             "there is no insurance",
             nearby=lambda _: (),  # no strategy takes it
-            needs=_ACES | _NATURALS | {"dealer_shows_card": lambda rules: rules.dealer_shows_card},
+            needs=_ACES
+            | _NATURALS
+            | _HAS_A_HOLE_CARD
+            | {"dealer_shows_card": lambda rules: rules.dealer_shows_card},
         ),
     ] = False
     card_trick: Annotated[
@@ -333,6 +337,32 @@ class RuleKeys:
             also_called=("push_22", "push22"),
         ),
     ] = 0
+    dealer_shows_both: Annotated[
+        bool,
+        switch(
+            "the player sees both of the dealer's opening cards",
+            "the dealer has a card face down",
+            fair=False,
+            topic="seeing both of the dealer's cards",
+            nearby=lambda _: (False,),  # turning it on makes another game, and is no small change
+            needs={"opening_cards": lambda rules: rules.opening_cards == 2},
+            is_extra=True,
+            also_called=("double_exposure", "exposed"),
+        ),
+    ] = False
+    player_natural_wins: Annotated[
+        bool,
+        switch(
+            "the player's natural wins at once, even against a natural",
+            "the player's natural doesn't win at once",
+            fair=False,
+            topic="naturals that always win",
+            nearby=lambda _: (False,),
+            needs=_NATURALS | {"player_wins_on_target": lambda rules: not rules.player_wins_on_target},
+            is_extra=True,
+            also_called=("blackjack_always_wins", "natural_always_wins"),
+        ),
+    ] = False
     penetration: Annotated[
         float,
         Meta(ge=0, lt=1),

@@ -84,6 +84,8 @@ class Rules(RuleKeys):
     @cached_property
     def cards_shown(self) -> int:
         """How many of the dealer's opening cards lie face up."""
+        if self.dealer_shows_both and self.opening_cards == 2:
+            return 2
         return min(int(self.dealer_shows_card), self.opening_cards)
 
     @cached_property
@@ -111,9 +113,8 @@ class Rules(RuleKeys):
     @property
     def naturals_matter(self) -> bool:
         """Whether a natural is anything more than a hand on the target."""
-        return (
-            self.natural_priority != "none" or self.natural_pays != 1 or self.dealer_peeks or self.insurance
-        )
+        wins_more = self.natural_priority != "none" or self.natural_pays != 1 or self.player_natural_wins
+        return wins_more or self.dealer_peeks or self.insurance
 
     def card_name(self, card: int) -> str:
         return "A" if card == ACE and self.has_aces else str(card)

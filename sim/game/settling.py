@@ -18,6 +18,7 @@ class Verdict(Enum):
     PLAYER_BUST = auto()
     CARD_TRICK = auto()
     PLAYER_ON_TARGET = auto()
+    WINNING_NATURAL = auto()
     DOUBLE_BUST = auto()
     DEALER_BUST = auto()
     PUSHING_BUST = auto()
@@ -35,6 +36,7 @@ _OUTCOMES = {
     Verdict.PLAYER_BUST: ("dealer", "You have bust."),
     Verdict.CARD_TRICK: ("player", "You made a {rules.card_trick}-card trick."),
     Verdict.PLAYER_ON_TARGET: ("player", "You reached {rules.target}."),
+    Verdict.WINNING_NATURAL: ("player", "Your natural wins at once."),
     Verdict.DOUBLE_BUST: ("push", "You have both bust."),
     Verdict.DEALER_BUST: ("player", "The dealer has bust."),
     Verdict.PUSHING_BUST: ("push", "The dealer has bust with {dealer.total}, which pushes."),
@@ -55,6 +57,8 @@ def outright(rules: Rules, player: Hand) -> Verdict | None:
         return Verdict.PLAYER_BUST if rules.double_bust == "dealer" else None
     if is_trick(rules, player):
         return Verdict.CARD_TRICK
+    if rules.player_natural_wins and is_natural(rules, player):
+        return Verdict.WINNING_NATURAL
     return Verdict.PLAYER_ON_TARGET if rules.player_wins_on_target and player.total == rules.target else None
 
 

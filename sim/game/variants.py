@@ -22,7 +22,7 @@ def unfair_keys(rules: Rules) -> list[str]:
 
 def keys_for_the_player(rules: Rules) -> list[str]:
     """The keys that help only a player whose strategy makes use of them."""
-    return rules.options
+    return [*rules.options, *(["dealer_shows_both"] if rules.dealer_shows_both else [])]
 
 
 def in_words(rules: Rules, key: str) -> str:

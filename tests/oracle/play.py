@@ -48,7 +48,8 @@ class Game:
         for seat in seats:
             earlier, deals = deals, Counter()
             for (player, dealer, face_up, before), p in earlier.items():
-                shown = seat == "player" or (self.rules.dealer_shows_card and not dealer)
+                both = self.rules.dealer_shows_both and self.rules.opening_cards == 2
+                shown = seat == "player" or both or (self.rules.dealer_shows_card and not dealer)
                 for q, card, after in self.deck.draws(before, face_down=not shown):
                     if seat == "player":
                         deals[added(player, card), dealer, face_up, after] += p * q
@@ -87,6 +88,7 @@ class Game:
             return self.carry_out(self.best_move(hand, table.shown, table.hands), hand, table, shoe)
         seen = self.sees(hand.cards) | {
             "upcard": table.upcard,
+            "dealer_total": self.rules.total(table.shown) if len(table.shown) == 2 else None,
             "moves": set(moves),
             "pair": hand.pair,
             "after_split": bool(hand.split_from),

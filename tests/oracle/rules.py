@@ -32,6 +32,8 @@ DEFAULTS = {
     "win_pays": 1,
     "player_must_reach": 0,
     "dealer_pushes_on": 0,
+    "dealer_shows_both": False,
+    "player_natural_wins": False,
 }
 
 
@@ -76,6 +78,8 @@ class Rules:
         return 0 < self.card_trick <= len(hand.cards) and self.total(hand.cards) < self.bust
 
     def wins_at_once(self, hand):
+        if self.player_natural_wins and self.is_natural(hand.cards, hand.split_from):
+            return True
         return self.is_trick(hand) or (self.player_wins_on_target and self.total(hand.cards) == self.target)
 
     def may_double_on(self, total):
