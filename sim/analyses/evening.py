@@ -1,31 +1,36 @@
 """How does an evening end? Dealt, with the exact chances beside them wherever those can be had."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from sim.analyses.runs import Ready, made_ready
+from sim.analyses.runs import made_ready
 from sim.dealing.chunks import Job
 from sim.dealing.evenings.launch import Plan, evening_function, marked_every, payoffs_in
+from sim.dealing.evenings.prepare import ShortLayout, lay_out_short, table_with_costs
+from sim.dealing.layout import Layout
 from sim.dealing.prepare import Prepared
+from sim.dealing.shoes.layout import ShoeLayout
 from sim.dealing.workers import growing_counts
 from sim.errors import Interrupted, TooLargeError
-from sim.exact.evenings import solve_evening
+from sim.exact.evenings import PayoffOdds, odds_with_spare, payoff_odds, solve_evening
 from sim.feedback import progress, tracked
 from sim.inputs.sampling import Sampling
 from sim.inputs.stakes import Evening
+from sim.model.labels import Paying
 from sim.model.wagers import Terms, has_reached_goal, in_python, is_ruined, terms_of
 from sim.policy.bets import CENTS, Bettor, System
 from sim.policy.strategy import Matchup
-from sim.stats.evenings import QUANTILES, SHARES, Array, Finals
-from sim.stats.results import Z95, Odds, Row, names_row, wilson_interval
+from sim.stats.evenings import QUANTILES, SHARES, Array, DealtFinals, Finals
+from sim.stats.results import Interval, Row, names_row, wilson_interval
 
 HANDS_IN_A_CHUNK, FEWEST_IN_A_CHUNK, MOST_IN_A_CHUNK = 2**23, 512, 2**17
 MOST_PATHS = 2048
-_EVERY_LEVEL = -(2**15), 2**15
+_EVERY_LEVEL = -(2**15), 2**15  # a bet may go by any count, however rare
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +39,9 @@ class Evenings:
     system: System
     evening: Evening
     terms: Terms
-    dealer_edge: float | None  # exact, of one game
-    dealt: Finals
+    dealer_edge: float | None  # exact, of one game in which every move can be paid for
+    has_extra_stakes: bool  # whether the strategy ever doubles, splits or insures
+    dealt: DealtFinals
     exact: Finals | None
     paths: Array  # [evening, mark]: bankrolls in units, of the first evenings
     seed: int
@@ -51,6 +57,11 @@ class Evenings:
     def known(self) -> Row:
         """The exact figures if there are any, and else the dealt ones."""
         return self.figures(self.exact or self.dealt)
+
+    @property
+    def mean_interval(self) -> Interval:
+        """Of the dealt mean final, in units."""
+        return Interval(*(end / self.terms.unit for end in self.dealt.mean_interval))
 
     def figures(self, finals: Finals) -> Row:
         terms, ends = self.terms, finals.bankrolls
@@ -74,9 +85,7 @@ class Evenings:
             share = figures[name]
             interval = (None, None) if share is None else wilson_interval(round(share * evenings), evenings)
             row[f"{name}_low"], row[f"{name}_high"] = interval
-        margin = Z95 * dealt.deviation / unit / (evenings - 1) ** 0.5 if evenings > 1 else None
-        for name, side in ("low", -1), ("high", 1):
-            row[f"mean_final_{name}"] = None if margin is None else figures["mean_final"] + side * margin
+        row["mean_final_low"], row["mean_final_high"] = self.mean_interval if evenings > 1 else (None, None)
         exact = self.figures(self.exact) if self.exact else dict.fromkeys(figures)
         return (
             row
@@ -92,7 +101,7 @@ class Evenings:
 
 def evenings(asked: Sequence[tuple[Matchup, System]], evening: Evening, sampling: Sampling) -> list[Evenings]:
     """`sampling.games` evenings of each. One seed deals every system the same cards."""
-    games = {matchup: made_ready(matchup, _EVERY_LEVEL) for matchup in tracked("Solving", list(dict(asked)))}
+    games = {matchup: _game_of(matchup) for matchup in tracked("Solving", list(dict(asked)))}
     results: dict[int, Evenings] = {}
     try:
         for row, (matchup, system) in enumerate(asked):
@@ -104,46 +113,75 @@ def evenings(asked: Sequence[tuple[Matchup, System]], evening: Evening, sampling
     return list(results.values())
 
 
-def payoff_odds(odds: Odds) -> dict[float, float]:
-    """The chance of each payoff."""
-    weights: dict[float, float] = defaultdict(float)
-    for ending, weight in odds.items():
-        weights[ending.payoff] += weight / sum(odds.values())
-    return dict(weights)
+class _Game(NamedTuple):
+    """What all the betting systems of one matchup share."""
+
+    layout: Layout | ShoeLayout
+    short: ShortLayout | None
+    dealer_edge: float | None
+    odds: dict[float, PayoffOdds] | None  # as `solve_evening` takes them, if they can be solved
+
+
+def _game_of(matchup: Matchup) -> _Game:
+    ready, costs = made_ready(matchup, _EVERY_LEVEL), table_with_costs(matchup)
+    levels = range(1) if isinstance(ready, Prepared) else ready.layout.levels
+    short = lay_out_short(costs, matchup, levels) if costs else None
+    if not isinstance(ready, Prepared) or not ready.exact:
+        return _Game(ready.layout, short, None, None)
+    game = _Game(ready.layout, short, ready.exact.dealer_edge, None)
+    if not ready.exact.odds:
+        return game
+    if not (costs and short):
+        return game._replace(odds={0: payoff_odds(ready.exact.odds)})
+    spares = sorted({0, *(each.cost for each in costs.labels_of(Paying).values() if each.cost > 0)})
+    if short.most_extra > spares[-1]:  # a game can ask for money twice
+        return game
+    with suppress(TooLargeError):
+        return game._replace(odds={spare: odds_with_spare(costs, matchup, spare) for spare in spares})
+    return game
 
 
 def _growing(
-    matchup: Matchup, game: Ready, system: System, evening: Evening, sampling: Sampling
+    matchup: Matchup, game: _Game, system: System, evening: Evening, sampling: Sampling
 ) -> Iterator[Evenings]:
     """The result so far, each time that more evenings are over."""
-    plan = Plan(game.layout, terms_of(*evening, payoffs_in(game.layout)), Bettor(system))
-    solved = game.exact if isinstance(game, Prepared) else None
+    terms, bettor = terms_of(*evening, payoffs_in(game.layout, game.short)), Bettor(system)
+    plan = Plan(game.layout, game.short, terms, bettor)
     chunk = min(max(HANDS_IN_A_CHUNK // evening.hands, FEWEST_IN_A_CHUNK), MOST_IN_A_CHUNK)
     # The first are played here: their paths are kept, and they teach a cluster the usual bets.
     firsts = min(sampling.games, MOST_PATHS, chunk // 2)
     first = evening_function(plan, keeps_paths=True)(np.random.SeedSequence(sampling.seed), firsts)
-    plan.bettor.check_purity()
-    exact = _solved(plan, solved.odds) if solved and solved.odds else None
+    bettor.check_purity()
+    bettor.check_that_it_opens()
     assert first.paths is not None
-    edge, paths = solved.dealer_edge if solved else None, first.paths / plan.terms.unit
     result = Evenings(
-        matchup, system, evening, plan.terms, edge, first.finals, exact, paths, sampling.seed, 0.0
+        matchup,
+        system,
+        evening,
+        terms,
+        game.dealer_edge,
+        has_extra_stakes=game.short is not None,
+        dealt=first.finals,
+        exact=_solved(plan, game),
+        paths=first.paths / terms.unit,
+        seed=sampling.seed,
+        seconds=0.0,
     )
     yield result
 
-    here, redealt, made_up = evening_function(plan), 0, first.finals
+    play_here, played_here, caught_up = evening_function(plan), first.finals, 0
     job = Job(sampling.games - firsts, sampling.seed, chunk)
     for rest, seconds in growing_counts(partial(evening_function, plan), job, sampling):
-        for seed, number in rest.left[redealt:]:
-            made_up, redealt = made_up + here(seed, number).finals, redealt + 1
-        yield replace(result, dealt=made_up + rest.finals, seconds=seconds)
-    plan.bettor.check_purity()
+        for seed, number in rest.unplayed[caught_up:]:
+            played_here += play_here(seed, number).finals
+        caught_up = len(rest.unplayed)
+        yield replace(result, dealt=played_here + rest.finals, seconds=seconds)
+    bettor.check_purity()
 
 
-def _solved(plan: Plan, odds: Odds) -> Finals | None:
-    try:
-        return solve_evening(
-            plan.terms, Bettor(plan.bettor.system, dict(plan.bettor.bets)), payoff_odds(odds)
-        )
-    except TooLargeError:
-        return None
+def _solved(plan: Plan, game: _Game) -> Finals | None:
+    # With a copy of the bets, so that the solver's many situations aren't sent to a cluster.
+    bettor = Bettor(plan.bettor.system, dict(plan.bettor.bets))
+    with suppress(TooLargeError):
+        return solve_evening(plan.terms, bettor, game.odds) if game.odds else None
+    return None

@@ -6,11 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.analyses.odds import solve_one
-from sim.dealing.drawing import words_from
-from sim.dealing.layout import Array
+from sim.dealing.ordering import Array, in_order
+from sim.dealing.recording import DEALER_CARDS, MOVES, PLAYER_CARDS, record_games
 from sim.dealing.shoes.prepare import shoe_table
-from sim.dealing.stepping import deck_for, story_of
-from sim.dealing.telling import DEALERS, MOVES, PLAYERS, tell
 from sim.errors import InputError
 from sim.game.moves import Move
 from sim.model.readings import readings_of
@@ -32,24 +30,28 @@ def endings(matchup: Matchup) -> list[Row]:
         raise InputError(
             "Where pairs are split only the edge is solved; set split_hands=1, or deal them with sim.games."
         )
-    in_order = sorted(odds, key=lambda ending: [np.inf if each is None else each for each in ending])
-    return [ending._asdict() | {"chance": odds[ending]} for ending in in_order]
+    by_totals = sorted(odds, key=lambda ending: [np.inf if each is None else each for each in ending])
+    return [ending._asdict() | {"chance": odds[ending]} for ending in by_totals]
 
 
 def dealt_games(matchup: Matchup, games: int, seed: int) -> dict[str, Array]:
     """A column for each thing that there is to say of a game."""
     rules = matchup.rules
     solve_one(matchup)  # which refuses a game that could fail
-    story, ended = story_of(shoe_table(matchup, readings_of(matchup), records_play=True), rules)
-    events, lengths, numbers = tell(story, deck_for(rules), words_from(np.random.SeedSequence(seed)), games)
+    walked = shoe_table(matchup, readings_of(matchup), records_play=True)
+    table, _, every_ending = in_order(walked, rules.split_hands)
+    events, (lengths, numbers) = record_games(table, rules.deck, seed, games)
     values, names = np.array(rules.deck.values), np.array(list(map(str, Move)), object)
-    player, dealer = (_by_game(values[events[seat]], lengths[seat]) for seat in (PLAYERS, DEALERS))
+    player, dealer, moves = (
+        _by_game(meanings[events[kind]], lengths[kind])
+        for kind, meanings in [(PLAYER_CARDS, values), (DEALER_CARDS, values), (MOVES, names)]
+    )
     columns = {
         "player_cards": _tuples(games, player),
         "dealer_cards": _tuples(games, dealer),
-        "moves": _tuples(games, _by_game(names[events[MOVES]], lengths[MOVES])),
+        "moves": _tuples(games, moves),
     }
-    figures = np.array(ended, float)[numbers].T
+    figures = np.array(every_ending, float)[numbers].T
     for name, hands, totals in ("player_total", player, figures[0]), ("dealer_total", dealer, figures[1]):
         for rows, cards in hands:  # the table keeps no bust's own total
             totals[rows] = np.where(totals[rows] > rules.target, cards.sum(axis=1), totals[rows])

@@ -37,8 +37,7 @@ def growing_run(matchup: Matchup, game: Ready, games: int, sampling: Sampling) -
     for counts, seconds in growing_counts(partial(deal_function, game.layout), job, sampling):
         by_ending: Counter[Ending] = Counter()
         for number in np.flatnonzero(counts).tolist():
-            if ending := game.layout.endings[number]:
-                by_ending[ending] += int(counts[number])
+            by_ending[game.layout.endings[number]] += int(counts[number])
         yield Run(matchup, by_ending, sampling.seed, seconds, game.exact, payoffs)
 
 
@@ -58,5 +57,5 @@ def growing_shoe_run(
 
 
 def payoff_range(game: Prepared) -> Interval:
-    payoffs = [ending.payoff for ending in game.layout.endings if ending]
+    payoffs = [ending.payoff for ending in game.layout.endings]
     return Interval(min(payoffs), max(payoffs))

@@ -8,9 +8,8 @@ from sim.analyses.bias import Bias, bias_of
 from sim.analyses.chart import Chart, chart_of
 from sim.analyses.compare import Placing, compare
 from sim.analyses.count import CountingResult, count
-from sim.analyses.evening import payoff_odds
 from sim.analyses.odds import simulate, solve_one
-from sim.exact.evenings import chance_ahead
+from sim.exact.evenings import chance_ahead, payoff_odds
 from sim.inputs.sampling import Sampling
 from sim.inputs.stakes import read_staking
 from sim.policy.counting import from_fresh_shoe

@@ -12,8 +12,8 @@ from gymnasium.vector.utils import batch_space
 from sim import cache
 from sim.dealing import episodes
 from sim.dealing.drawing import words_from
-from sim.dealing.layout import Array
-from sim.dealing.stepping import deck_for
+from sim.dealing.ordering import Array
+from sim.dealing.stepping import cards_of
 from sim.errors import InputError
 from sim.exact.solving import solve_matchup
 from sim.game.machine import deck_surely_lasts
@@ -28,12 +28,12 @@ from sim.prose import listed
 Info = dict[str, Any]
 
 
-def _arena(matchup: Matchup) -> episodes.Arena:
+def _env_tables(matchup: Matchup) -> episodes.EnvTables:
     """Trainers make many environments, and a casino's takes seconds, so it is kept."""
     table = tabulate(matchup, Options(open_player=True, in_shoe=True, records_play=True))
     key = "environment", table.identity, matchup.rules.replace
     return cache.cached(
-        key, partial(episodes.arena_of, table, matchup.rules), lambda _: 2 * table.next.nbytes
+        key, partial(episodes.env_tables, table, matchup.rules), lambda _: 2 * table.next.nbytes
     )
 
 
@@ -50,13 +50,13 @@ class _Games:
             )
         if not (matchup.dealer.built_in and deck_surely_lasts(rules)):
             solve_matchup(matchup)  # which refuses a game that could fail, however it is played
-        self.rules, self.arena = rules, _arena(matchup)
+        self.rules, self.tables = rules, _env_tables(matchup)
         self.sizes = observation_sizes(rules)
         self.actions = action_count(rules)
         self.masks = np.unpackbits(
             np.arange(32, dtype=np.uint8)[:, None], axis=1, count=5, bitorder="little"
         ).view(np.int8)
-        self.games, self.generator = np.zeros((number, episodes.PHASE + 1), np.uint64), cast(Any, None)
+        self.games, self.generator = np.zeros((number, episodes.IS_FINISHED + 1), np.uint64), cast(Any, None)
 
     def space(self) -> Any:
         return spaces.Tuple([spaces.Discrete(size) for size in self.sizes])
@@ -67,18 +67,18 @@ class _Games:
             self.generator = generator
             self.words = words_from(np.random.SeedSequence(generator.integers(2**63, size=2)))
             if isinstance(which, slice):
-                self.decks = np.tile(deck_for(self.rules), (len(self.games), 1))
-        self.games[which, episodes.PHASE] = episodes.FINISHED
-        return self.step(np.zeros(len(self.games), np.int64), skips=True)
+                self.decks = np.tile(cards_of(self.rules.deck), (len(self.games), 1))
+        self.games[which, episodes.IS_FINISHED] = True
+        return self.step(np.zeros(len(self.games), np.int64), only_restarts=True)
 
-    def step(self, actions: Array, skips: bool = False) -> tuple[Array, Array, Array]:
+    def step(self, actions: Array, only_restarts: bool = False) -> tuple[Array, Array, Array]:
         if self.generator is None:
             raise ResetNeeded("There is no game yet; call reset first.")
         number = len(actions)
         results = np.empty((len(self.sizes) + 1, number), np.int64), np.empty(number), np.empty(number, bool)
-        arguments = self.arena, self.words, self.games, self.decks, actions, skips, *results
+        arguments = self.tables, self.words, self.games, self.decks, actions, only_restarts, *results
         if (game := _step_for(arguments)(*arguments)) >= 0:
-            allowed = np.flatnonzero(self.masks[self.arena.allowed[self.games[game, episodes.STATE]]])
+            allowed = np.flatnonzero(self.masks[self.tables.allowed[self.games[game, episodes.STATE]]])
             where = f" in environment {game}" if number > 1 else ""
             raise InputError(
                 f"The action {actions[game]} isn't allowed{where} now; "

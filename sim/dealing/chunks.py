@@ -8,18 +8,23 @@ import operator
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import reduce
+from queue import Empty, SimpleQueue
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from sim.dealing.launch import Deal, Result, SetUp
 from sim.game.rules import Rules
 
+Seed = np.random.SeedSequence
+Result = TypeVar("Result")
+Deal = Callable[[Seed, int], Result]  # so many from a seed. Results can be added up
+SetUp = Callable[[], Deal[Result]]  # which a cluster can be sent
 Task = Future[tuple[Any, float]]
+Inbox = SimpleQueue[Callable[[], None] | None]  # calls for the main thread to make; None just wakes it
 
 _thread = threading.local()
 
@@ -36,6 +41,7 @@ class Workers(NamedTuple):
     submit: Callable[[Job, range], Task]
     size: Callable[[], int]
     task_seconds: float  # long enough to hide the cost of scheduling, short enough to stop promptly
+    inbox: Inbox
 
 
 def chunk_games(rules: Rules) -> int:
@@ -49,7 +55,7 @@ def deal_chunks(deal: Deal[Result], job: Job, chunks: range) -> tuple[Result, fl
     began = time.perf_counter()
     counts = (
         deal(
-            np.random.SeedSequence(job.seed, spawn_key=(chunk,)),
+            Seed(job.seed, spawn_key=(chunk,)),
             min(job.chunk_games, job.games - chunk * job.chunk_games),
         )
         for chunk in chunks
@@ -68,10 +74,14 @@ def deal_all(workers: Workers, job: Job) -> Iterator[Any]:
             while waiting and len(running) < slots:
                 # Tasks shrink towards the end, so that all workers finish together.
                 taken = max(1, min(batch, len(waiting) // slots))
-                running.add(workers.submit(job, waiting[:taken]))
+                running.add(task := workers.submit(job, waiting[:taken]))
+                task.add_done_callback(lambda _: workers.inbox.put(None))
                 waiting = waiting[taken:]
-            finished, running = wait(running, timeout=0.25, return_when=FIRST_COMPLETED)
-            for task in finished:
+            with suppress(Empty):
+                if call := workers.inbox.get(timeout=0.25):
+                    call()
+            for task in [task for task in running if task.done()]:
+                running.remove(task)
                 counts, seconds = task.result()
                 batch = min(4 * batch, int(workers.task_seconds / seconds) + 1)
                 yield counts
@@ -86,14 +96,28 @@ def give_up_if_stopped() -> None:
         raise CancelledError
 
 
+def on_main_thread(call: Callable[[], Result]) -> Result:
+    """Have the thread that began the job make the call. If that raises an error, the job ends with it."""
+    if not hasattr(_thread, "inbox"):
+        return call()
+    answers = SimpleQueue[Result]()
+    _thread.inbox.put(lambda: answers.put(call()))
+    while True:
+        with suppress(Empty):
+            return answers.get(timeout=0.1)
+        give_up_if_stopped()
+
+
 @contextmanager
 def threads(set_up: SetUp[Any], size: int) -> Iterator[Workers]:
     deal = set_up()
-    deal(np.random.SeedSequence(0), 0)  # compiles here, where Ctrl-C is heard and the clock isn't running
-    stopped = threading.Event()
-    pool = ThreadPoolExecutor(size, initializer=setattr, initargs=(_thread, "stopped", stopped))
+    deal(Seed(0), 0)  # compiles here, where Ctrl-C is heard and the clock isn't running
+    stopped, inbox = threading.Event(), Inbox()
+    pool = ThreadPoolExecutor(size, initializer=lambda: vars(_thread).update(stopped=stopped, inbox=inbox))
     try:
-        yield Workers(lambda job, chunks: pool.submit(deal_chunks, deal, job, chunks), lambda: size, 0.05)
+        yield Workers(
+            lambda job, chunks: pool.submit(deal_chunks, deal, job, chunks), lambda: size, 0.05, inbox
+        )
         pool.shutdown()  # the threads are idle, and once they are gone solving may fork
     finally:
         stopped.set()

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from sim.dealing.chunks import Job, Workers, deal_chunks
-from sim.dealing.launch import SetUp
+from sim.dealing.chunks import Inbox, Job, SetUp, Workers, deal_chunks
 from sim.errors import ClusterError, InputError
 from sim.feedback import log
 from sim.version import __version__
@@ -69,7 +68,10 @@ def workers_of(client: "Client", set_up: SetUp[Any]) -> Iterator[Workers]:
         sent = client.submit(tuple, [_Parcel(set_up)], pure=False)
         pool = client.get_executor(pure=False)
         yield Workers(
-            lambda job, chunks: pool.submit(_deal_there, sent, __version__, job, chunks), size, task_seconds
+            lambda job, chunks: pool.submit(_deal_there, sent, __version__, job, chunks),
+            size,
+            task_seconds,
+            Inbox(),
         )
     except (ClusterError, InputError, MemoryError):
         raise

@@ -4,9 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.dealing.layout import Array
+from sim.dealing.ordering import Array
 from sim.dealing.vectors import LANES, count, full, list_lanes, load, store, strips, view, where
 from sim.jit import inlined
+
+
+def child_seed(seed: np.random.SeedSequence, *key: int) -> np.random.SeedSequence:
+    """An independent seed. Unlike `spawn`, it is the same each time."""
+    return np.random.SeedSequence(seed.entropy, spawn_key=(*seed.spawn_key, *key))
 
 
 def generators_from(seed: np.random.SeedSequence, picks: "np.dtype[Any] | type") -> Array:
@@ -59,13 +64,15 @@ def random_word(words: Words) -> np.uint64:
 
 
 @inlined
-def take(pick: Any, decks: Array, strip: int, share: int) -> Any:
-    """The card that each lane picks from its own deck, whose fences then close up over it."""
+def draw_without_replacement(pick: Any, decks: Array, strip: int, picks_per_card: int) -> Any:
+    """The card that each lane picks from its own deck, whose cumulative counts then drop by that card."""
     card = full(len(decks), decks.dtype)
     for value in range(len(decks)):
-        fence = load(decks, value, strip)
-        store(decks, value, strip, fence - where(pick < fence, share, full(0, decks.dtype)))
-        card = where(pick < fence, card - 1, card)
+        up_to_value = load(decks, value, strip)
+        store(
+            decks, value, strip, up_to_value - where(pick < up_to_value, picks_per_card, full(0, decks.dtype))
+        )
+        card = where(pick < up_to_value, card - 1, card)
     return card
 
 
@@ -94,4 +101,5 @@ def eight(array: Array, first: int) -> tuple[Any, ...]:
 
 
 def room_for_lanes() -> Array:
+    """For `lanes_below`, which writes eight at a time."""
     return np.zeros(LANES + 8, np.uint8)

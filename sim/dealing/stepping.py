@@ -1,89 +1,62 @@
-"""Following a table one game at a time, for those who want to watch it or to make its choices."""
+"""Following a table in one game, a state at a time.
 
-from typing import Any, NamedTuple
+The kernels that deal many games at once take these steps only at pauses. Recorded games, environments and
+a player who is short of money take them all the way.
+"""
+
+from typing import Any
 
 import numpy as np
 
 from sim.dealing.drawing import Words, random_word
-from sim.dealing.layout import Array
-from sim.dealing.netting import net_of, netting_of, with_hand
-from sim.game.machine import Ending
-from sim.game.rules import Rules
+from sim.dealing.ordering import DETAIL, NEXT, Array, StepTable
+from sim.game.deck import Deck
 from sim.jit import inlined
-from sim.model.labels import COIN, HEADS, SETTING_ASIDE, Draw, End, Moved, SettingAside
-from sim.model.table import Table
 
-# The columns of `Story.states`. Its successors come after them.
-KIND, ABOUT, NEXT = range(3)
-
+_CLASS_BITS = np.uint64(16)  # `set_aside` is a 64-bit word, which holds the classes of up to four hands
+_LAST_CLASS = np.uint64(2**16 - 1)
 _HALF, _LOW = np.uint64(32), np.uint64(2**32 - 1)
 
 
-class Story(NamedTuple):
-    """A state is about: whether a card is the player's, a move, a hand's class, or its first ending."""
-
-    states: Array
-    heads_below: Array  # [state]
-    first_netted: int  # endings from this one on come in sets, with one for each net
-    shares: Array
-    plus: Array
-    replace: bool
-
-
-def story_of(table: Table, rules: Rules) -> tuple[Story, list[Ending]]:
-    netting = netting_of(table, rules.split_hands)
-    plain = [state for state in table.labels_of(End) if state not in table.shares]
-    endings = {state: number for number, state in enumerate(plain)}
-    endings |= {state: len(plain) + number * len(netting.plus) for number, state in enumerate(table.shares)}
-    about = table.by_state(Draw, int, lambda draw: draw.to_player)
-    about += table.by_state(Moved, int, lambda moved: moved.move)
-    about += table.by_state(SettingAside, int, lambda aside: netting.classes[aside.hand])
-    about[list(endings)] = list(endings.values())
-    story = Story(
-        np.column_stack([table.kinds, about, table.next]).astype(np.uint32),
-        np.minimum(table.chances * 2**64, np.nextafter(2.0**64, 0)).astype(np.uint64),
-        len(plain),
-        netting.shares,
-        netting.plus,
-        rules.replace,
-    )
-    return story, [*filter(None, table.endings(plain)), *netting.endings]
-
-
-def deck_for(rules: Rules) -> Array:
-    """Each card's column."""
-    return np.repeat(np.arange(len(rules.deck.values), dtype=np.uint8), rules.deck.counts)
+def cards_of(deck: Deck) -> Array:
+    """Each card, as the number of its value."""
+    return np.repeat(np.arange(len(deck.values), dtype=np.uint8), deck.counts)
 
 
 @inlined
-def draw(story: Story, deck: Array, gone: int, words: Words) -> Any:
-    """One step of Fisher and Yates's shuffle. The deck may start a game in any order."""
-    left = np.uint64(len(deck) - gone * (not story.replace))
+def draw(cards: Array, gone: int, replace: bool, words: Words) -> Any:
+    """One step of Fisher and Yates's shuffle: the `gone` cards are at the end, and the rest in any order."""
+    left = np.uint64(len(cards) - gone * (not replace))
     product = (random_word(words) >> _HALF) * left
     # Lemire's rejection, to be exactly uniform.
     while product & _LOW < left and product & _LOW < (_LOW + np.uint64(1)) % left:
         product = (random_word(words) >> _HALF) * left
-    card = deck[product >> _HALF]
-    if not story.replace:
+    card = cards[product >> _HALF]
+    if not replace:
         last = left - np.uint64(1)
-        deck[product >> _HALF], deck[last] = deck[last], card
+        cards[product >> _HALF], cards[last] = cards[last], card
     return card
 
 
 @inlined
-def pass_through(story: Story, state: Any, register: np.uint64, words: Words) -> tuple[Any, np.uint64]:
-    """The state after one that takes no card and leaves no choice, and the hands that are set aside."""
-    kind, column = story.states[state, KIND], 0
-    if kind == COIN:
-        column = HEADS * (random_word(words) < story.heads_below[state])
-    elif kind == SETTING_ASIDE:
-        register = with_hand(register, story.states[state, ABOUT])
-    return story.states[state, NEXT + column], register
+def past_pause(table: StepTable, state: Any, set_aside: np.uint64, words: Words) -> tuple[Any, np.uint64]:
+    """The next state, and the hands set aside by then, after a split hand, a coin or a recorded move."""
+    if state < table.first_coin:
+        return past_split_hand(table, state, set_aside)
+    if state < table.first_payment:
+        is_heads = random_word(words) < table.heads_below[state - table.first_coin]
+        return table.rows[state, NEXT + is_heads], set_aside
+    return table.rows[state, NEXT], set_aside
 
 
 @inlined
-def ending_at(story: Story, state: Any, register: np.uint64) -> Any:
-    first = int(np.int64(story.states[state, ABOUT]))
-    if first < story.first_netted:
-        return first
-    return first + net_of(register, (first - story.first_netted) // len(story.plus), story.shares, story.plus)
+def past_split_hand(table: StepTable, state: Any, set_aside: np.uint64) -> tuple[Any, np.uint64]:
+    """Set one more hand aside, or net them all."""
+    detail = table.rows[state, DETAIL]
+    if state < table.first_netting:
+        return table.rows[state, NEXT], set_aside << _CLASS_BITS | detail
+    net = np.uint32(0)
+    while set_aside:
+        net = table.plus[net, table.shares[detail, set_aside & _LAST_CLASS]]
+        set_aside >>= _CLASS_BITS
+    return table.netted[detail, net], set_aside

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from sim.dealing import chunks, cluster
-from sim.dealing.launch import Result, SetUp
+from sim.dealing.chunks import Result, SetUp
 from sim.inputs.sampling import Sampling
 
 

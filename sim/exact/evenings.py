@@ -1,12 +1,18 @@
 """Exact chances for an evening of independent games: probability is pushed forward, a hand at a time."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
 
+from sim.exact.solving import solve_table
+from sim.model.labels import Coin, Label, Paying
+from sim.model.table import Table
 from sim.model.wagers import (
+    FIRST_LAST_BET,
     Terms,
+    can_pay,
     gains_of,
     has_reached_goal,
     in_python,
@@ -16,7 +22,11 @@ from sim.model.wagers import (
     terms_of,
 )
 from sim.policy.bets import CENTS, Bettor
-from sim.stats.evenings import Array, Finals, finals_of
+from sim.policy.strategy import Matchup
+from sim.stats.evenings import Array, Finals, merged
+from sim.stats.results import Odds
+
+PayoffOdds = Mapping[float, float]  # the chance of each payoff
 
 # Past this many outcomes of a hand, over the whole evening, it can't be solved promptly.
 MOST_WORK, WORK_FOR_A_HAND = 3_000_000, 400
@@ -25,22 +35,44 @@ MOST_SUMS = 2**22
 NEGLIGIBLE = 1e-22  # all that is dropped stays below the rounding of the rest
 
 
-def solve_evening(terms: Terms, bettor: Bettor, odds: Mapping[float, float]) -> Finals | None:
-    """From the chance of each payoff. None if that would take too long."""
-    payoffs, chances = np.array(list(odds.items())).T
+def payoff_odds(odds: Odds) -> dict[float, float]:
+    """The chance of each payoff."""
+    weights, total = defaultdict[float, float](float), sum(odds.values())
+    for ending, weight in odds.items():
+        weights[ending.payoff] += weight / total
+    return dict(weights)
+
+
+def odds_with_spare(table: Table, matchup: Matchup, spare: float) -> dict[float, float]:
+    """For a player with `spare` opening bets to spare, in a table that asks for money at most once a game."""
+
+    def decided(label: Label) -> Label:
+        return Coin(float(label.cost <= spare)) if isinstance(label, Paying) else label
+
+    odds = solve_table(table.with_labels(decided), matchup).exact().odds
+    assert odds
+    return payoff_odds(odds)
+
+
+def solve_evening(terms: Terms, bettor: Bettor, odds: Mapping[float, PayoffOdds]) -> Finals | None:
+    """`odds` go by the opening bets that the player can spare, from 0 up. None if it would take too long."""
+    payoffs = np.array(list(dict.fromkeys(payoff for each in odds.values() for payoff in each)))
+    chances_by_spare = np.array([[each.get(payoff, 0) for each in odds.values()] for payoff in payoffs])
     gains, looks_at = gains_of(terms, payoffs), bettor.system.looks_at
     # A column for each state: the bankroll, and then whatever else the system looks at.
-    states, reach = np.array([[terms.bankroll], [0], [0], [0]]), np.ones(1)
+    states, reach = np.array([[terms.bankroll], [FIRST_LAST_BET], [0], [0]]), np.ones(1)
     is_seen = np.array([True, *(name in looks_at for name in ("last_bet", "last_result", "streak"))])[:, None]
     ended, hands, staked, work = [], 0.0, 0.0, 0
     most_bets = len(bettor.bets) + MOST_NEW_BETS
     for _ in range(terms.hands):
-        work += len(reach) * len(odds) + WORK_FOR_A_HAND
+        work += len(reach) * len(payoffs) + WORK_FOR_A_HAND
         if work > MOST_WORK or len(bettor.bets) > most_bets:
             return None
         bankroll, _, _, streak = states
         bets = in_python(placed)(terms, bankroll, _wanted(terms, bettor, states))
         hands, staked = hands + reach.sum(), staked + reach @ bets
+        most_spare = sum(in_python(can_pay)(terms, bankroll, bets, spare) for spare in odds) - 1
+        chances = (chances_by_spare[:, most_spare] * reach).ravel()
         after = (
             bankroll + np.outer(gains, bets),
             bets,
@@ -48,7 +80,7 @@ def solve_evening(terms: Terms, bettor: Bettor, odds: Mapping[float, float]) -> 
             in_python(streak_after)(streak, gains[:, None]),
         )
         states = np.reshape(np.broadcast_arrays(*after), (4, -1))
-        states, reach = _merged(np.where(is_seen, states, 0), np.outer(chances, reach).ravel())
+        states, reach = _merged_states(np.where(is_seen, states, 0)[:, chances > 0], chances[chances > 0])
         is_over = in_python(is_ruined)(terms, states[0]) | in_python(has_reached_goal)(terms, states[0])
         ended.append((states[0, is_over], reach[is_over]))
         goes_on = ~is_over & (reach > NEGLIGIBLE)
@@ -56,39 +88,39 @@ def solve_evening(terms: Terms, bettor: Bettor, odds: Mapping[float, float]) -> 
         if not len(reach):
             break
     bankrolls, weights = map(np.concatenate, zip(*ended, (states[0], reach), strict=True))
-    return finals_of(bankrolls, weights, hands, staked)
+    return Finals(*merged(bankrolls, weights), hands, staked)
 
 
 def _wanted(terms: Terms, bettor: Bettor, states: Array) -> Array:
-    seen = dict(
-        zip(
-            ("bankroll", "last_bet", "last_result", "streak"),
-            states / [[terms.unit], [CENTS], [1], [1]],
-            strict=True,
-        )
-    )
+    """The system's bet in each state."""
     if not bettor.system.looks_at:
         return np.array(bettor.wanted([()]))
-    columns = np.array([seen[name] for name in bettor.system.looks_at])
-    kinds, kind_of = _kinds(columns)
-    return np.array(bettor.wanted(map(tuple, kinds.T.tolist())))[kind_of]
+    bankroll, last_bet, result, streak = states
+    seen = {
+        "bankroll": bankroll / terms.unit,
+        "last_bet": last_bet / CENTS,
+        "last_result": result,
+        "streak": streak,
+    }
+    situations, number_of = _distinct(np.array([seen[name] for name in bettor.system.looks_at]))
+    return np.array(bettor.wanted(map(tuple, situations.T.tolist())))[number_of]
 
 
-def _merged(states: Array, reach: Array) -> tuple[Array, Array]:
-    kinds, kind_of = _kinds(states)
-    return kinds, np.bincount(kind_of, reach)
+def _merged_states(states: Array, reach: Array) -> tuple[Array, Array]:
+    distinct, number_of = _distinct(states)
+    return distinct, np.bincount(number_of, reach)
 
 
-def _kinds(columns: Array) -> tuple[Array, Array]:
+def _distinct(columns: Array) -> tuple[Array, Array]:
     """The distinct columns, and which of them each is. NumPy's `unique` takes ten times as long."""
     order = np.lexsort(columns)
-    columns, kind_of = columns[:, order], np.empty_like(order)
+    columns, number_of = columns[:, order], np.empty_like(order)
     is_new = np.append(True, (columns[:, 1:] != columns[:, :-1]).any(axis=0))
-    kind_of[order] = is_new.cumsum() - 1
-    return columns[:, is_new], kind_of
+    number_of[order] = is_new.cumsum() - 1
+    return columns[:, is_new], number_of
 
 
-def chance_ahead(odds: Mapping[float, float], hands: int) -> float | None:
+def chance_ahead(odds: PayoffOdds, hands: int) -> float | None:
     """After so many flat bets, with money enough for them all. None if the sums are too many to add up."""
     terms = terms_of(hands, 0, None, None, list(odds))
     gains, chances = np.rint(gains_of(terms, list(odds))).astype(np.int64), np.array(list(odds.values()))

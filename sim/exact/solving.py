@@ -65,8 +65,13 @@ def with_best_dealer(table: Table, matchup: Matchup) -> Table:
             else label
         )
 
+    return solve_table(table.with_labels(as_coin), matchup).with_choices_made_for_shoe(table)
+
+
+def solve_table(table: Table, matchup: Matchup) -> Solution:
+    """A table that was made for this matchup, from a fresh deck."""
     with _refusing(matchup):
-        return _solve(table.with_labels(as_coin), matchup.rules.deck).with_choices_made_for_shoe(table)
+        return _solve(table, matchup.rules.deck)
 
 
 @contextmanager

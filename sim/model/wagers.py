@@ -11,18 +11,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.jit import inlined
-from sim.policy.bets import CENTS
+from sim.policy.bets import CENTS, NO_BET_YET
+
+FIRST_LAST_BET = NO_BET_YET * CENTS  # what an evening starts with as its last bet
 
 
 class Terms(NamedTuple):
-    hands: int
+    hands: int  # the most in an evening
     chips: float  # to a cent
-    bankroll: float
-    goal: float
-    max_bet: float
+    bankroll: float  # at the start, in chips
+    goal: float  # in chips
+    max_bet: float  # in cents
 
     @property
     def unit(self) -> float:
+        """The chips in a unit."""
         return CENTS * self.chips
 
 
@@ -42,8 +45,14 @@ def gains_of(terms: Terms, payoffs: Any) -> Any:
 
 @inlined
 def placed(terms: Terms, bankroll: Any, wanted: Any) -> Any:
-    """The opening bet is cut down to what the player has. Doubles and splits are on credit."""
+    """The opening bet is cut down to what the player has."""
     return np.minimum(np.minimum(wanted, terms.max_bet), np.floor(bankroll / terms.chips))
+
+
+@inlined
+def can_pay(terms: Terms, bankroll: Any, bet: Any, extra: float) -> Any:
+    """Whether the bankroll covers the opening bet, and `extra` times as much again. There is no credit."""
+    return bet * (1 + extra) * terms.chips <= bankroll
 
 
 @inlined

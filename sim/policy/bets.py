@@ -13,11 +13,13 @@ from sim.errors import InputError, TooLargeError, nearest
 from sim.policy.parameters import is_placeholder, is_required
 from sim.policy.purity import draws_random_numbers
 from sim.policy.signatures import VARIADIC, open_parameters
+from sim.policy.timeouts import TimeLimitError, time_limit
 from sim.policy.tracebacks import error_and_line
 from sim.prose import listed
 
 BET_SIGHTS = "bankroll", "last_bet", "last_result", "streak", "true_count", "running_count"
 CENTS = 100  # to a unit. Bets are rounded to these
+NO_BET_YET = -1.0  # `last_bet` in the situation of an evening's first hand. A function is given 0
 
 Situation = tuple[float, ...]  # the values of what a system looks at
 
@@ -30,10 +32,28 @@ class System:
     bet: Callable[..., object] | None  # None on a cluster's worker, which is never sent a user's code
     looks_at: tuple[str, ...]  # in the order of BET_SIGHTS
     built_in: bool = False
+    seconds: float | None = None  # that it may take over one bet
 
 
 class UnaskableError(Exception):
     """A situation is new, and the function isn't here to ask."""
+
+
+class _NoBetYet(int):
+    """The 0 that `last_bet` is on the first hand, marked so that we can tell when a function hands it back.
+
+    A martingale that answers `last_bet` there means to open with 1, and one that answers `2 * last_bet`
+    with 2. Any other 0 sits the hand out.
+    """
+
+    opening_bet: Any = 1
+
+    def __mul__(self, factor: Any) -> "_NoBetYet":
+        product = _NoBetYet()
+        product.opening_bet = self.opening_bet * factor
+        return product
+
+    __rmul__ = __mul__
 
 
 def system_from(function: Callable[..., object], name: str) -> System:
@@ -100,6 +120,14 @@ class Bettor:
         if draws_random_numbers(self.system.bet, list(self.bets)[:_MOST_RECHECKED], self._ask_again):
             raise self._impure("draws random numbers")
 
+    def check_that_it_opens(self) -> None:
+        """A function that builds each bet from the last, as in `int(1.5 * last_bet)`, may never leave 0."""
+        if "last_bet" in self.system.looks_at and self.bets and not any(self.bets.values()):
+            raise InputError(
+                f"The bet {self.system.name} sits every hand out, as last_bet is 0 until it has bet; "
+                "give it an opening bet, as in (last_bet or 1)."
+            )
+
     def _ask_again(self, situation: Situation) -> None:
         if self._ask(situation) != self.bets[situation]:
             raise self._impure(f"is random or keeps state, as it changed its bet{self._at(situation)}")
@@ -107,16 +135,21 @@ class Bettor:
     def _ask(self, situation: Situation) -> float:
         if self.system.bet is None:
             raise UnaskableError
-        seen = {name: _plain(value) for name, value in zip(self.system.looks_at, situation, strict=True)}
+        seen = self._arguments(situation)
         try:
-            bet: Any = self.system.bet(**seen)
-            # A system that repeats its last bet must open with something.
-            if bet == 0 and seen.get("last_bet") == 0 == seen.get("last_result", 0):
-                bet = self.system.bet(**seen | {"last_bet": 1})
+            with time_limit(self.system.seconds):
+                bet: Any = self.system.bet(**seen)
+        except TimeLimitError:
+            raise InputError(
+                f"The bet {self.system.name} gave no answer in {self.system.seconds} seconds"
+                f"{self._at(situation)}; look for an endless loop."
+            ) from None
         except (Exception, SystemExit) as error:
             raise InputError(
                 f"The bet {self.system.name} raised {error_and_line(error)}{self._at(situation)}; fix it."
             ) from None
+        if isinstance(bet, _NoBetYet):
+            bet = bet.opening_bet
         if isinstance(bet, bool) or not isinstance(bet, Real) or bet < 0 or bet != bet:
             raise InputError(
                 f"The bet {self.system.name} returned {bet!r:.40}{self._at(situation)}; "
@@ -124,9 +157,15 @@ class Bettor:
             )
         return math.inf if not bet < 1e300 else float(round(float(bet) * CENTS))
 
+    def _arguments(self, situation: Situation) -> dict[str, float]:
+        seen = {name: _plain(value) for name, value in zip(self.system.looks_at, situation, strict=True)}
+        if seen.get("last_bet") == NO_BET_YET:
+            seen["last_bet"] = _NoBetYet()
+        return seen
+
     def _at(self, situation: Situation) -> str:
-        seen = zip(self.system.looks_at, situation, strict=True)
-        return f" at {', '.join(f'{name}={_plain(value)}' for name, value in seen)}" if situation else ""
+        seen = self._arguments(situation).items()
+        return f" at {', '.join(f'{name}={value}' for name, value in seen)}" if situation else ""
 
     def _impure(self, fault: str) -> InputError:
         return InputError(f"The bet {self.system.name} {fault}; make it a pure function of what it names.")

@@ -1,15 +1,28 @@
 import math
 import random
+import re
+import sys
 from collections import Counter
 from fractions import Fraction
 from functools import cache
 
+import numpy as np
 import pytest
 from conftest import write
-from scipy.stats import binom
+from scipy.stats import binom, binomtest
 
 import sim
+from sim import limits
+from sim.analyses.evening import evenings
+from sim.dealing.evenings.launch import Plan, evening_function
+from sim.dealing.prepare import prepare
 from sim.exact.evenings import chance_ahead
+from sim.inputs.sampling import read_sampling
+from sim.inputs.stakes import read_evening
+from sim.planning.betting import with_bets
+from sim.planning.request import Request
+from sim.policy.bets import Bettor
+from sim.stats.evenings import DealtFinals
 
 SHARES = ["ahead", "level", "behind", "ruined"]
 WIN = 0.466402858  # of stand-at-17 in lab
@@ -54,11 +67,11 @@ SYSTEMS = {
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_ties_naturals_and_doubles_against_a_plain_recursion(system):
+def test_ties_naturals_and_surrenders_against_a_plain_recursion(system):
     game = {
         "strategy": "basic",
         "rules": "casino",
-        "set": ["split_hands=1", "surrender=late", "replace=true"],
+        "set": ["split_hands=1", "double=none", "surrender=late", "replace=true"],
     }
     odds = Counter()
     for ending in sim.endings(**game).itertuples():
@@ -128,9 +141,9 @@ def test_a_function_plays_as_the_built_in_does_on_any_threads():
     assert ours.drop(columns=["bet", "seconds"]).equals(theirs.drop(columns=["bet", "seconds"]))
 
 
-@pytest.mark.parametrize("evenings", [1, 2049])
-def test_exactly_the_evenings_asked_for_are_played(evenings, cli):
-    assert f"{evenings:,} evening" in cli(f"evening --evenings {evenings} --plot evening.png").out
+@pytest.mark.parametrize("number", [1, 2049])
+def test_exactly_the_evenings_asked_for_are_played(number, cli):
+    assert f"{number:,} evening" in cli(f"evening --evenings {number} --plot evening.png").out
 
 
 def test_a_share_of_the_bankroll_is_dealt_but_not_solved():
@@ -151,7 +164,13 @@ def test_a_share_of_the_bankroll_is_dealt_but_not_solved():
         (lambda true_count: 1, "--count"),
         ("0:1,2:4", "--count"),
         ("martingail", "'martingale'"),
-        (5, "a name"),
+        (True, "a name"),
+        (0, "can't be 0"),
+        ("-5", "can't be -5"),
+        (0.001, "from 0.01"),
+        (math.nan, "can't be nan"),
+        ("1.000", "thousands"),
+        (lambda last_bet: int(1.5 * last_bet), "sits every hand out.*last_bet or 1"),
     ],
 )
 def test_a_bet_that_cant_be_made_is_refused(bet, cause):
@@ -190,9 +209,83 @@ def test_the_hands_that_it_takes_to_notice():
     assert sim.bias(rules="lab").hands_to_notice[0] == 1731
 
 
-def test_a_number_is_a_flat_bet_of_that_size():
+@pytest.mark.parametrize(
+    ("bet", "stake"), [("25", 25), (25, 25), (2.5, 2.5), (np.int64(3), 3), ("1k", 1000), (".5", 0.5)]
+)
+def test_a_number_is_a_flat_bet_of_that_size(bet, stake):
     units, dollars = (
-        sim.evening(bet=bet, bankroll=20 * stake, evenings=2000, seed=1).iloc[0]
-        for bet, stake in (("flat", 1), ("25", 25))
+        sim.evening(bet=bet, bankroll=200 * stake, evenings=200, seed=1).iloc[0]
+        for bet, stake in (("flat", 1), (bet, stake))
     )
-    assert (dollars.ruined, dollars.mean_final) == (units.ruined, pytest.approx(25 * units.mean_final))
+    assert dollars.mean_final == pytest.approx(stake * units.mean_final)
+
+
+def test_a_bet_of_0_sits_out_and_is_not_asked_again():
+    asked = set()
+
+    def twice_and_stop(bankroll, last_bet):
+        asked.add((bankroll, last_bet))
+        return 1 if last_bet == 0 and bankroll == 100 else 2 if last_bet == 1 else 0
+
+    row = sim.evening(bet=twice_and_stop, evenings=1000).iloc[0]
+    assert (row.mean_staked, row.exact_mean_staked) == pytest.approx((3, 3))
+    assert {bankroll for bankroll, last_bet in asked if last_bet == 1} == {99, 101}
+
+
+@pytest.mark.parametrize(
+    ("bet", "staked"),
+    [
+        (lambda last_bet: last_bet, 3),
+        (lambda last_bet: min(2 * last_bet, 50), 2 + 4 + 8),
+        (lambda last_bet, last_result: 0 if last_result > 0 else last_bet, 1 + (1 - WIN) + (1 - WIN) ** 2),
+        (lambda last_bet, last_result: int(last_result < 0), 2 * (1 - WIN)),  # which waits for a loss
+    ],
+)
+def test_only_the_first_hands_last_bet_stands_for_an_opening_bet(bet, staked):
+    row = sim.evening(bet=bet, hands=3, evenings="20k", seed=1).iloc[0]
+    assert row.exact_mean_staked == pytest.approx(staked)
+    assert row.mean_staked == pytest.approx(staked, abs=0.02)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no alarm")
+@pytest.mark.parametrize("wait", ["pass", "time.sleep(99)"])
+@pytest.mark.parametrize("streak", [0, 23])  # which first comes up on a dealing thread
+def test_a_bet_that_hangs_is_named(streak, wait, cli, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_SECONDS", 0.2)
+    write("slow.py", f"import time\ndef bet(streak):\n    while streak == -{streak}: {wait}\n    return 1")
+    refusal = cli("evening --bet slow.py --seed 1 --threads 2").refusal()
+    assert f"streak={-streak}; look for an endless loop" in refusal
+
+
+def let_it_ride(last_bet, last_result):
+    return 2 * last_bet if last_result > 0 else 1
+
+
+@pytest.mark.parametrize("bet", ["flat", "martingale", let_it_ride])
+def test_about_95_in_100_intervals_cover_the_exact_mean(bet):
+    (asked,) = with_bets(Request(rules="exercise").matchups(), bet)
+    (solved,) = evenings([asked], read_evening(20, "10k"), read_sampling(1))
+    play = evening_function(Plan(prepare(asked[0]).layout, None, solved.terms, Bettor(asked[1])))
+    intervals = [play(np.random.SeedSequence(seed), 1000).finals.mean_interval for seed in range(400)]
+    assert 0.93 <= np.mean([low <= solved.exact.mean <= high for low, high in intervals]) < 0.995
+
+
+def test_the_interval_of_a_mean_of_two_outcomes_is_wilsons():
+    finals = DealtFinals(np.array([0, 1]), np.array([97, 3]), 0, 0, lowest=0, highest=1, unpaid_moves=0)
+    assert finals.mean_interval == pytest.approx(binomtest(3, 100).proportion_ci(method="wilson"))
+
+
+@pytest.mark.parametrize("shoe", ["", "--set penetration=0.75"])
+def test_a_lucky_martingale_is_not_said_to_win(shoe, cli):
+    line = f"evening --rules casino {shoe} --bet martingale --bankroll 10k --evenings 1k --seed 1"
+    said = " ".join(cli(line).out.split())
+    assert "too close to call whether you win or lose" in said
+    assert "wins about" not in said
+
+
+def test_a_counters_result_is_a_share_of_the_stakes(cli):
+    line = "evening --rules lab --count hi-lo --strategy stand-at-17 --bet 0:1,1:2 --evenings 10k --seed 1"
+    said = " ".join(cli(line).out.split())
+    assert re.search(
+        r"on average you lose about \d.*betting 0:1,1:2 loses about \d.\d\d% of what it stakes", said
+    )

@@ -23,6 +23,7 @@ class Table(NamedTuple):
     hands: int = 1
     unplayed: int = 0  # split hands that still have one card
     dealer_needed: bool = False  # by a hand that is already finished
+    spare: Fraction | None = None  # the opening bets that the player has left, in an evening
 
     @property
     def upcard(self):

@@ -4,13 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from sim.dealing.layout import Array
+from sim.dealing.ordering import Array
 from sim.jit import compiled, inlined
 
-# A key is the bankroll, the last bet, and one whole number for the rest. What isn't seen is 0.
-BET = WORDS = 3  # the column after them
-EMPTY = -1.0
-_SCATTER, _HALF, _LOW, _SLOT = map(np.uint64, (0x9E3779B97F4A7C15, 32, 2**32 - 1, WORDS + 1))
+# A slot holds a key and then its bet. A key is the bankroll, the last bet, and one number for the rest.
+WORDS = 3  # in a key
+BET = WORDS
+EMPTY = -1.0  # in place of a bet
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # for Fibonacci hashing
+_HALF, _LOW, _SLOT_SIZE = np.uint64(32), np.uint64(2**32 - 1), np.uint64(WORDS + 1)
 
 
 class Memo:
@@ -35,14 +37,14 @@ def slot_for(slots: Array, bankroll: float, bet: float, rest: float) -> Any:
     """Where the key's slot starts, or else the empty one in which it belongs."""
     blend = bankroll + 0.7548776662 * bet + 0.5698402909 * rest  # irrational, so that few keys share one
     size = np.uint64(len(slots))
-    slot = (np.float64(blend).view(np.uint64) * _SCATTER >> _HALF) * size >> _HALF
+    slot = (np.float64(blend).view(np.uint64) * _GOLDEN_RATIO >> _HALF) * size >> _HALF
     while True:
-        slot &= (size - _SLOT) & _LOW
+        slot &= (size - _SLOT_SIZE) & _LOW
         at = np.int64(slot)
         is_its_own = (slots[at] == bankroll) & (slots[at + 1] == bet) & (slots[at + 2] == rest)
         if is_its_own or slots[at + BET] == EMPTY:
             return at
-        slot += _SLOT
+        slot += _SLOT_SIZE
 
 
 @compiled

@@ -1,29 +1,19 @@
 """Dealing whole shoes, one to a lane. The kernel knows no blackjack: it only follows a table.
 
 Every lane takes a card in every step, so all the shoes are equally deep, and are shuffled as they are dealt.
-Whatever takes no card is seen to between steps, one lane at a time.
+Pauses take no card, so lanes pass them between steps, one lane at a time.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from sim.dealing.drawing import Words, any_below, lanes_below, random_picks, random_word, take
-from sim.dealing.layout import Array
-from sim.dealing.netting import net_of, with_hand
-from sim.dealing.shoes.layout import ABOUT, UNSEEN, Flow, Shoe
-from sim.dealing.vectors import (
-    LANES,
-    astype,
-    count,
-    full,
-    gather,
-    high_product,
-    load,
-    store,
-    strips,
-    where,
-)
+from sim.dealing.drawing import Words, any_below, draw_without_replacement, lanes_below, random_picks
+from sim.dealing.ordering import Array, StepTable
+from sim.dealing.shoes.layout import CountedShoe
+from sim.dealing.shoes.stepping import past_count
+from sim.dealing.stepping import past_pause
+from sim.dealing.vectors import LANES, astype, count, full, gather, high_product, load, store, strips, where
 from sim.jit import compiled, inlined
 
 AHEAD = 2  # cards that are shuffled before their turn: as many as can lie face down
@@ -32,21 +22,21 @@ AHEAD = 2  # cards that are shuffled before their turn: as many as can lie face 
 class Shuffler(NamedTuple):
     seeds: Array  # [4, lane]: generators that seed the next ones afresh for each shoe
     generators: Array
-    decks: Array  # [card value, lane]: every fence but the last, which all picks are below
+    decks: Array  # [card value, lane]: cumulative counts, without the last, which all picks are below
     picks: Array  # [lane]
-    cards: Array  # [depth, lane]: the shoes, as far as they are shuffled
 
 
 class Lanes(NamedTuple):
-    """Each array has an element for each lane."""
+    """Each array has an element for each lane. A place is as in `CountedShoe`."""
 
+    states: Array
     points: Array  # of every card that it has taken
     refills: Array  # of its shoe, which has run dry so many times
-    forgotten: Array  # what the cards before the last refill add to its place in `Shoe.readings`
-    registers: Array  # the hands that it has set aside
-    bets: Array  # for its game, from `Shoe.bets`
-    ended: Array  # the payoff of the game that it has finished in this round, or else -1
-    places: Array  # its place in `Shoe.bets` then, from the round's first row
+    forgotten: Array  # what the cards before the last refill add to its place
+    set_aside: Array  # its finished split hands
+    level_codes: Array  # of the count when its game began
+    ended: Array  # the number of the payoff of the game that it has finished in this round, or else -1
+    places: Array  # its place then, less that of the round's depth
     blanks: Array  # the code that it logs in a round in which it finishes no game
     words: Words  # for the coins
     listed: Array  # room to list lanes
@@ -55,39 +45,49 @@ class Lanes(NamedTuple):
 class Log(NamedTuple):
     """Several deals, each of a shoe to a lane. A round is so few steps that it ends one game at most."""
 
-    codes: Array  # [round, lane]: a blank, or the game's part of `Shoe.bets` plus the number of its payoff
+    codes: Array  # [round, lane]: a game's code, or a blank
     ends: Array  # [deal]: the rounds so far
     ran_dry: Array  # [deal, lane]
+    # Only to take up a shoe in the middle are these kept in full. Else there is one deal of cards.
+    cards: Array  # [deal, depth, lane]: the shoes, as far as they are shuffled
+    starts: Array  # [round, lane]: where a game has ended, the place at which the next one starts
 
 
 @compiled
 def deal_shoes(
-    steps: Array, flow: Flow, shoe: Shoe, shuffler: Shuffler, lanes: Lanes, states: Array, log: Log
+    table: StepTable,
+    steps: Array,
+    round_steps: int,
+    shoe: CountedShoe,
+    shuffler: Shuffler,
+    lanes: Lanes,
+    log: Log,
 ) -> None:
     """Fill the log."""
-    idle, rounds = len(steps) - 1, 0
+    rounds = 0
     for deal in range(len(log.ends)):
         # With seeds of their own, these shoes are the same however deep the last ones were dealt.
         for strip in range(strips()):
             for word in range(4):
                 store(shuffler.generators, word, strip, random_picks(shuffler.seeds, strip))
         for lane in range(LANES):
-            states[lane], lanes.refills[lane], lanes.forgotten[lane] = flow.start, 0, 0
-            lanes.points[lane], lanes.bets[lane] = shoe.first_points, shoe.bets[shoe.first_points]
-        depth, step, playing = -AHEAD, 0, True
+            lanes.states[lane], lanes.refills[lane], lanes.forgotten[lane] = table.start, 0, 0
+            lanes.points[lane], lanes.level_codes[lane] = shoe.first_place, shoe.level_codes[shoe.first_place]
+        cards, depth, step, playing = log.cards[deal % len(log.cards)], -AHEAD, 0, True
         while playing:
-            _shuffle_in(shoe, shuffler, depth + AHEAD)
+            _shuffle_in(shoe, shuffler, cards, depth + AHEAD)
             if depth >= 0:
                 # A game may start with a pause, though it never ends without a card.
-                for _ in range(1 + (flow.start < flow.first_draw)):
-                    _resume(flow, shoe, lanes, states, depth)
-                    _finish(flow, lanes, states, step * shoe.span, depth >= shoe.cut_card, idle)
-                if (step := step + 1) == flow.round:
-                    _log(shoe, lanes, log.codes, rounds, depth + 1 - step)
-                    step, rounds, playing = 0, rounds + 1, depth < shoe.cut_card or any_below(states, idle)
-                if depth + AHEAD >= shoe.fences[-1]:
-                    _near_the_end(flow, shoe, lanes, shuffler.cards, states, depth, idle)
-                _step(steps, shoe, lanes, shuffler.cards, states, depth)
+                for _ in range(1 + (table.start < table.first_draw)):
+                    _pass_pauses(table, shoe, lanes, depth)
+                    _finish_games(table, lanes, step * shoe.span, depth >= shoe.cut_card)
+                if (step := step + 1) == round_steps:
+                    _log_round(shoe, lanes, log, rounds, depth + 1 - step)
+                    playing = depth < shoe.cut_card or any_below(lanes.states, table.idle)
+                    step, rounds = 0, rounds + 1
+                if depth + AHEAD >= shoe.cumulative_counts[-1]:
+                    _refill_dry_shoes(table, shoe, lanes, cards, depth)
+                _take_cards(steps, shoe, lanes, cards, depth)
             depth += 1
         log.ends[deal] = rounds
         for lane in range(LANES):
@@ -95,14 +95,15 @@ def deal_shoes(
 
 
 @inlined
-def _shuffle_in(shoe: Shoe, shuffler: Shuffler, depth: int) -> None:
+def _shuffle_in(shoe: CountedShoe, shuffler: Shuffler, cards: Array, depth: int) -> None:
     """Pick each lane's card at this depth from those that are left. Past the last comes a fresh shoe."""
-    _, generators, decks, picks, cards = shuffler
-    left = shoe.fences[-1] - depth % shoe.fences[-1]
-    if left == shoe.fences[-1]:
+    _, generators, decks, picks = shuffler
+    size = shoe.cumulative_counts[-1]
+    left = size - depth % size
+    if left == size:
         for value in range(len(decks)):
             for strip in range(strips()):
-                store(decks, value, strip, full(shoe.fences[value], np.int16))
+                store(decks, value, strip, full(shoe.cumulative_counts[value], np.int16))
     # Lemire's multiplication. It is exactly uniform, since the few products that would not be are redrawn.
     unfair, missing = np.uint32(2**16) % np.uint32(left), LANES
     is_first = True
@@ -118,97 +119,92 @@ def _shuffle_in(shoe: Shoe, shuffler: Shuffler, depth: int) -> None:
             missing += count(pick < 0)
         is_first = False
     for strip in range(strips()):
-        store(cards, depth, strip, take(load(picks, 0, strip), decks, strip, 1))
+        store(cards, depth, strip, draw_without_replacement(load(picks, 0, strip), decks, strip, 1))
 
 
 @inlined
-def _step(steps: Array, shoe: Shoe, lanes: Lanes, cards: Array, states: Array, depth: int) -> None:
+def _take_cards(steps: Array, shoe: CountedShoe, lanes: Lanes, cards: Array, depth: int) -> None:
     for strip in range(strips()):
         card, points = load(cards, depth, strip), load(lanes.points, 0, strip)
         for step in range(len(shoe.point_steps)):
-            points = points + where(
-                card < shoe.point_steps[step, 0], 0, full(shoe.point_steps[step, 1], np.int16)
-            )
+            first_value, change = shoe.point_steps[step, 0], shoe.point_steps[step, 1]
+            points = points + where(card < first_value, 0, full(change, np.int16))
         store(lanes.points, 0, strip, points)
-        row = astype(load(states, 0, strip), np.uint32) * steps.shape[1]
-        store(states, 0, strip, gather(steps, row + astype(card, np.uint32)))
+        row = astype(load(lanes.states, 0, strip), np.uint32) * steps.shape[1]
+        store(lanes.states, 0, strip, gather(steps, row + astype(card, np.uint32)))
 
 
 @inlined
-def _finish(flow: Flow, lanes: Lanes, states: Array, row: int, is_cut: bool, idle: int) -> None:
+def _finish_games(table: StepTable, lanes: Lanes, place_in_round: int, is_cut: bool) -> None:
     """Note the games that are over, and before the cut card start the next."""
+    first_ending = table.idle + 1
     for strip in range(strips()):
-        state = load(states, 0, strip)
+        state = load(lanes.states, 0, strip)
         ended = load(lanes.ended, 0, strip)
         place = load(lanes.places, 0, strip)
-        is_over = state < flow.first_draw
-        store(lanes.ended, 0, strip, where(is_over, astype(state - flow.first_payoff, np.int16), ended))
+        is_over = state >= first_ending
+        store(lanes.ended, 0, strip, where(is_over, astype(state - first_ending, np.int16), ended))
         if not is_cut:
-            store(lanes.places, 0, strip, where(is_over, load(lanes.points, 0, strip) + row, place))
-        store(states, 0, strip, where(is_over, idle if is_cut else flow.start, state))
+            store(
+                lanes.places, 0, strip, where(is_over, load(lanes.points, 0, strip) + place_in_round, place)
+            )
+        store(lanes.states, 0, strip, where(is_over, table.idle if is_cut else table.start, state))
 
 
 @inlined
-def _log(shoe: Shoe, lanes: Lanes, codes: Array, row: int, first_depth: int) -> None:
-    """Log a round's games, and look up the bets for those that follow them."""
+def _log_round(shoe: CountedShoe, lanes: Lanes, log: Log, row: int, first_depth: int) -> None:
+    """Log a round's games, and look up the count for those that follow them."""
     for strip in range(strips()):
+        later = full(0, np.uint16)
         if first_depth < shoe.cut_card:
-            later = gather(
-                shoe.bets[first_depth * shoe.span :], astype(load(lanes.places, 0, strip), np.uint32)
-            )
-        else:
-            later = full(0, np.uint16)
-        ended, bets = load(lanes.ended, 0, strip), load(lanes.bets, 0, strip)
-        store(
-            codes, row, strip, where(ended < 0, load(lanes.blanks, 0, strip), bets + astype(ended, np.uint16))
-        )
-        store(lanes.bets, 0, strip, where(ended < 0, bets, later))
+            places = astype(load(lanes.places, 0, strip), np.uint32)
+            later = gather(shoe.level_codes[first_depth * shoe.span :], places)
+            if len(log.starts):
+                store(log.starts, row, strip, places + first_depth * shoe.span)
+        ended, levels = load(lanes.ended, 0, strip), load(lanes.level_codes, 0, strip)
+        codes = where(ended < 0, load(lanes.blanks, 0, strip), levels + astype(ended, np.uint16))
+        store(log.codes, row, strip, codes)
+        store(lanes.level_codes, 0, strip, where(ended < 0, levels, later))
         store(lanes.ended, 0, strip, full(-1, np.int16))
 
 
 @inlined
-def _resume(flow: Flow, shoe: Shoe, lanes: Lanes, states: Array, depth: int) -> None:
-    """Take each lane on from its pause, to a draw or a payoff. Most are at forks, which need no branch."""
-    for number in range(lanes_below(states, flow.first_coin, lanes.listed) if flow.first_coin else 0):
-        lane = lanes.listed[number]
-        states[lane] = _past_fork(flow, shoe, lanes, lane, np.uint32(states[lane]), depth)
-    for number in range(lanes_below(states, flow.first_payoff, lanes.listed) if flow.first_payoff else 0):
-        lane = lanes.listed[number]
+def _pass_pauses(table: StepTable, shoe: CountedShoe, lanes: Lanes, depth: int) -> None:
+    """Take each lane on to a draw or an ending. Most pauses are the count's, so a quick loop is first."""
+    states, listed = lanes.states, lanes.listed
+    for number in range(lanes_below(states, table.first_aside, listed) if table.first_aside else 0):
+        lane = listed[number]
+        states[lane] = past_count(table, shoe, np.uint32(states[lane]), _place(shoe, lanes, lane, depth))
+    for number in range(lanes_below(states, table.first_draw, listed) if table.first_draw else 0):
+        lane = listed[number]
         state = np.uint32(states[lane])
-        while state < flow.first_payoff:
-            about: Any = np.uint32(flow.pauses[state, ABOUT])
-            if state < flow.first_coin:
-                then = _past_fork(flow, shoe, lanes, lane, state, depth)
-            elif state < flow.first_aside:
-                then = flow.pauses[
-                    state, np.uint8(random_word(lanes.words) < flow.heads_below[state - flow.first_coin])
-                ]
-            elif state < flow.first_netting:
-                then, lanes.registers[lane] = flow.pauses[state, 0], with_hand(lanes.registers[lane], about)
+        while state < table.first_draw:
+            if state < table.first_aside:
+                state = past_count(table, shoe, state, _place(shoe, lanes, lane, depth))
             else:
-                then = flow.netted[about, net_of(lanes.registers[lane], about, flow.shares, flow.plus)]
-                lanes.registers[lane] = 0
-            state = np.uint32(then)
+                state, lanes.set_aside[lane] = past_pause(table, state, lanes.set_aside[lane], lanes.words)
         states[lane] = state
 
 
 @inlined
-def _past_fork(flow: Flow, shoe: Shoe, lanes: Lanes, lane: int, fork: np.uint32, depth: int) -> Any:
-    place = depth * shoe.span + lanes.points[lane] - lanes.forgotten[lane] - flow.pauses[fork, UNSEEN]
-    return flow.pauses[
-        fork, flow.heads_at[np.uint32(flow.pauses[fork, ABOUT] + shoe.readings[np.uint64(place)])]
-    ]
+def _place(shoe: CountedShoe, lanes: Lanes, lane: int, depth: int) -> int:
+    place: int = depth * shoe.span + lanes.points[lane] - lanes.forgotten[lane]
+    return place
 
 
 @inlined
-def _near_the_end(
-    flow: Flow, shoe: Shoe, lanes: Lanes, cards: Array, states: Array, depth: int, idle: int
-) -> None:
-    """A card that the table deals late really came first. That matters once a shoe may run dry."""
+def _refill_dry_shoes(table: StepTable, shoe: CountedShoe, lanes: Lanes, cards: Array, depth: int) -> None:
+    """The cards that the dealer is owed really came first, so near a shoe's end the player reaches past them.
+
+    Reaching past the end starts a fresh shoe, and a fresh count.
+    """
     for lane in range(LANES):
-        state = states[lane]
-        for behind in range(depth + flow.late[state], depth, -1):
+        state = lanes.states[lane]
+        reached = depth + shoe.owed[state]
+        for behind in range(reached, depth, -1):
             cards[behind, lane], cards[behind - 1, lane] = cards[behind - 1, lane], cards[behind, lane]
-        if state != idle and depth + flow.late[state] >= (lanes.refills[lane] + 1) * shoe.fences[-1]:
-            place = depth * shoe.span + lanes.points[lane] - flow.pauses[state, UNSEEN]
-            lanes.refills[lane], lanes.forgotten[lane] = lanes.refills[lane] + 1, place - shoe.first_points
+        if state != table.idle and reached >= (lanes.refills[lane] + 1) * shoe.cumulative_counts[-1]:
+            lanes.refills[lane] += 1
+            lanes.forgotten[lane] += (
+                _place(shoe, lanes, lane, depth) - shoe.face_down[state] - shoe.first_place
+            )

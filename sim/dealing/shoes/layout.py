@@ -1,149 +1,95 @@
-"""A shoe's table, deck and count, laid out as the arrays that its kernel deals from."""
+"""A shoe's table, deck and count, laid out as the arrays that are dealt from."""
 
-from itertools import accumulate
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from sim.dealing.layout import Array
-from sim.dealing.netting import netting_of
+from sim.dealing.ordering import NEXT, Array, StepTable, in_order
 from sim.game.rules import Rules
-from sim.model.labels import (
-    BY_COUNT,
-    COIN,
-    DRAW,
-    END,
-    HEADS,
-    SETTING_ASIDE,
-    TAILS,
-    ByCount,
-    Draw,
-    SettingAside,
-)
+from sim.model.labels import DRAW, ByCount, Draw
 from sim.model.readings import Readings
 from sim.model.table import NOWHERE, Table
 
 LONGEST_ROUND = 4
 
-# The columns of `Flow.pauses`, after TAILS and HEADS.
-ABOUT = 2  # where a fork's part of `heads_at` starts, a hand's class, or which ending after a split
-UNSEEN = 3  # what the cards that are face down add to a lane's place in `Shoe.readings`
 
+class CountedShoe(NamedTuple):
+    """A shoe's cards, and what the count makes of them.
 
-class Flow(NamedTuple):
-    """How a game goes on. States come in order: pauses, payoffs, draws, and one for idle lanes.
-
-    A pause takes no card. There are forks that the count decides, coins, hands to set aside, and endings
-    at which those are netted.
+    One number says how far a shoe has come: its place is the cards seen times `span`, plus their points.
     """
 
-    start: int
-    round: int  # steps, which are no more than the shortest game takes
-    first_coin: int
-    first_aside: int
-    first_netting: int
-    first_payoff: int
-    first_draw: int
-    pauses: Array  # [state, column]
-    heads_at: Array  # for each kind of fork, 1 or 0 for each reading
-    heads_below: Array  # [coin]: the random words that are heads
-    late: Array  # [state]: the cards that lie face down, and that the table has yet to deal
-    shares: Array  # as in `Netting`
-    plus: Array
-    netted: Array  # [ending, net]: the state for its payoff
-
-
-class Shoe(NamedTuple):
-    """A lane's place in the last two arrays is the cards that it has seen times `span`, plus their points."""
-
-    fences: Array  # [card value]: the cards up to that value
+    cumulative_counts: Array  # [card value]: the cards up to that value. The last is the size of the shoe
     cut_card: int
-    point_steps: Array  # [step]: a card value from which points change, and by how much
-    first_points: int
+    first_place: int
     span: int
-    readings: Array
-    bets: Array  # the number of the level, times the number of payoffs
+    card_places: Array  # [card value]: what it adds to the place
+    point_steps: Array  # [step]: a card value from which points change, and by how much. Vectors use these
+    readings: Array  # [place]: the count, as a strategy tells it apart
+    level_codes: Array  # [place]: the count, as a bet does: the number of its level, times that of payoffs
+    face_down: Array  # [state]: what the cards that are dealt but not yet seen add to the place
+    owed: Array  # [state]: the dealer's face-down cards that the table has yet to deal
 
 
 class ShoeLayout(NamedTuple):
-    steps: Array  # [state, card value]
-    flow: Flow
-    shoe: Shoe
+    table: StepTable
+    steps: Array  # [state, card value]: the table's draws again, in as few bytes as will do
+    shoe: CountedShoe
+    round: int  # steps, which are no more than the shortest game takes
     most_cards: int  # in one game
-    payoffs: list[float]
+    payoffs: list[float]  # of the states past `idle`
     levels: range  # of the count. The two ends hold all that is beyond them
 
     @property
     def codes(self) -> int:
+        """How many there are. A game's code is its level's, plus the number of its payoff."""
         return len(self.levels) * len(self.payoffs)
 
 
-def lay_out_shoe(table: Table, rules: Rules, readings: Readings, levels: range) -> ShoeLayout:
-    labels, values, netting = table.labels, len(rules.deck.values), netting_of(table, rules.split_hands)
-    # So that the usual states share the cache.
-    by_frequency = np.argsort(-_rough_reach(table, rules), kind="stable")
-    forks, coins, asides, draws, ends = (
-        by_frequency[table.kinds[by_frequency] == kind] for kind in (BY_COUNT, COIN, SETTING_ASIDE, DRAW, END)
-    )
-    nettings = np.array(list(table.shares), np.intp)
-    ends, nets = np.setdiff1d(ends, nettings), [ending.payoff for ending in netting.endings]
-    payoffs = sorted({*table.payoffs[ends].tolist(), *nets})
-    paused = np.concatenate([forks, coins, asides, nettings])
-    first_coin, first_aside, first_netting, first_payoff, first_draw, idle = accumulate(
-        len(group) for group in (forks, coins, asides, nettings, payoffs, draws)
-    )
-    number: Array = np.zeros(len(labels), np.int16 if idle < 2**15 else np.int32)
-    number[paused], number[draws] = np.arange(first_payoff), np.arange(first_draw, idle)
-    number[ends] = first_payoff + np.searchsorted(payoffs, table.payoffs[ends])
+def lay_out_shoe(walked: Table, rules: Rules, readings: Readings, levels: range) -> ShoeLayout:
+    by_payoff = replace(walked, totals=np.full_like(walked.totals, NOWHERE))  # so one ending has each payoff
+    table, origins, endings = in_order(by_payoff, rules.split_hands, _rough_reach(walked, rules))
+    values, draws = len(rules.deck.values), slice(table.first_draw, table.idle)
+    dtype = np.int16 if table.idle + len(endings) < 2**15 else np.int32
+    steps = np.full((table.idle + 1, values), table.idle, dtype)
+    steps[draws] = table.rows[draws, NEXT : NEXT + values]
 
-    steps = np.full((idle + 1, values), idle, number.dtype)
-    steps[first_draw:idle] = number[table.next[draws, :values]]
-    shoe = _shoe(rules, readings, levels, len(payoffs))
-    kinds = {
-        heads: kind
-        for kind, heads in enumerate(dict.fromkeys(table.label(each, ByCount).heads_at for each in forks))
-    }
-    points = dict(zip(rules.deck.values, readings.points, strict=True))
-    pauses = np.zeros((idle + 1, 4), np.int32)
-    pauses[:first_payoff, [TAILS, HEADS]] = number[table.next[paused, :2]]
-    pauses[number[forks], ABOUT] = [
-        kinds[table.label(each, ByCount).heads_at] * len(readings.each) for each in forks
-    ]
-    pauses[number[asides], ABOUT] = [netting.classes[table.label(each, SettingAside).hand] for each in asides]
-    pauses[number[nettings], ABOUT] = np.arange(len(nettings))
-    for each, label in enumerate(labels):
-        if isinstance(label, ByCount | Draw):
-            pauses[number[each], UNSEEN] = sum(shoe.span + points[card] for card in label.face_down)
-    late = np.zeros(idle + 1, np.uint8)
-    late[first_draw:idle] = [table.label(each, Draw).owed for each in draws]
-    fewest_cards, most_cards = _cards_in_a_game(table)
-    flow = Flow(
-        int(number[-1]),
-        min(fewest_cards, LONGEST_ROUND),
-        first_coin,
-        first_aside,
-        first_netting,
-        first_payoff,
-        first_draw,
-        pauses,
-        np.frombuffer(b"".join(kinds), np.uint8).copy(),
-        np.array([min(round(chance * 2**64), 2**64 - 1) for chance in table.chances[coins]], np.uint64),
-        late,
-        netting.shares,
-        netting.plus,
-        (first_payoff + np.searchsorted(payoffs, nets)).astype(np.int32).reshape(-1, len(netting.plus)),
+    span, changes = readings.at.shape[1], np.diff(readings.points, prepend=0)
+    card_places = span + np.array(readings.points)
+    place_of = dict(zip(rules.deck.values, card_places.tolist(), strict=True))
+
+    def places_face_down(label: Draw | ByCount) -> int:
+        return sum(place_of[card] for card in label.face_down)
+
+    face_down = walked.by_state(Draw, int, places_face_down) + walked.by_state(ByCount, int, places_face_down)
+    level_codes = (readings.levels.clip(levels[0], levels[-1]) - levels[0]) * len(endings)
+    shoe = CountedShoe(
+        np.cumsum(rules.deck.counts).astype(np.int16),
+        rules.cut_card,
+        readings.first_points,
+        span,
+        card_places,
+        np.column_stack([np.flatnonzero(changes), changes[changes != 0]]).astype(np.int16),
+        readings.at.ravel(),
+        np.pad(level_codes, [(0, LONGEST_ROUND), (0, 0)]).astype(np.uint16).ravel(),
+        face_down[origins].astype(np.int32),
+        np.pad(walked.by_state(Draw, np.uint8, lambda draw: draw.owed)[origins], (0, 1)),  # and 0 at `idle`
     )
-    return ShoeLayout(steps, flow, shoe, most_cards, payoffs, levels)
+    fewest_cards, most_cards = _cards_in_a_game(walked)
+    payoffs = [ending.payoff for ending in endings]
+    return ShoeLayout(table, steps, shoe, min(fewest_cards, LONGEST_ROUND), most_cards, payoffs, levels)
 
 
 def _rough_reach(table: Table, rules: Rules) -> Array:
-    """The chance of passing through each state, were cards put back and every fork a fair coin."""
-    reach = [0.0] * (len(table) - 1) + [1.0, 0.0]
+    """The chance of passing through each state, were cards put back and all else left to a fair coin."""
+    reach = [0.0] * (len(table) - 1) + [1.0, 0.0]  # the last is for NOWHERE
     cards = [each / rules.deck.size for each in rules.deck.counts]
-    for state, (kind, row) in reversed(
-        list(enumerate(zip(table.kinds.tolist(), table.next.tolist(), strict=True)))
-    ):
-        for successor, chance in zip(row, cards if kind == DRAW else (0.5, 0.5), strict=False):
+    kinds, rows = table.kinds.tolist(), table.next.tolist()
+    for state in reversed(range(len(table))):
+        for successor, chance in zip(
+            rows[state], cards if kinds[state] == DRAW else (0.5, 0.5), strict=False
+        ):
             reach[successor] += reach[state] * chance
     return np.array(reach[:-1])
 
@@ -156,17 +102,3 @@ def _cards_in_a_game(table: Table) -> tuple[int, int]:
         fewest.append(min(map(fewest.__getitem__, successors), default=0) + (kind == DRAW))
         most.append(max(map(most.__getitem__, successors), default=0) + (kind == DRAW))
     return fewest[-1], most[-1]
-
-
-def _shoe(rules: Rules, readings: Readings, levels: range, payoffs: int) -> Shoe:
-    bets = (readings.levels.clip(levels[0], levels[-1]) - levels[0]) * payoffs
-    changes = np.diff(readings.points, prepend=0)
-    return Shoe(
-        np.cumsum(rules.deck.counts).astype(np.int16),
-        rules.cut_card,
-        np.column_stack([np.flatnonzero(changes), changes[changes != 0]]).astype(np.int16),
-        readings.first_points,
-        readings.at.shape[1],
-        readings.at.ravel(),
-        np.pad(bets, [(0, LONGEST_ROUND), (0, 0)]).astype(np.uint16).ravel(),
-    )

@@ -53,7 +53,7 @@ def prepare_shoe(matchup: Matchup, wanted_levels: Collection[int] = ()) -> Prepa
     table = shoe_table(matchup, readings)
     table.raise_any_fault()
     layout = lay_out_shoe(table, matchup.rules, readings, _levels(matchup, readings, wanted_levels))
-    if not layout.flow.round:
+    if not layout.round:
         raise UnplayableError(
             f"A game of {matchup.label} may take no card, so its shoe might never end; set opening_cards=1."
         )

@@ -93,21 +93,21 @@ def played_by_hand(rules, cards):
 def test_every_game_goes_as_the_state_machine_plays_it(settings):
     matchup = Request(plain, "casino", None, settings, count="hi-lo-18").single()
     layout = prepare_shoe(matchup).layout
-    log, cards = next(shoes_from(layout, np.random.SeedSequence(1), games=1))
+    log = next(shoes_from(layout, np.random.SeedSequence(1), games=1))
     for lane, codes in enumerate(log.codes[: log.ends[0]].T):
         levels, payoffs = divmod(codes[codes < layout.codes], len(layout.payoffs))
         logged = [
             (layout.levels[level], layout.payoffs[payoff])
             for level, payoff in zip(levels, payoffs, strict=True)
         ]
-        assert logged == list(played_by_hand(matchup.rules, (cards[:, lane] + 1).tolist()))
+        assert logged == list(played_by_hand(matchup.rules, (log.cards[0, :, lane] + 1).tolist()))
 
 
 def test_a_shoe_is_its_own_cards_in_a_uniform_order():
     rules = sim.Rules(cards=[1, 2, 2, 3, 4], replace=False, target=4, opening_cards=1, penetration=0.9)
     layout = prepare_shoe(Request("stand-at-0", rules, "stand-at-0").single()).layout
     shoes = shoes_from(layout, np.random.SeedSequence(1), games=1)
-    orders = np.hstack([next(shoes)[1][:3].copy() for _ in range(200)]).T
+    orders = np.hstack([next(shoes).cards[0, :3].copy() for _ in range(200)]).T
     kinds, seen = np.unique(orders, axis=0, return_counts=True)
     ways = np.array([2 if 1 in kind else 1 for kind in kinds])
     assert ways.sum() == 5 * 4 * 3
@@ -117,7 +117,7 @@ def test_a_shoe_is_its_own_cards_in_a_uniform_order():
 def test_other_counts_and_penetrations_get_the_same_shoes():
     def third_shoes(matchup):
         shoes = shoes_from(prepare_shoe(matchup).layout, np.random.SeedSequence(1), games=1)
-        return [next(shoes)[1][:150].copy() for _ in range(3)][-1]
+        return [next(shoes).cards[0, :150].copy() for _ in range(3)][-1]
 
     first, *others = map(
         third_shoes, Request("random", settings="penetration=.5,.8", count=["ko", "zen"]).matchups()
