@@ -1,6 +1,6 @@
 """How does an evening end? Dealt, with the exact chances beside them wherever those can be had."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,17 +11,16 @@ import numpy as np
 from sim.analyses.runs import made_ready
 from sim.dealing.chunks import Job
 from sim.dealing.evenings.launch import Plan, evening_function, marked_every, payoffs_in
-from sim.dealing.evenings.prepare import ShortLayout, lay_out_short, table_with_costs
+from sim.dealing.evenings.prepare import ShortLayout, prepare_short
 from sim.dealing.layout import Layout
 from sim.dealing.prepare import Prepared
 from sim.dealing.shoes.layout import ShoeLayout
 from sim.dealing.workers import growing_counts
 from sim.errors import Interrupted, TooLargeError
-from sim.exact.evenings import PayoffOdds, odds_with_spare, payoff_odds, solve_evening
+from sim.exact.evenings import PayoffOdds, odds_by_spare, payoff_odds, solve_evening
 from sim.feedback import progress, tracked
 from sim.inputs.sampling import Sampling
 from sim.inputs.stakes import Evening
-from sim.model.labels import Paying
 from sim.model.wagers import Terms, has_reached_goal, in_python, is_ruined, terms_of
 from sim.policy.bets import CENTS, Bettor, System
 from sim.policy.strategy import Matchup
@@ -119,26 +118,19 @@ class _Game(NamedTuple):
     layout: Layout | ShoeLayout
     short: ShortLayout | None
     dealer_edge: float | None
-    odds: dict[float, PayoffOdds] | None  # as `solve_evening` takes them, if they can be solved
+    odds: Mapping[float, PayoffOdds] | None  # as `solve_evening` takes them, if they can be solved
 
 
 def _game_of(matchup: Matchup) -> _Game:
-    ready, costs = made_ready(matchup, _EVERY_LEVEL), table_with_costs(matchup)
-    levels = range(1) if isinstance(ready, Prepared) else ready.layout.levels
-    short = lay_out_short(costs, matchup, levels) if costs else None
-    if not isinstance(ready, Prepared) or not ready.exact:
-        return _Game(ready.layout, short, None, None)
-    game = _Game(ready.layout, short, ready.exact.dealer_edge, None)
-    if not ready.exact.odds:
-        return game
-    if not (costs and short):
-        return game._replace(odds={0: payoff_odds(ready.exact.odds)})
-    spares = sorted({0, *(each.cost for each in costs.labels_of(Paying).values() if each.cost > 0)})
-    if short.most_extra > spares[-1]:  # a game can ask for money twice
-        return game
-    with suppress(TooLargeError):
-        return game._replace(odds={spare: odds_with_spare(costs, matchup, spare) for spare in spares})
-    return game
+    ready = made_ready(matchup, _EVERY_LEVEL)
+    exact, levels = (ready.exact, range(1)) if isinstance(ready, Prepared) else (None, ready.layout.levels)
+    table, short = prepare_short(matchup, levels) or (None, None)
+    odds = None
+    if exact and exact.odds and table and short:
+        odds = odds_by_spare(table, matchup, short.most_extra)
+    elif exact and exact.odds:
+        odds = {0.0: payoff_odds(exact.odds)}
+    return _Game(ready.layout, short, exact.dealer_edge if exact else None, odds)
 
 
 def _growing(

@@ -65,7 +65,7 @@ def _seeded_kernels(layout: Layout) -> Callable[[Seed], Kernel]:
             np.arange(LANES, dtype=np.uint8),
             aligned(np.full(LANES, layout.idle, steps.dtype)),
             visits,
-            splits if table.first_coin else None,
+            splits if layout.has_splits else None,
         )
 
         def deal(games: int, log: Array | None) -> Array:

@@ -36,6 +36,10 @@ class Layout(NamedTuple):
     endings: list[Ending]  # of the states past `idle`
 
     @property
+    def has_splits(self) -> bool:
+        return self.split_table.first_coin > 0
+
+    @property
     def has_coins(self) -> bool:
         return bool(self.steps.shape[1] > len(self.cumulative_counts) + 1)
 

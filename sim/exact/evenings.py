@@ -3,9 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
+from sim.errors import TooLargeError
 from sim.exact.solving import solve_table
 from sim.model.labels import Coin, Label, Paying
 from sim.model.table import Table
@@ -43,15 +45,27 @@ def payoff_odds(odds: Odds) -> dict[float, float]:
     return dict(weights)
 
 
-def odds_with_spare(table: Table, matchup: Matchup, spare: float) -> dict[float, float]:
-    """For a player with `spare` opening bets to spare, in a table that asks for money at most once a game."""
+def odds_by_spare(table: Table, matchup: Matchup, most_extra: float) -> dict[float, PayoffOdds] | None:
+    """The odds for each number of opening bets that a player can spare, from a table that checks the money.
 
-    def decided(label: Label) -> Label:
-        return Coin(float(label.cost <= spare)) if isinstance(label, Paying) else label
+    None if they can't be solved, as when one game may ask for money twice.
+    """
+    spares = sorted({0.0, *(max(each.cost, 0) for each in table.labels_of(Paying).values())})
+    if most_extra > spares[-1]:
+        return None
+    odds: dict[float, PayoffOdds] = {}
+    for spare in spares:
+        try:
+            solution = solve_table(table.with_labels(partial(_as_coin, spare)), matchup)
+        except TooLargeError:
+            return None
+        odds[spare] = payoff_odds(solution.exact().odds or {})
+    return odds
 
-    odds = solve_table(table.with_labels(decided), matchup).exact().odds
-    assert odds
-    return payoff_odds(odds)
+
+def _as_coin(spare: float, label: Label) -> Label:
+    """A payment is a coin that always, or never, comes up heads."""
+    return Coin(float(label.cost <= spare)) if isinstance(label, Paying) else label
 
 
 def solve_evening(terms: Terms, bettor: Bettor, odds: Mapping[float, PayoffOdds]) -> Finals | None:

@@ -56,11 +56,8 @@ def bet_through(evenings: EveningState, short: ShortGames | None, log: Log, memo
 def _look_up_bets(evenings: EveningState, memo: Array) -> int:
     """Fill in the wanted bet and the game of each lane that plays. Gives how many bets are unknown."""
     lanes, unknown, (bankroll_factor, bet_factor, streak_factor) = evenings.lanes, 0, evenings.key_factors
-    gains, levels, results = (
-        evenings.games[at.GAINS],
-        evenings.games[at.AS_LEVEL],
-        evenings.games[at.AS_RESULT],
-    )
+    gains, levels = evenings.games[at.GAINS], evenings.games[at.AS_LEVEL]
+    results = evenings.games[at.AS_RESULT]
     for number in range(lanes_below(evenings.played, NO_GAME, evenings.listed)):
         lane = evenings.listed[number]
         game = evenings.played[lane]
@@ -101,11 +98,8 @@ def _settle_bets(terms: Terms, lanes: Array, goes_on: Array) -> None:
 @inlined
 def _mark_or_end_evening(evenings: EveningState, lane: int) -> None:
     terms, lanes, paths = evenings.terms, evenings.lanes, evenings.paths
-    evening, bankroll, hands = (
-        int(lanes[at.EVENING + lane]),
-        lanes[at.BANKROLL + lane],
-        int(lanes[at.HANDS + lane]),
-    )
+    evening, hands = int(lanes[at.EVENING + lane]), int(lanes[at.HANDS + lane])
+    bankroll = lanes[at.BANKROLL + lane]
     is_over = is_ruined(terms, bankroll) or has_reached_goal(terms, bankroll) or hands == terms.hands
     if evening < len(paths):
         mark = -(-hands // evenings.marked_every)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from sim.dealing.shoes.layout import ShoeLayout, lay_out_shoe
-from sim.dealing.shoes.prepare import shoe_table
+from sim.dealing.shoes.layout import ShoeLayout
+from sim.dealing.shoes.prepare import checked_layout, shoe_table
 from sim.game.deck import Deck
 from sim.model.labels import CAN_PAY, CANNOT_PAY, Paying
 from sim.model.readings import readings_of
@@ -17,18 +17,17 @@ class ShortLayout(NamedTuple):
     most_extra: float  # the opening bets that the moves of one game can cost
 
 
-def table_with_costs(matchup: Matchup) -> Table | None:
-    """The table that checks the player's money. None if the strategy makes no move that costs any."""
+def prepare_short(matchup: Matchup, levels: range) -> tuple[Table, ShortLayout] | None:
+    """The table that checks the player's money, and its layout. None if no move that is made costs any."""
     if not (matchup.rules.options or matchup.rules.insurance):
         return None
-    table = shoe_table(matchup, readings_of(matchup), checks_money=True)
-    table.raise_any_fault()
-    return table if table.labels_of(Paying) else None
-
-
-def lay_out_short(table: Table, matchup: Matchup, levels: range) -> ShortLayout:
-    layout = lay_out_shoe(table, matchup.rules, readings_of(matchup), levels)
-    return ShortLayout(layout, matchup.rules.deck, _most_extra(table))
+    readings = readings_of(matchup)
+    table = shoe_table(matchup, readings, checks_money=True)
+    if not (most_extra := _most_extra(table)):
+        return None
+    return table, ShortLayout(
+        checked_layout(table, matchup, readings, levels), matchup.rules.deck, most_extra
+    )
 
 
 def _most_extra(table: Table) -> float:

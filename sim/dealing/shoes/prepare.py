@@ -50,9 +50,15 @@ def shoe_table(
 
 def prepare_shoe(matchup: Matchup, wanted_levels: Collection[int] = ()) -> PreparedShoe:
     readings = readings_of(matchup)
-    table = shoe_table(matchup, readings)
+    levels = _levels(matchup, readings, wanted_levels)
+    layout = checked_layout(shoe_table(matchup, readings), matchup, readings, levels)
+    return PreparedShoe(layout, _fresh_edge(from_fresh_shoe(matchup)))
+
+
+def checked_layout(table: Table, matchup: Matchup, readings: Readings, levels: range) -> ShoeLayout:
+    """Refuses a table that can't be dealt through a shoe."""
     table.raise_any_fault()
-    layout = lay_out_shoe(table, matchup.rules, readings, _levels(matchup, readings, wanted_levels))
+    layout = lay_out_shoe(table, matchup.rules, readings, levels)
     if not layout.round:
         raise UnplayableError(
             f"A game of {matchup.label} may take no card, so its shoe might never end; set opening_cards=1."
@@ -62,7 +68,7 @@ def prepare_shoe(matchup: Matchup, wanted_levels: Collection[int] = ()) -> Prepa
             f"{matchup.label} is past the limit of {limits.SHOE_TALLIES:,} counts times payoffs; "
             "use smaller tags."
         )
-    return PreparedShoe(layout, _fresh_edge(from_fresh_shoe(matchup)))
+    return layout
 
 
 def _fresh_edge(fresh: Matchup) -> float | None:
