@@ -121,7 +121,7 @@ def _variance(matchup: Matchup, game: Ready, sampling: Sampling) -> float:
         return 1.4 * _tried_variance(matchup, game, sampling)
     if game.exact and game.exact.odds:
         return payoff_variance(game.exact.odds)
-    if game.layout.has_splits:  # it splits
+    if game.layout.has_splits:
         return 1.02 * _tried_variance(matchup, game, sampling)
     low, high = payoff_range(game)
     return ((max(1, high) - min(-1, low)) / 2) ** 2

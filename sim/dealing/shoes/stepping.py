@@ -23,7 +23,8 @@ CURSOR_SIZE = FIRST_HELD + 2
 def past_count(table: StepTable, shoe: CountedShoe, state: Any, place: int) -> Any:
     """The state after one at which the count decides."""
     reading = shoe.readings[np.uint64(place - shoe.face_down[state])]
-    return table.rows[state, NEXT + table.heads_at[table.rows[state, DETAIL] + reading]]
+    is_heads = table.heads_at[np.uint32(table.rows[state, DETAIL] + reading)]
+    return table.rows[state, np.uint32(NEXT + is_heads)]
 
 
 @inlined
