@@ -275,10 +275,11 @@ def test_the_interval_of_a_mean_of_two_outcomes_is_wilsons():
     assert finals.mean_interval == pytest.approx(binomtest(3, 100).proportion_ci(method="wilson"))
 
 
-@pytest.mark.parametrize("shoe", ["", "--set penetration=0.75"])
-def test_a_lucky_martingale_is_not_said_to_win(shoe, cli):
-    line = f"evening --rules casino {shoe} --bet martingale --bankroll 10k --evenings 1k --seed 1"
+@pytest.mark.parametrize("options", ["--seed 5", "--seed 1 --set penetration=0.75"])
+def test_a_lucky_martingale_is_not_said_to_win(options, cli):
+    line = f"evening --rules casino --bet martingale --bankroll 10k --evenings 1k {options}"
     said = " ".join(cli(line).out.split())
+    assert re.search(r"dealt \S+ \S+ 10,0[1-9]", said)  # the dealt mean is a win
     assert "too close to call whether you win or lose" in said
     assert "wins about" not in said
 
