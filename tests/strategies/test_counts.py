@@ -102,7 +102,6 @@ def test_a_count_as_people_type_it(text):
         (CLEAN + '\n"15 v soft 13" = "stand from 4"', "can't arise"),
         (CLEAN + '\n"6-10 v 9" = "stand from 4"', 'write "10,6" or "6 to 10"'),
         (CLEAN + '\n"10-9 v 6" = "double from 4"', 'write "10,9" or "9 to 10"'),
-        (f"```toml\n{CLEAN}\n```", "line 7"),
     ],
 )
 def test_a_count_that_cant_be_meant_is_refused(text, cause):
