@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from sim.api.agents import endings, env, games, q_table, values
     from sim.api.dealt import compare, count, evening, report, simulate
     from sim.api.frames import plot
+    from sim.api.programs import audit
     from sim.api.solved import balance, bias, chart, check, grade, hand, solve
     from sim.errors import InputError
     from sim.game.rules import Rules
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 __all__ = [
     "InputError",
     "Rules",
+    "audit",
     "balance",
     "bias",
     "chart",

@@ -21,6 +21,16 @@ HANDS = 10**7  # in an evening
 BET_SITUATIONS = 1_000_000  # that a betting function is asked about
 LISTED_GAMES = 10**7  # from sim.games
 ENVIRONMENTS = 100_000
+AUDITED_GAMES = 100_000  # for each program
+# For one game of a program that is audited:
+GAME_SECONDS = 5  # of processor time
+SILENT_SECONDS = 10  # asleep, with nothing printed
+ASLEEP_SECONDS = 60  # in all
+GAME_BYTES = 100_000  # printed
+GAME_MEGABYTES = 2_000  # of memory
+GAME_PROCESSES = 100
+BUILD_SECONDS = 60  # of processor time, to compile it
+
 PANELS = 12  # games in a report, or charts in a plot
 
 PLAYOUT_POSITIONS = 30_000_000  # with no choice to come

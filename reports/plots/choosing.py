@@ -11,9 +11,10 @@ from sim.analyses.count import CountingResult
 from sim.analyses.evening import Evenings
 from sim.analyses.games import Payoffs
 from sim.analyses.grade import Grade
+from sim.analyses.gradebook import Mark
 from sim.analyses.hand import HandAdvice
 from sim.analyses.values import Values
-from sim.reports.plots import counts, evenings, games, hands, rankings, singles, surfaces, sweeps
+from sim.reports.plots import audits, counts, evenings, games, hands, rankings, singles, surfaces, sweeps
 from sim.reports.plots.canvas import Plot
 from sim.stats.results import Run, Solved
 
@@ -43,6 +44,8 @@ def plots_of(results: Sequence[Any]) -> list[Plot]:
             return [rankings.adjustment_bars(results)]
         case Grade():
             return [rankings.regrets(results) if results[1:] else rankings.costs(results[0])]
+        case Mark():
+            return audits.audit_plots(results)
         case Payoffs():
             return list(map(singles.payoff_bars, results))
         case HandAdvice():

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from sim.cli import chart, city, fairness, grading, listing, money, odds, play
+from sim.cli import audit, chart, city, fairness, grading, listing, money, odds, play
 from sim.cli.streams import emit, notes_on_stderr, remark
 from sim.errors import ClusterError, InputError
 from sim.inputs.guard import guarding_inputs
@@ -34,6 +34,7 @@ QUESTIONS: dict[str, dict[Callable[..., None], str]] = {
     },
     "Is my strategy or program right?": {
         grading.grade: "grade stand-at-16 --rules gymnasium",
+        audit.audit: "audit submissions/ --rules exercise --feedback feedback/",
         grading.check: "check --wins 139602 --ties 0 --losses 160398",
     },
     "What happens to my money?": {

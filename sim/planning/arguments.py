@@ -18,7 +18,9 @@ _TAKES = {
     "set": 'rule keys with their values, as in {"target": [21, 25]} or "ties=dealer"',
     "cards": 'the cards in the hand, as in [4, 5, 7] or "A,6"',
     "count": "a count's name or a path, or a list of them",
-    "out": "the path of a folder",
+    **dict.fromkeys(["out", "feedback"], "the path of a folder"),
+    "programs": "the path of a program or of a folder of them, or a list of paths",
+    "command": "the line that starts a program, as text",
 }
 
 
@@ -38,7 +40,7 @@ def check_sources(argument: str, given: object) -> None:
     for source in sources:
         if argument == "rules":
             _check_rules(source)
-        elif argument == "count":
+        elif argument in ("count", "programs"):
             check_path(argument, source)
         else:
             _check_strategy(argument, source)
@@ -69,6 +71,11 @@ def check_cards(given: object, upcard: object) -> None:
 def check_path(argument: str, given: object) -> None:
     if not _is_path(given):
         raise _wrong_type(argument, given)
+
+
+def check_command(given: object) -> None:
+    if given is not None and (not isinstance(given, str) or "\0" in given):
+        raise _wrong_type("command", given)
 
 
 def _check_rules(source: object) -> None:

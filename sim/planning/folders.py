@@ -37,7 +37,7 @@ def entries_in(source: object) -> list[str] | None:
         raise InputError(f"{text} holds no strategy; look for files that end in {listed(SUFFIXES, 'or')}.")
     if others := sorted(str(each) for each in files if each.suffix.lower() not in SUFFIXES):
         log.warning(f"Passed over {counted(len(others), 'file')} of another kind: {listed(others):.300}.")
-    return [each + option for each in sorted(map(str, entries), key=_natural_order)]
+    return [each + option for each in sorted(map(str, entries), key=natural_order)]
 
 
 def _is_clutter(path: Path) -> bool:
@@ -45,6 +45,6 @@ def _is_clutter(path: Path) -> bool:
     return path.name.startswith(("__", "~$")) or not {"__pycache__", "__MACOSX"}.isdisjoint(path.parts)
 
 
-def _natural_order(name: str) -> list[tuple[str, int]]:
+def natural_order(name: str) -> list[tuple[str, int]]:
     """A sort key by which q2 comes before q10."""
     return [(text, int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d*)", name.lower())]

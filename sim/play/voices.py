@@ -1,6 +1,6 @@
 """What is said at the table: each assignment's own lines, and ours for any other rules."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,6 +18,9 @@ class Voice(NamedTuple):
     headline: Callable[[Rules, Scene], str]  # the result, for the window
     question: Callable[[Moves], str]
     answers: dict[str, Move]
+    assigned: Mapping[
+        Move, tuple[str, ...]
+    ] = {}  # those that an assignment itself names, the usual one first
 
 
 INSURANCE_QUESTION = (
@@ -26,7 +29,8 @@ INSURANCE_QUESTION = (
 YES_OR_NO = {"yes": True, "y": True, "no": False, "n": False}
 
 _ANSWERS = {"hit": HIT, "h": HIT, "stand": STAND, "s": STAND}
-_STOP_WORDS = {"stop": STAND, "pass": STAND}
+_LAB_ANSWERS = {HIT: ("1",), STAND: ("2",)}
+_EXERCISE_ANSWERS = {HIT: ("hit",), STAND: ("stand", "stop", "pass")}
 _OPTIONS = {"double": DOUBLE, "d": DOUBLE, "split": SPLIT, "p": SPLIT, "surrender": SURRENDER, "r": SURRENDER}
 
 
@@ -143,7 +147,13 @@ def _digits(cards: Iterable[int]) -> str:
     return "".join(map(str, cards))
 
 
-LAB = Voice(_lab_lines, _lab_result, _lab_menu, _ANSWERS | {"1": HIT, "2": STAND})
-EXERCISE = Voice(_exercise_lines, _exercise_result, _question, _ANSWERS | _STOP_WORDS)
+def _accepting(assigned: Mapping[Move, tuple[str, ...]]) -> dict[str, Move]:
+    return _ANSWERS | {answer: move for move, answers in assigned.items() for answer in answers}
+
+
+LAB = Voice(_lab_lines, _lab_result, _lab_menu, _accepting(_LAB_ANSWERS), _LAB_ANSWERS)
+EXERCISE = Voice(
+    _exercise_lines, _exercise_result, _question, _accepting(_EXERCISE_ANSWERS), _EXERCISE_ANSWERS
+)
 PLAIN = Voice(_plain_lines, _plain_headline, _question, EXERCISE.answers | {"twist": HIT, "stick": STAND})
 CASINO = PLAIN._replace(answers=PLAIN.answers | _OPTIONS)

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from conftest import SIM, process, write
+from conftest import ROOT, SIM, process, write
 
 import sim
 from sim.cli.app import EXAMPLES
@@ -20,6 +20,11 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals o
 @pytest.mark.parametrize("example", EXAMPLES.values())
 def test_each_commands_help_has_an_example_that_runs_and_fits(example, cli):
     assert f"sim {example}" in cli(f"{example.split()[0]} --help").out
+    if example.startswith("audit"):
+        program = (ROOT / "tests" / "audit" / "students.py").read_text("utf-8")
+        for name in "ann", "bob":
+            write(f"submissions/{name}.py", program.replace("main(*sys.argv[1:])", "main('exercise')"))
+        example += " --games 3"
     outcome = cli(example)
     assert outcome.status == 0
     assert 0 < max(map(len, outcome.out.splitlines())) <= 80

@@ -1,0 +1,29 @@
+"""What is wrong with one game. A program's breaches of one kind make one of its faults."""
+
+from typing import NamedTuple
+
+from sim.game.hands import Hand, is_bust
+from sim.game.rules import Rules
+
+
+class Breach(NamedTuple):
+    kind: str
+    sentence: str
+    # A closer diagnosis, which is given only if it fits all of a program's breaches of this kind.
+    special_case: "Breach | None" = None
+
+
+class BreachError(Exception):
+    """A breach after which the game can't be followed."""
+
+    def __init__(self, kind: str, sentence: str, special_case: Breach | None = None) -> None:
+        self.breach = Breach(kind, sentence, special_case)
+
+    def on_opening(self, rules: Rules, *hands: Hand) -> "BreachError":
+        """With the special case that it comes of an opening hand that is bust, if one of these is."""
+        kind, sentence, _ = self.breach
+        for hand in hands:
+            if hand.size == rules.opening_cards and is_bust(rules, hand):
+                closer = f"An opening {hand.total} is bust at once: {sentence[0].lower()}{sentence[1:]}"
+                return BreachError(kind, sentence, Breach("opening_bust", closer))
+        return self
