@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 
-from benchmarks import commands, dealing, latency, scaling
+from benchmarks import auditing, commands, dealing, latency, scaling
 from benchmarks.measuring import Rows, print_table
 from sim.inputs.sampling import usable_cores
 from sim.jit import machine
@@ -20,6 +20,7 @@ SECTIONS: dict[str, Callable[[], Rows]] = {
     "latency": latency.library_calls,
     "commands": commands.whole_processes,
     "growth": commands.growth,
+    "audit": auditing.against_bare_java,
     "threads": scaling.threads,
     "cluster": scaling.cluster,
 }
