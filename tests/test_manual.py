@@ -42,8 +42,8 @@ def test_the_examples(page, cli):
             assert language in ("sh", "text")  # setting up, which CI and the cluster's tests do
 
 
-# The tests of the report run that line, and read all that it writes.
-@pytest.mark.parametrize("line", re.findall(r"\| `sim (?!report`)(.*)` \|", text_of("README.md")))
+# The report and the audit have tests of their own, which read all that they write.
+@pytest.mark.parametrize("line", re.findall(r"\| `sim (?!report`|audit )(.*)` \|", text_of("README.md")))
 def test_the_readmes_table_of_commands(line, cli):
     assert cli(line).status == 0
 

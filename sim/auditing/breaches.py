@@ -20,10 +20,10 @@ class BreachError(Exception):
         self.breach = Breach(kind, sentence, special_case)
 
     def on_opening(self, rules: Rules, *hands: Hand) -> "BreachError":
-        """With the special case that it comes of an opening hand that is bust, if one of these is."""
+        """With the special case that it comes of an opening hand, if that is the first of these to bust."""
         kind, sentence, _ = self.breach
-        for hand in hands:
-            if hand.size == rules.opening_cards and is_bust(rules, hand):
-                closer = f"An opening {hand.total} is bust at once: {sentence[0].lower()}{sentence[1:]}"
-                return BreachError(kind, sentence, Breach("opening_bust", closer))
-        return self
+        bust = next((hand for hand in hands if is_bust(rules, hand)), None)
+        if bust is None or bust.size > rules.opening_cards:
+            return self
+        closer = f"An opening {bust.total} is bust at once: {sentence[0].lower()}{sentence[1:]}"
+        return BreachError(kind, sentence, Breach("opening_bust", closer))

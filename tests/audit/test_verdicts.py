@@ -4,11 +4,14 @@ import pytest
 from in_process import games_of, mark_of, set_up
 
 from sim.auditing import marking
+from sim.auditing.breaches import BreachError
 from sim.auditing.dealt import Dealt
 from sim.auditing.fairness import fairness_of
 from sim.auditing.phrases import Says, statements_in
 from sim.auditing.transcripts import Line, Transcript, printed_lines
+from sim.game.hands import hand_of
 from sim.game.moves import HIT, STAND
+from sim.inputs.rule_files import preset
 
 HARMLESS = [
     "exercise",
@@ -214,3 +217,12 @@ def kinds_in(name, screen):
 )
 def test_single_games(name, screen, kinds):
     assert kinds_in(name, screen) == kinds
+
+
+def test_a_bust_player_who_wins_is_not_put_down_to_the_dealers_opening_22():
+    rules, error = preset("exercise"), BreachError("wrong_winner", "The player had bust.")
+    dealer = hand_of(rules, (11, 11))
+    assert error.on_opening(rules, hand_of(rules, (10, 11, 9)), dealer).breach.special_case is None
+    assert (
+        error.on_opening(rules, hand_of(rules, (10, 11)), dealer).breach.special_case.kind == "opening_bust"
+    )
