@@ -8,6 +8,7 @@ ENTRY_SECONDS = 5  # of processor time, for one of those to load and answer ever
 FILE_SECONDS = 20  # on the clock: for the same, and for any other Python file to load or give one answer
 DECK = 10_000
 GAMES = 10**15
+LIVE_GAMES = 10**9  # with a function that flips its own coins
 ROWS = 10_000
 THREADS = 1_024
 FILE_BYTES = 50_000_000

@@ -13,7 +13,7 @@ from sim.reports.sentences import (
     who_is_favoured,
 )
 from sim.reports.sheet import Block, Sheet
-from sim.stats.results import ROUNDING, Run, Solved, grouped, known_edge
+from sim.stats.results import ROUNDING, LiveRun, Run, Solved, grouped, known_edge
 from sim.stats.shoes import ShoeRun
 
 Result = TypeVar("Result", Run, Solved)
@@ -53,7 +53,12 @@ def method(runs: Sequence[Run]) -> str:
     if shoes:
         lines.append('A shoe has no exact edge. "Fresh" is that of its first game, with no counting.')
     lines += ran_dry(shoes)
-    if not all(run.exact or isinstance(run, ShoeRun) for run in runs):
+    if any(isinstance(run, LiveRun) for run in runs):
+        lines.append(
+            "A function that flips its own coins is called in every game, and has no "
+            "exact value. Return a chance, such as 0.5, to get one."
+        )
+    if not all(run.exact or isinstance(run, ShoeRun | LiveRun) for run in runs):
         lines.append("A game with no exact value is too large to solve.")
     return "\n".join(lines)
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from sim.analyses.compare import Placing, by_game, by_opponent, opponent
+from sim.analyses.compare import Placing, by_game, by_opponent, opponent, surely_higher
 from sim.game.machine import Seat
 from sim.prose import listed
 from sim.reports.sentences import percent
 from sim.reports.sheet import Block, Sheet
 from sim.reports.sheets.compare import PLAYERS_TO_A_SHEET, Ranking, side_by_side
 from sim.reports.sheets.odds import decimals, edges, games_dealt, method
-from sim.stats.results import ROUNDING, Run, known_edge
+from sim.stats.results import Run, known_edge
 
 MOST_NAMED = 3
 
@@ -21,6 +21,7 @@ def blocks(placings: Sequence[Placing], seat: Seat) -> Iterator[Block]:
             yield _sheet(rankings[first : first + PLAYERS_TO_A_SHEET], seat)
         yield summary(rankings[0], seat)
     marks = "  * the official dealer.  ^ looks at the player's cards." if seat == "dealer" else ""
+    marks += "  ? too close to call." if any(each.too_close_to_call for each in placings) else ""
     yield f"# rank among the entries; built-ins have none.{marks}"
     runs = [placing.run for placing in placings]
     yield (
@@ -31,7 +32,7 @@ def blocks(placings: Sequence[Placing], seat: Seat) -> Iterator[Block]:
 
 
 def summary(ranking: Ranking, seat: Seat) -> str:
-    entries, side = [each for each in ranking if each.rank], 1 if seat == "dealer" else -1
+    entries = [each for each in ranking if each.rank]
     first = [getattr(each.run.matchup, seat).name for each in entries if each.rank == 1]
     names = listed(first) if len(first) <= MOST_NAMED else f"{first[0]} and {len(first) - 1} others"
     edges = [known_edge(each.run) for each in entries]
@@ -45,7 +46,10 @@ def summary(ranking: Ranking, seat: Seat) -> str:
     if not built_ins:
         return said
     reference = next((each for each in built_ins if each.official and seat == "dealer"), built_ins[-1])
-    better = sum(side * (edge - known_edge(reference.run)) > ROUNDING for edge in edges)
+    better = sum(
+        surely_higher(each.run, reference.run) if seat == "dealer" else surely_higher(reference.run, each.run)
+        for each in entries
+    )
     beat = "beats" if better == 1 else "beat"
     return f"{said} {better:,} of them {beat} {getattr(reference.run.matchup, seat).name}."
 

@@ -10,7 +10,7 @@ from sim.game.rules import Rules
 from sim.inputs.sampling import Sampling
 from sim.model.tabulate import tabulate
 from sim.policy.strategy import Matchup, Strategy, stand_at
-from sim.stats.results import ROUNDING, Row, Run, grouped
+from sim.stats.results import ROUNDING, Failure, Row, Run, grouped, known_edge
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,14 @@ class Placing:
         }
 
 
-def compare(matchups: Sequence[Matchup], sampling: Sampling, entered: Seat | None = None) -> list[Placing]:
+def compare(
+    matchups: Sequence[Matchup],
+    sampling: Sampling,
+    entered: Seat | None = None,
+    failures: list[Failure] | None = None,
+) -> list[Placing]:
     """For each game and opponent in turn, from best to worst: the dealers, or the seat that has entries."""
-    runs = simulate(matchups, sampling)
+    runs = simulate(matchups, sampling, failures)
     rankings = grouped(
         runs, lambda run: (run.matchup.rules.label, opponent(run.matchup, entered or "dealer"))
     )
@@ -74,7 +79,12 @@ def ranked(runs: Sequence[Run], entered: Seat | None = None) -> list[Placing]:
         is_close = any(too_close(run, other) for other in rivals if other is not run)
         return Placing(run, 1 + sum(beats(other, run) for other in rivals), is_close)
 
-    return [placing(run) for run in sorted(runs, key=lambda run: sum(beats(other, run) for other in runs))]
+    def place(run: Run) -> tuple[int, float]:
+        """Those that are too close to call go by their edges. Equal ones keep their order."""
+        edge = round(known_edge(run), 9)
+        return sum(beats(other, run) for other in runs), edge if entered == "player" else -edge
+
+    return [placing(run) for run in sorted(runs, key=place)]
 
 
 def surely_higher(run: Run, other: Run) -> bool:

@@ -6,15 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from sim import limits
+from sim.analyses.live_runs import PreparedLive, prepare_live
 from sim.analyses.runs import Ready, growing_run, made_ready, payoff_range
 from sim.dealing.shoes.prepare import PreparedShoe
 from sim.errors import InputError, Interrupted, UnplayableError
 from sim.exact.basic import exact_of
 from sim.feedback import log, progress
-from sim.inputs.sampling import Sampling
+from sim.inputs.sampling import LIVE_GAMES, Sampling
 from sim.parallel import for_each_matchup
+from sim.policy.purity import FlipsCoinsError
 from sim.policy.strategy import Matchup
-from sim.stats.results import Z95, Exact, Run, Solved, payoff_variance
+from sim.stats.results import Z95, Exact, Failure, Run, Solved, payoff_variance
 
 TRIAL_GAMES = 1_000_000
 MOST_BYTES_HELD = 2**24
@@ -47,26 +49,49 @@ def solve(matchups: Sequence[Matchup]) -> list[Solved]:
     return [Solved(*each) for each in zip(matchups, solved, strict=True)]
 
 
-def simulate(matchups: Sequence[Matchup], sampling: Sampling) -> list[Run]:
-    """A run of each matchup."""
-    return deal(_playable(matchups), len(matchups), sampling)
+def simulate(
+    matchups: Sequence[Matchup], sampling: Sampling, failures: list[Failure] | None = None
+) -> list[Run]:
+    """A run of each matchup. An entry that flips coins can fail as late as this, and joins `failures`."""
+    runs = deal(_playable(matchups, failures), len(matchups), sampling, failures=failures)
+    if failures and not runs:
+        raise InputError(f"No entry can be played, and the first fails so: {failures[0].error}")
+    return runs
 
 
 def deal(
-    ready: Iterable[tuple[Matchup, Ready]], rows: int, sampling: Sampling, task: str = "Dealing"
+    ready: Iterable[tuple[Matchup, Ready]],
+    rows: int,
+    sampling: Sampling,
+    task: str = "Dealing",
+    failures: list[Failure] | None = None,
 ) -> list[Run]:
     """A run of each of the `rows` prepared games. Ctrl-C raises `Interrupted`, with the runs so far."""
     runs: dict[int, Run] = {}
     try:
         jobs = ((matchup, game, _games_for(matchup, game, sampling)) for matchup, game in ready)
         for row, (matchup, game, games) in enumerate(_checked_ahead(jobs)):
-            for run in growing_run(matchup, game, games, sampling):
-                runs[row] = run
-                progress(task, (row + run.games / games) / rows)
+            try:
+                for run in growing_run(matchup, game, games, sampling):
+                    runs[row] = run
+                    progress(task, (row + run.games / games) / rows)
+            except InputError as error:
+                _fail_entry(matchup, error, failures)
+                runs.pop(row, None)
     except KeyboardInterrupt:
         raise Interrupted([replace(run, partial=True) for run in runs.values()]) from None
     progress(task, 1)
     return list(runs.values())
+
+
+def _fail_entry(matchup: Matchup, error: InputError, failures: list[Failure] | None) -> None:
+    """Give the error to the matchup's entry that flips coins. If there is none, raise it."""
+    seats = {"strategy": matchup.player, "dealer": matchup.dealer}
+    names = {column: each.name for column, each in seats.items() if each.entry and each.entry.has_flipped}
+    if failures is None or not names:
+        raise error
+    if not any(each.names == names for each in failures):
+        failures.append(Failure(names, str(error)))
 
 
 def _checked_ahead(jobs: Iterable[_Job]) -> Iterator[_Job]:
@@ -74,14 +99,18 @@ def _checked_ahead(jobs: Iterable[_Job]) -> Iterator[_Job]:
     held, size = deque[_Job](), 0
     for job in jobs:
         held.append(job)
-        size += job[1].layout.steps.nbytes
+        size += _bytes_in(job[1])
         while size > MOST_BYTES_HELD:
-            size -= held[0][1].layout.steps.nbytes
+            size -= _bytes_in(held[0][1])
             yield held.popleft()
     yield from held
 
 
-def _playable(matchups: Sequence[Matchup]) -> Iterator[tuple[Matchup, Ready]]:
+def _bytes_in(game: Ready) -> int:
+    return 500 * len(game.game.states) if isinstance(game, PreparedLive) else int(game.layout.steps.nbytes)
+
+
+def _playable(matchups: Sequence[Matchup], failures: list[Failure] | None) -> Iterator[tuple[Matchup, Ready]]:
     """Each matchup with its game, leaving out optional ones that can't be played as long as one can."""
     left_out: list[UnplayableError] = []
     games = for_each_matchup("Solving", _ready_or_why_not, matchups)
@@ -91,14 +120,17 @@ def _playable(matchups: Sequence[Matchup]) -> Iterator[tuple[Matchup, Ready]]:
             continue
         left_out.append(game)
         if not matchup.optional or len(left_out) == len(matchups):
-            raise game
-    for reason in left_out:
+            _fail_entry(matchup, left_out.pop(), failures)
+    for reason in dict.fromkeys(map(str, left_out)):
         log.warning("Left out: %s", reason)
 
 
 def _ready_or_why_not(matchup: Matchup) -> Ready | UnplayableError:
     try:
-        return made_ready(matchup)
+        try:
+            return made_ready(matchup)
+        except FlipsCoinsError as found:
+            return prepare_live(matchup, found)
     except UnplayableError as error:
         return error.with_traceback(None)
 
@@ -106,7 +138,7 @@ def _ready_or_why_not(matchup: Matchup) -> Ready | UnplayableError:
 def _games_for(matchup: Matchup, game: Ready, sampling: Sampling) -> int:
     """How many games to deal. It is fixed beforehand, as stopping at a narrow interval would be a bias."""
     if sampling.precision is None:
-        return sampling.games
+        return LIVE_GAMES if sampling.is_default and isinstance(game, PreparedLive) else sampling.games
     variance = _variance(matchup, game, sampling)
     # The second term covers the interval's padding, which matters where payoffs hardly vary.
     games = Z95**2 * (variance / sampling.precision + 2) / sampling.precision
@@ -119,6 +151,8 @@ def _variance(matchup: Matchup, game: Ready, sampling: Sampling) -> float:
     """The variance of one game's result: exact, or else a safe estimate from a trial run or the payoffs."""
     if isinstance(game, PreparedShoe):  # whose interval, from batches, has an error of its own of about 6%
         return 1.4 * _tried_variance(matchup, game, sampling)
+    if isinstance(game, PreparedLive):  # whose interval may be widened by chance, by up to a tenth
+        return 1.3 * _tried_variance(matchup, game, sampling, LIVE_GAMES // 10)
     if game.exact and game.exact.odds:
         return payoff_variance(game.exact.odds)
     if game.layout.has_splits:
@@ -127,6 +161,6 @@ def _variance(matchup: Matchup, game: Ready, sampling: Sampling) -> float:
     return ((max(1, high) - min(-1, low)) / 2) ** 2
 
 
-def _tried_variance(matchup: Matchup, game: Ready, sampling: Sampling) -> float:
-    *_, trial = growing_run(matchup, game, TRIAL_GAMES, replace(sampling, seed=sampling.seed + 1))
+def _tried_variance(matchup: Matchup, game: Ready, sampling: Sampling, games: int = TRIAL_GAMES) -> float:
+    *_, trial = growing_run(matchup, game, games, replace(sampling, seed=sampling.seed + 1))
     return payoff_variance(trial.counts)

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from sim.analyses.live_runs import PreparedLive, growing_live_run
 from sim.dealing.chunks import Job, chunk_games
 from sim.dealing.launch import deal_function
 from sim.dealing.prepare import Prepared, prepare
@@ -18,7 +19,7 @@ from sim.policy.strategy import Matchup
 from sim.stats.results import Interval, Run
 from sim.stats.shoes import BATCHES, ShoeRun, Tally
 
-Ready = Prepared | PreparedShoe
+Ready = Prepared | PreparedShoe | PreparedLive
 
 
 def made_ready(matchup: Matchup, levels: Collection[int] = ()) -> Ready:
@@ -32,6 +33,9 @@ def growing_run(matchup: Matchup, game: Ready, games: int, sampling: Sampling) -
     """The run so far, each time that more games are finished."""
     if isinstance(game, PreparedShoe):
         yield from growing_shoe_run(matchup, game, games, sampling)
+        return
+    if isinstance(game, PreparedLive):
+        yield from growing_live_run(matchup, game, games, sampling.seed)
         return
     job, payoffs = Job(games, sampling.seed, chunk_games(matchup.rules)), payoff_range(game)
     for counts, seconds in growing_counts(partial(deal_function, game.layout), job, sampling):

@@ -1,7 +1,7 @@
 """Library functions that deal games by Monte Carlo simulation."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,8 @@ from sim.planning.betting import SomeBets, with_bets
 from sim.planning.counting import SomeCounts
 from sim.planning.reporting import report_on
 from sim.planning.request import ONE_GAME, Request, SomeRules, SomeStrategies
+from sim.policy.generators import saved_generators
+from sim.stats.results import LiveRun, Run
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -42,9 +44,11 @@ def simulate(
     client: "Client | None" = None,
 ) -> DataFrame:
     """Deal games, and give their rates with 95% intervals and the exact values beside them."""
-    request = Request(strategy, rules, dealer, set, count=count)
-    sampling = read_sampling(games, precision, seed, threads, client)
-    return frame_of(odds.simulate(request.matchups(), sampling), request.failures)
+    request = Request(strategy, rules, dealer, set, count=count, may_flip_coins=True)
+    sampling, restore = read_sampling(games, precision, seed, threads, client), saved_generators()
+    runs = odds.simulate(request.matchups(), sampling, failures := request.failures)
+    _restore_after_flips(runs, restore)
+    return frame_of(runs, failures)
 
 
 @with_progress_bar
@@ -62,10 +66,18 @@ def compare(
     client: "Client | None" = None,
 ) -> DataFrame:
     """Dealer policies ranked against each player."""
-    request = Request(strategy, rules, dealer, set, count=count)
-    sampling = read_sampling(games, precision, seed, threads, client)
-    matchups = request.contest()
-    return frame_of(contests.compare(matchups, sampling, contests.entered_seat(matchups)), request.failures)
+    request = Request(strategy, rules, dealer, set, count=count, may_flip_coins=True)
+    sampling, restore = read_sampling(games, precision, seed, threads, client), saved_generators()
+    matchups, failures = request.contest(), request.failures
+    placings = contests.compare(matchups, sampling, contests.entered_seat(matchups), failures)
+    _restore_after_flips([each.run for each in placings], restore)
+    return frame_of(placings, failures)
+
+
+def _restore_after_flips(runs: Sequence[Run], restore: Callable[[], None]) -> None:
+    """Finding that a function flips coins draws some. With none, the draws were another thread's, and stay."""
+    if any(isinstance(run, LiveRun) for run in runs):
+        restore()
 
 
 @with_progress_bar

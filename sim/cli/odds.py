@@ -24,7 +24,7 @@ def run(
     plot: opt.Plot = None,
 ) -> None:
     """Deal millions of games, with the exact odds beside them."""
-    request = Request(strategy, rules, dealer, settings, count=count)
+    request = Request(strategy, rules, dealer, settings, count=count, may_flip_coins=True)
     output, sampling = Output(form, out, plot), read_sampling(games, precision, seed, threads)
     with working():
         matchups = request.matchups()
@@ -32,8 +32,8 @@ def run(
     from sim.reports.sheets.odds import run_blocks
 
     with output.showing_partial(run_blocks), working_on(cluster, sampling) as sampling:
-        runs = simulate(matchups, sampling)
-    output.show_results(runs, run_blocks(runs), request.failures)
+        runs = simulate(matchups, sampling, failures := request.failures)
+    output.show_results(runs, run_blocks(runs), failures)
     output.draw(runs)
 
 
@@ -86,13 +86,14 @@ def compare(
     from sim.reports.sheets import tournament
     from sim.reports.sheets.compare import blocks
 
-    request = Request(strategy, rules, dealer, settings, count=count)
+    request = Request(strategy, rules, dealer, settings, count=count, may_flip_coins=True)
     output = Output(form, out, plot)
     with working_on(cluster, read_sampling(games, precision, seed, threads)) as sampling:
         matchups = request.contest()
         output.check_panels(len({matchup.rules.label for matchup in matchups}))
-        placings = contest.compare(matchups, sampling, entered := contest.entered_seat(matchups))
+        entered, failures = contest.entered_seat(matchups), request.failures
+        placings = contest.compare(matchups, sampling, entered, failures)
     output.show_results(
-        placings, tournament.blocks(placings, entered) if entered else blocks(placings), request.failures
+        placings, tournament.blocks(placings, entered) if entered else blocks(placings), failures
     )
     output.draw(placings)

@@ -75,7 +75,12 @@ Counts = Annotated[
     ),
 ]
 Games = Annotated[
-    str | None, Option("--games", metavar="N", help="Games a row, such as 1e6 or 100M. Default: 10M.")
+    str | None,
+    Option(
+        "--games",
+        metavar="N",
+        help="Games a row, such as 1e6 or 100M. Default: 10M, or 200k if a function flips coins.",
+    ),
 ]
 Precision = Annotated[
     str | None,

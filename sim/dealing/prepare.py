@@ -55,13 +55,13 @@ def _prepare(matchup: Matchup, table: Table, exact: Exact | None) -> Prepared:
         table = solution.with_choices_made()
     if not solution:
         table.raise_any_fault()
-        if _might_run_out(table, rules.deck):
+        if might_run_out(table, rules.deck):
             raise runs_out(matchup)
     layout = lay_out(table, rules.deck, rules.split_hands, can_spare)
     return Prepared(layout, solution.exact() if solution else None)
 
 
-def _might_run_out(table: Table, deck: Deck) -> bool:
+def might_run_out(table: Table, deck: Deck) -> bool:
     """Whether any way through the table takes cards worth as much as the whole deck."""
     cards = np.array(deck.values)
     most = np.zeros(len(table), np.int64)  # that is taken from each state on, before the last card

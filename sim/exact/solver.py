@@ -89,15 +89,15 @@ class Solution:
         _back_up(self.kinds, self.table.chances, *self.positions, policy, True, self._worth())
         return replace(self, policy=policy)
 
-    def with_choices_made(self) -> Table:
-        """A table with no open choices, in which each is made as it is here."""
-        rows, origins, start = self._merged()
+    def with_choices_made(self, reach: Floats | None = None) -> Table:
+        """A table in which each open choice is made as it is here, for the positions that are reached."""
+        rows, origins, start = self._merged(self.reach() if reach is None else reach)
         # A card that is never drawn may lead anywhere, and the first state is an END.
         return extended(self.table, origins, np.maximum(rows, 1) - 1, start)
 
     def with_choices_made_for_shoe(self, table: Table) -> Table:
         """The same for a shoe's table. After a card that this deck has run out of, choices go by state."""
-        rows, origins, start = self._merged()
+        rows, origins, start = self._merged(self.reach())
         open_states = choices_among(table.kinds)
         moves, settled = np.zeros(len(table), np.intp), np.append(np.arange(len(table)), NOWHERE)
         moves[self.positions.state[self.choices]] = self.policy.argmax(axis=1)
@@ -117,7 +117,7 @@ class Solution:
         worth[playouts.leaves] = amounts
         return worth
 
-    def _merged(self) -> tuple[Indices, Indices, int]:
+    def _merged(self, reach: Floats) -> tuple[Indices, Indices, int]:
         """Rows to follow the table's own, numbered from 1; the state that each copies; and the start."""
         state, _, successors, *_ = self.positions
         rows, origins = np.zeros(successors.shape, np.uint32), np.empty_like(state)
@@ -127,7 +127,7 @@ class Solution:
             state,
             successors,
             moves,
-            self.reach(),
+            reach,
             len(self.table),
             np.zeros_like(state),
             rows,

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 DEFAULT_GAMES, COUNTED_GAMES = 10**7, 10**9
+LIVE_GAMES = 200_000  # the default with a function that flips its own coins, which is called in each
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Sampling:
     seed: int
     threads: int
     client: "Client | None" = None
+    is_default: bool = False  # the number of games wasn't asked for
 
 
 def read_sampling(
@@ -47,6 +49,7 @@ def read_sampling(
         secrets.randbelow(10**9) if seed is None else read_seed(seed),
         usable_cores() if threads is None else read_count(threads, "number of threads", most=limits.THREADS),
         client,
+        is_default=games is None,
     )
 
 

@@ -4,6 +4,7 @@ Each is tried before the real work starts, so one that fails is reported with it
 """
 
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -15,8 +16,9 @@ from sim.game.rules import Rules
 from sim.model.tabulate import tabulate
 from sim.parallel import map_in_parallel
 from sim.planning.entry_process import EntryFunction, RunningEntries
-from sim.planning.entry_server import EntryArguments, EntryInfo
+from sim.planning.entry_server import Answers, EntryInfo
 from sim.policy.backwards import refuse_if_backwards
+from sim.policy.purity import FlipsCoinsError
 from sim.policy.strategy import OPTIMAL, Matchup, Strategy, stand_at, usual_threshold, why_unplayable
 from sim.stats.results import Failure
 from sim.strategies.python_files import file_and_function
@@ -28,12 +30,12 @@ def load_entries(
     games: Sequence[Rules],
     players: Sequence[Strategy],
     tries_charts: bool,
+    may_flip_coins: bool,
 ) -> list[Strategy | Failure]:
     """A strategy or a failure for each source. Dealers are tried against `players`."""
     programs = [source for source in sources if file_and_function(source)]
-    trials = map_in_parallel(
-        "Trying entries", partial(_try_program, seat=seat, games=games, players=players), programs
-    )
+    try_program = partial(_try_program, seat=seat, games=games, players=players, may_flip=may_flip_coins)
+    trials = map_in_parallel("Trying entries", try_program, programs)
     tried, running = dict(zip(programs, trials, strict=True)), RunningEntries()
 
     def load(source: str) -> Strategy | Failure:
@@ -41,14 +43,14 @@ def load_entries(
             if isinstance(trial := tried.get(source), InputError):
                 raise trial
             if trial:
-                info, answers = trial
-                strategy = EntryFunction(source, seat, running, answers).as_strategy(info)
+                info, answers, has_flipped = trial
+                strategy = EntryFunction(source, seat, running, answers, has_flipped).as_strategy(info)
             else:
                 strategy = strategies.load(source, seat)
                 for rules in _playable(strategy, games):
                     if tries_charts:
                         list(strategy.notes_on(rules) if strategy.notes_on else ())
-                        _try(strategy, seat, rules, players)
+                        _try(strategy, seat, rules, players, may_flip_coins)
         except InputError as error:
             return Failure({"strategy" if seat == "player" else "dealer": source}, str(error))
         return replace(strategy, is_entry=True)
@@ -57,18 +59,18 @@ def load_entries(
 
 
 def _try_program(
-    source: str, seat: Seat, games: Sequence[Rules], players: Sequence[Strategy]
-) -> tuple[EntryInfo, dict[EntryArguments, object]] | InputError:
-    """What a Python entry looks at and every answer that it gave, or why it can't play."""
+    source: str, seat: Seat, games: Sequence[Rules], players: Sequence[Strategy], may_flip: bool
+) -> tuple[EntryInfo, Answers, bool] | InputError:
+    """What a Python entry looks at, every answer that it gave and whether it flips coins; or why it fails."""
     entry = EntryFunction(source, seat, RunningEntries())
     try:
         process = entry.process()
         strategy = entry.as_strategy(process.info)
         for rules in _playable(strategy, games):
             process.call("notes_on", rules)
-            _try(strategy, seat, rules, players)
+            _try(strategy, seat, rules, players, may_flip)
             refuse_if_backwards(strategy, seat, rules)
-        return process.info, entry.answers
+        return process.info, entry.answers, entry.has_flipped
     except InputError as error:
         return InputError(str(error))
     finally:
@@ -83,20 +85,25 @@ def _playable(strategy: Strategy, games: Sequence[Rules]) -> list[Rules]:
     return playable
 
 
-def _try(strategy: Strategy, seat: Seat, rules: Rules, players: Sequence[Strategy]) -> None:
+def _try(strategy: Strategy, seat: Seat, rules: Rules, players: Sequence[Strategy], may_flip: bool) -> None:
     """Ask it about every hand that it can meet."""
     rules = replace(rules, penetration=0)
     if seat == "player":
-        _raise_any_fault(Matchup(rules, strategy, stand_at(usual_threshold(rules))))
+        _raise_any_fault(Matchup(rules, strategy, stand_at(usual_threshold(rules))), may_flip)
         return
+    # The table of `optimal` has every hand that any player can, but is often too large if their cards matter.
+    players_first = "player_cards" in strategy.looks_at
+    for player in players if players_first else ():
+        _raise_any_fault(Matchup(rules, player, strategy), may_flip)
     try:
-        _raise_any_fault(Matchup(rules, OPTIMAL, strategy))  # whose table has every hand that any player can
+        _raise_any_fault(Matchup(rules, OPTIMAL, strategy), may_flip)
     except TooLargeError:
-        for player in players:
-            _raise_any_fault(worked_out(Matchup(rules, player, strategy)))
+        for player in () if players_first else players:
+            _raise_any_fault(Matchup(rules, player, strategy), may_flip)
 
 
-def _raise_any_fault(matchup: Matchup) -> None:
+def _raise_any_fault(matchup: Matchup, may_flip: bool) -> None:
     """Raise the error for any hand that the strategy fails on, if solving shows that it can be dealt."""
-    if tabulate(matchup).faults:
-        exact_of(matchup)
+    with suppress(FlipsCoinsError) if may_flip else nullcontext():
+        if tabulate(matchup := worked_out(matchup)).faults:
+            exact_of(matchup)

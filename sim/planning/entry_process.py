@@ -11,6 +11,8 @@ import subprocess
 import sys
 import threading
 import weakref
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import IO, Any
@@ -21,9 +23,8 @@ from sim.game.machine import Seat
 from sim.inputs.guard import note_inputs
 from sim.parallel import can_fork
 from sim.planning import entry_server
-from sim.planning.entry_server import EntryArguments, EntryInfo, FileRead, Stopped
+from sim.planning.entry_server import Answers, EntryInfo, FileRead, Names, Question, Stopped
 from sim.policy.strategy import Kind, Strategy
-from sim.policy.tracebacks import DescribedError
 
 
 class EntryProcess:
@@ -49,6 +50,7 @@ class EntryProcess:
     def _reply_to(self, *request: object) -> object:
         try:
             self._requests.write(pickle.dumps(request))
+            self._requests.flush()
             while isinstance(reply := pickle.load(self._replies), FileRead):
                 note_inputs([reply.name])
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -67,7 +69,8 @@ class EntryFunction:
     source: str
     seat: Seat
     running: RunningEntries  # shared by a folder's entries
-    answers: dict[EntryArguments, object] = field(default_factory=dict)
+    answers: Answers = field(default_factory=lambda: defaultdict(dict))
+    has_flipped: bool = False  # so its answers can't be kept
 
     def as_strategy(self, info: EntryInfo) -> Strategy:
         return Strategy(
@@ -78,18 +81,32 @@ class EntryFunction:
             info.needs_dealers_cards,
             is_vetted=True,
             description=info.description,
-            check_purity=self._check_purity,
+            entry=self,
         )
 
     def __call__(self, **named: object) -> object:
-        if (seen := tuple(named.items())) not in self.answers:
-            try:
-                self.answers[seen] = self.process().call("decide", seen)
-            except (InputError, DescribedError) as error:
-                self.answers[seen] = copy.copy(error)  # without its traceback
-        if isinstance(answer := self.answers[seen], Exception):
-            raise copy.copy(answer)
+        (answer,) = self.answers_to(tuple(named), [tuple(named.values())])
+        if isinstance(answer, Exception):
+            raise copy.copy(answer)  # so that what is kept gets no traceback
         return answer
+
+    def answers_to(self, names: Names, questions: Sequence[Question]) -> list[object]:
+        known = {} if self.has_flipped else self.answers[names]
+        if new := list(dict.fromkeys(each for each in questions if each not in known)):
+            try:
+                known.update(zip(new, self.call("decide", names, new), strict=True))
+            except InputError as error:
+                known.update(dict.fromkeys(new, copy.copy(error)))
+        return [known[each] for each in questions]
+
+    def flips_coins(self) -> bool:
+        process = self._process_if_running()
+        flips = bool(process and not process.failure and process.call("flips_coins"))
+        self.has_flipped |= flips
+        return flips
+
+    def call(self, method: str, *arguments: object) -> Any:
+        return self.process().call(method, *arguments)
 
     def process(self) -> EntryProcess:
         if not (process := self._process_if_running()):
@@ -99,10 +116,6 @@ class EntryFunction:
     def _process_if_running(self) -> EntryProcess | None:
         process = self.running.get(_this_thread())
         return process if process and process.source == self.source else None
-
-    def _check_purity(self) -> None:
-        if (process := self._process_if_running()) and not process.failure:
-            process.call("check_purity")
 
 
 def _this_thread() -> tuple[int, int]:
@@ -131,7 +144,7 @@ def _start(*seconds: float) -> tuple[IO[bytes], IO[bytes], "subprocess.Popen[byt
         entry_server.serve(their_requests, their_replies, *seconds)
     os.close(their_requests)
     os.close(their_replies)
-    return os.fdopen(replies, "rb"), os.fdopen(requests, "wb", buffering=0), child
+    return os.fdopen(replies, "rb"), os.fdopen(requests, "wb"), child
 
 
 def _end(parent: int, child: "subprocess.Popen[bytes] | int", *pipes: IO[bytes]) -> None:
@@ -145,4 +158,5 @@ def _end(parent: int, child: "subprocess.Popen[bytes] | int", *pipes: IO[bytes])
         child.kill()
         child.wait()
     for pipe in pipes:
-        pipe.close()
+        with suppress(OSError):  # a request may be left that the process never took
+            pipe.close()

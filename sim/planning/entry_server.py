@@ -11,9 +11,9 @@ import signal
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from sim import strategies
 from sim.errors import InputError
@@ -21,11 +21,18 @@ from sim.game.machine import Seat
 from sim.game.rules import Rules
 from sim.inputs.guard import guarding_inputs
 from sim.policy.answers import as_plain_data
+from sim.policy.asking import Asker
 from sim.policy.descriptions import described
-from sim.policy.purity import draws_random_numbers, impure
+from sim.policy.generators import generators_of, seed_generators
+from sim.policy.purity import changed_its_move, draws_random_numbers, drew_once
 from sim.policy.tracebacks import DescribedError, error_and_line
 
-EntryArguments = tuple[tuple[str, object], ...]  # each parameter's name and value
+if TYPE_CHECKING:
+    from sim.dealing.live import LiveGame
+
+Names = tuple[str, ...]  # of the sights that an entry is given
+Question = tuple[object, ...]  # their values
+Answers = defaultdict[Names, dict[Question, object]]  # what it returned or raised
 
 
 class EntryInfo(NamedTuple):
@@ -70,43 +77,66 @@ class _LoadedEntry:
     """Each public method is a request that sim can make."""
 
     def __init__(self) -> None:
-        self.stopwatch, self._unchecked = _Stopwatch(), dict[EntryArguments, object]()
+        self.stopwatch = _Stopwatch()
+        self._unchecked: Answers = defaultdict(dict)
 
     def load(self, source: str, seat: Seat) -> EntryInfo:
         self._strategy = strategy = self.stopwatch.timed(strategies.load, source, seat, is_timed=False)
+        self._first_states = {read: read() for read in generators_of(strategy.decide)[0]}
         return EntryInfo(strategy.looks_at, strategy.needs_dealers_cards, described(strategy))
 
     def notes_on(self, rules: Rules) -> list[str]:
         return list(self._strategy.notes_on(rules)) if self._strategy.notes_on else []
 
-    def decide(self, seen: EntryArguments) -> object:
-        self._unchecked[seen] = answer = self._answer(seen)
-        return answer
+    def decide(self, names: Names, questions: list[Question]) -> list[object]:
+        answers: list[object] = self.stopwatch.timed(list, (self._answer(names, each) for each in questions))
+        self._unchecked[names].update(zip(questions, answers, strict=True))
+        return answers
 
-    def check_purity(self) -> None:
+    def flips_coins(self) -> bool:
         """This ends a game, so the time starts again."""
-        if self._unchecked and draws_random_numbers(
-            self._strategy.decide, [*self._unchecked], self._ask_again
-        ):
-            raise impure(self._strategy.name, "draws random numbers")
-        self.stopwatch, self._unchecked = _Stopwatch(), {}
+        asked = [
+            (names, question)
+            for names, answers in self._unchecked.items()
+            for question, answer in answers.items()
+            if not isinstance(answer, Exception)
+        ]
+        flips = bool(asked) and draws_random_numbers(self._strategy.decide, asked, self._ask_again)
+        if asked and not flips and any(read() != state for read, state in self._first_states.items()):
+            raise drew_once(self._strategy.name)
+        self.stopwatch, self._unchecked, self._first_states = _Stopwatch(), defaultdict(dict), {}
+        return flips
 
-    def _ask_again(self, seen: EntryArguments) -> None:
-        with suppress(DescribedError):
-            if self._answer(seen) == self._unchecked[seen]:
-                return
-        hand = ", ".join(f"{name}={value}" for name, value in seen)
-        raise impure(
-            self._strategy.name, f"is random or keeps state, as it changed its move on the hand {hand}"
-        )
+    def seed(self, seed: str) -> None:
+        """This begins some live games, so the time starts again."""
+        self.stopwatch, self._first_states = _Stopwatch(), {}
+        seed_generators(seed)
 
-    def _answer(self, seen: EntryArguments) -> object:
+    def take_game(self, game: "LiveGame") -> None:
+        self._game = game
+
+    def deal(self, seed: str, games: int) -> object:
+        from sim.dealing.live import deal_live
+
+        self.seed(seed)
+        askers = {seat: Asker(self._game.rules, seat, self._strategy) for seat in self._game.seats}
+        return self.stopwatch.timed(deal_live, self._game, askers, seed, games)
+
+    def _ask_again(self, asked: tuple[Names, Question]) -> None:
+        names, question = asked
+        if self.stopwatch.timed(self._answer, names, question) != self._unchecked[names][question]:
+            hand = ", ".join(f"{name}={value}" for name, value in zip(names, question, strict=True))
+            raise changed_its_move(self._strategy.name, f" on the hand {hand}")
+
+    def _answer(self, names: Names, question: Question) -> object:
+        """What the entry returns, or else the error that it raises."""
+        assert self._strategy.decide
         try:
-            return as_plain_data(self.stopwatch.timed(self._strategy.decide, **dict(seen)))
+            return as_plain_data(self._strategy.decide(**dict(zip(names, question, strict=True))))
         except InputError as error:
-            raise InputError(str(error)) from None
+            return InputError(str(error))
         except (Exception, SystemExit) as error:
-            raise DescribedError(error_and_line(error)) from None
+            return DescribedError(error_and_line(error))
 
 
 def serve(reading: int, writing: int, most_computing: float, most_elapsed: float) -> NoReturn:
@@ -127,8 +157,8 @@ def serve(reading: int, writing: int, most_computing: float, most_elapsed: float
                 method, arguments = pickle.load(requests)
                 try:
                     send(getattr(entry, method)(*arguments))
-                except (InputError, DescribedError) as error:
-                    send(error)
+                except InputError as error:
+                    send(InputError(str(error)))
     finally:
         os._exit(0)
 

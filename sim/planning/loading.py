@@ -48,7 +48,12 @@ def load_games(sources: Sequence[RulesSource], sweep: Sweep) -> list[Rules]:
 
 
 def load_seat(
-    given: SomeStrategies, seat: Seat, games: list[Rules], players: list[Strategy], tries_charts: bool
+    given: SomeStrategies,
+    seat: Seat,
+    games: list[Rules],
+    players: list[Strategy],
+    tries_charts: bool,
+    may_flip_coins: bool,
 ) -> tuple[list[Strategy], list[Failure]]:
     """The strategies for one seat, and the entries that fail. A dealer entry is tried against `players`."""
     loaded: list[Strategy | Failure] = []
@@ -56,13 +61,20 @@ def load_seat(
         if entries := entries_in(source):
             from sim.planning.entries import load_entries
 
-            loaded += load_entries(entries, seat, games, players or [DEFAULT_PLAYER], tries_charts)
+            loaded += load_entries(
+                entries, seat, games, players or [DEFAULT_PLAYER], tries_charts, may_flip_coins
+            )
         else:
             loaded.append(strategies.load(source, seat))
     failures = [each for each in loaded if isinstance(each, Failure)]
     if failures and len(failures) == len(loaded):
         raise InputError(f"No entry can be played, and the first fails so: {failures[0].error}")
-    return with_unique_names([each for each in loaded if isinstance(each, Strategy)]), failures
+    playing = [
+        each if each.built_in else replace(each, may_flip_coins=may_flip_coins)
+        for each in loaded
+        if isinstance(each, Strategy)
+    ]
+    return with_unique_names(playing), failures
 
 
 def dealer_of_environment(sources: Sequence[RulesSource], sweep: Sweep) -> Strategy | None:

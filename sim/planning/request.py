@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from sim.errors import InputError
 from sim.inputs.sweeps import Settings, read_sweep
@@ -33,6 +33,7 @@ class Request:
     always_counts: bool = False  # with the usual count for the rules, if none is named
     default_player: str | None = None  # in place of the usual one for the rules
     tries_charts: bool = True  # that are entries, before they play
+    may_flip_coins: bool = False  # a function may, as the games are only to be dealt
 
     def __post_init__(self) -> None:
         for argument in "strategy", "rules", "dealer", "count":
@@ -70,8 +71,9 @@ class Request:
             games = list(map(with_a_shoe, games))
         player = self.default_player if self.strategy is None else self.strategy
         dealer = loading.dealer_of_environment(rules, sweep) if self.dealer is None else self.dealer
-        players, bad_players = loading.load_seat(player, "player", games, [], self.tries_charts)
-        dealers, bad_dealers = loading.load_seat(dealer, "dealer", games, players, self.tries_charts)
+        load = partial(loading.load_seat, tries_charts=self.tries_charts, may_flip_coins=self.may_flip_coins)
+        players, bad_players = load(player, "player", games, [])
+        dealers, bad_dealers = load(dealer, "dealer", games, players)
         failures, counts = bad_players + bad_dealers, len(as_list(self.count))
         return Lineup(games, players, dealers, failures, bool(self.rules), sweep, counts)
 

@@ -15,7 +15,7 @@ from sim.game.sights import COUNT_SIGHTS, OF_PLAYERS_HAND, OWN_SIGHTS, SIGHTS, i
 from sim.game.view import PlayerView, View, dealer_view, player_view, usual_fallback, view_of
 from sim.policy.answers import AnswerError, read_decision
 from sim.policy.counts import Reading
-from sim.policy.purity import draws_random_numbers, impure
+from sim.policy.purity import changed_its_move, draws_random_numbers, flips_coins
 from sim.policy.strategy import Strategy, why_unplayable
 from sim.policy.timeouts import TimeLimitError, time_limit
 from sim.policy.tracebacks import error_and_line
@@ -120,8 +120,9 @@ class Asker:
                 chances[among] = said
                 return {read_decision(each, allowed): chances == each for each in sorted(set(said), key=str)}
             found: dict[Answer, Flags] = defaultdict(lambda: np.zeros_like(among))
-            for place, values in zip(among.nonzero()[0].tolist(), zip(*columns, strict=False), strict=True):
-                found[self.answer_to((allowed, values))][place] = True
+            answers = self._answers_to(allowed, list(zip(*columns, strict=False)))
+            for place, answer in zip(among.nonzero()[0].tolist(), answers, strict=True):
+                found[answer][place] = True
             return found
 
         return ask
@@ -135,13 +136,36 @@ class Asker:
     def check_purity(self) -> None:
         """Ask again in other orders: a random or stateful strategy would be frozen into an arbitrary one."""
         situations = [situation for situation, answer in self.answers.items() if isinstance(answer, tuple)]
-        if self.strategy.check_purity:
-            self.strategy.check_purity()
-        if not (self.strategy.runs_users_code and situations):
+        if self.strategy.entry:
+            flips = self.strategy.entry.flips_coins()
+        elif self.strategy.runs_users_code and situations:
+            flips = draws_random_numbers(self.strategy.decide, situations, self._ask_again)
+        else:
             return
+        if flips:
+            raise flips_coins(self.strategy.name, self.seat)
+
+    def ask_afresh(self, situation: Situation) -> Answer:
+        """Call the strategy, with no time limit and whether or not it was asked before."""
         assert self.strategy.decide
-        if draws_random_numbers(self.strategy.decide, situations, self._ask_again):
-            raise impure(self.strategy.name, "draws random numbers")
+        try:
+            move = self.strategy.decide(**dict(zip(self.names, situation[1], strict=True)))
+        except (Exception, SystemExit) as error:
+            return self._failure(error, situation)
+        return self._read(move, situation)
+
+    def _answers_to(self, allowed: Moves, questions: list[tuple[object, ...]]) -> list[Answer]:
+        """An entry's process is asked them all at once, which is several times quicker."""
+        if not self.strategy.entry:
+            return [self.answer_to((allowed, values)) for values in questions]
+        situations = [(allowed, values) for values in questions]
+        said = self.strategy.entry.answers_to(tuple(self.names), questions)
+        answers = [
+            self._failure(move, situation) if isinstance(move, Exception) else self._read(move, situation)
+            for move, situation in zip(said, situations, strict=True)
+        ]
+        self.answers.update(zip(situations, answers, strict=True))
+        return answers
 
     def _at_every_reading(self, view: View) -> AnswersByCount:
         situation = self.situation(view)
@@ -182,29 +206,27 @@ class Asker:
 
     def _ask_again(self, situation: Situation) -> None:
         if self._answer(situation) != self.answers[situation]:
-            fault = f"is random or keeps state, as it changed its move{self._on(situation)}"
-            raise impure(self.strategy.name, fault)
+            raise changed_its_move(self.strategy.name, self._on(situation))
 
     def _answer(self, situation: Situation) -> Answer:
-        assert self.strategy.decide
-        allowed, seen = situation
         try:
             with time_limit(self.strategy.seconds):
-                move = self.strategy.decide(**dict(zip(self.names, seen, strict=True)))
+                return self.ask_afresh(situation)
         except TimeLimitError:
             raise InputError(
                 f"The strategy {self.strategy.name} gave no answer in {self.strategy.seconds} seconds"
                 f"{self._on(situation)}; look for an endless loop."
             ) from None
-        except InputError as error:
+
+    def _failure(self, error: BaseException, situation: Situation) -> InputError:
+        if isinstance(error, InputError):
             return error
-        except (Exception, SystemExit) as error:
-            cause = error_and_line(error)
-            return InputError(
-                f"The strategy {self.strategy.name} raised {cause}{self._on(situation)}; fix it."
-            )
+        cause = error_and_line(error)
+        return InputError(f"The strategy {self.strategy.name} raised {cause}{self._on(situation)}; fix it.")
+
+    def _read(self, move: object, situation: Situation) -> Answer:
         try:
-            return read_decision(move, allowed)
+            return read_decision(move, situation[0])
         except AnswerError as mend:
             return InputError(
                 f"The strategy {self.strategy.name} returned {move!r:.60}{self._on(situation)}; {mend}."

@@ -12,6 +12,7 @@ from sim.game.rules import Rules
 from sim.policy.answers import as_chance
 from sim.policy.asking import Asker
 from sim.policy.counts import Reading
+from sim.policy.purity import refuse_if_it_drew_once
 from sim.policy.strategy import Kind, Strategy
 
 
@@ -23,11 +24,20 @@ def refuse_if_backwards(strategy: Strategy, seat: Seat, rules: Rules) -> None:
     if strategy.built_in or strategy.kind is not Kind.FUNCTION or not (decide := strategy.decide):
         return
     only_numbers = replace(strategy, decide=lambda **seen: as_chance(decide(**seen)))
-    asker = Asker(rules, seat, only_numbers, [Reading(0, 0, 0)])
-    highest_safe = rules.target - rules.cards[-1]
-    safe = _chances_of_hitting(asker, range(highest_safe - 3, highest_safe + 1))
-    risky = _chances_of_hitting(asker, range(rules.target - 2, rules.target + 1))
-    if len(safe) >= 4 and len(risky) >= 4 and fmean(safe) <= 0.2 and fmean(risky) >= 0.5:
+
+    def chances(lowest: int, highest: int) -> list[float]:
+        asker = Asker(rules, seat, only_numbers, [Reading(0, 0, 0)])
+        return _chances_of_hitting(asker, range(max(0, lowest), highest + 1))
+
+    def is_backwards(times: int) -> bool:
+        highest_safe = rules.target - rules.cards[-1]
+        safe = [each for _ in range(times) for each in chances(highest_safe - 3, highest_safe)]
+        risky = [each for _ in range(times) for each in chances(rules.target - 2, rules.target)]
+        return min(len(safe), len(risky)) >= 4 * times and fmean(safe) <= 0.2 and fmean(risky) >= 0.5
+
+    if strategy.runs_users_code:  # these are the first questions that it gets
+        refuse_if_it_drew_once(strategy.name, decide, lambda: chances(rules.target - 13, rules.target))
+    if is_backwards(times=1) and is_backwards(times=50):  # one that flips coins may seem so by chance
         raise InputError(
             f"{strategy.name} plays backwards in {rules.label}, standing on low totals and hitting on high "
             "ones, since True means hit (or stand, in a function named like should_stand); reverse its test, "

@@ -1,4 +1,4 @@
-"""Finding the random number generators that a user's function can reach, so that `purity` can watch them.
+"""Finding the random number generators that a user's function can reach, and seeding the global ones.
 
 NumPy's and PyTorch's are looked for only if those are already imported.
 """
@@ -45,6 +45,26 @@ def generators_of(function: object) -> tuple[list[ReadState], bool]:
     for kind, read in kinds.items():
         readers += [partial(read, each) for each in objects.values() if issubclass(type(each), kind)]
     return readers, any(id(each) in objects for each in makers)
+
+
+def saved_generators() -> Callable[[], None]:
+    """A function that puts the global generators of `random` and NumPy back as they are now."""
+    import numpy as np
+
+    pythons, numpys = random.getstate(), np.random.get_state(legacy=False)
+
+    def restore() -> None:
+        random.setstate(pythons)
+        np.random.set_state(numpys)
+
+    return restore
+
+
+def seed_generators(seed: str) -> None:
+    import numpy as np
+
+    random.seed(seed)
+    np.random.seed([random.getrandbits(32) for _ in range(4)])
 
 
 def _reachable(function: object) -> dict[int, object]:

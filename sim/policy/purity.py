@@ -13,6 +13,7 @@ from types import FrameType
 from typing import TypeVar
 
 from sim.errors import InputError
+from sim.game.machine import Seat
 from sim.policy.generators import ReadState, generators_of
 
 Situation = TypeVar("Situation")
@@ -20,6 +21,17 @@ Situation = TypeVar("Situation")
 # Enough that a function which keeps state, or whose generator can't be watched, likely changes an answer.
 _LEAST_CALLS = 300
 _ROUNDS = 8  # another thread won't happen to draw random numbers in just these rounds
+_PAUSE = 0.1  # seconds, in which another thread that uses a generator would show itself
+
+
+class ImpureError(InputError):
+    """A function's answers can't be kept in a table."""
+
+
+class FlipsCoinsError(ImpureError):
+    """A function draws random numbers as it decides, so its games can be dealt but not solved."""
+
+    seat: Seat
 
 
 def draws_random_numbers(
@@ -27,14 +39,18 @@ def draws_random_numbers(
 ) -> bool:
     """Whether the function uses a random generator when it is asked again, in another order.
 
-    `ask` is to raise an error if an answer differs from the first.
+    `ask` is to raise an error if an answer differs from the first. An `ImpureError` is passed on only if
+    no generator accounts for it.
     """
-    again = list(situations) * (_LEAST_CALLS // len(situations) + 1)
+    again, changed = list(situations) * (_LEAST_CALLS // len(situations) + 1), list[ImpureError]()
     random.Random(0).shuffle(again)
 
     def ask_all() -> None:
         for situation in again:
-            ask(situation)
+            try:
+                ask(situation)
+            except ImpureError as error:
+                changed[1:] = [error]
 
     readers, may_use_the_system = generators_of(function)
     if may_use_the_system and _takes_bytes_from_the_system(ask_all):  # which is slow to watch
@@ -47,17 +63,42 @@ def draws_random_numbers(
         # A generator that also moves during a longer pause is being used by another thread.
         by_others = _changed_during(readers, partial(time.sleep, 2 * (time.perf_counter() - began)))
         readers = [read for read in readers if read not in by_others]
+    if changed and not readers:
+        raise changed[0]
     return bool(readers)
 
 
-def impure(strategy: str, fault: str) -> InputError:
-    return InputError(
-        f"The strategy {strategy} {fault}; "
+def refuse_if_it_drew_once(name: str, function: object, ask_all: Callable[[], object]) -> None:
+    """Refuse a function that draws when it is first asked, and from then on remembers what it drew."""
+    drew = _changed_during(generators_of(function)[0], ask_all)
+    if drew and not _changed_during(drew, ask_all) and not _changed_during(drew, partial(time.sleep, _PAUSE)):
+        raise drew_once(name)
+
+
+def drew_once(strategy: str) -> ImpureError:
+    return ImpureError(
+        f"The strategy {strategy} draws random numbers once and keeps them, so every game would get the same "
+        "flip; draw again in each game, or return the chance of hitting, such as 0.5."
+    )
+
+
+def flips_coins(strategy: str, seat: Seat) -> FlipsCoinsError:
+    error = FlipsCoinsError(
+        f"The strategy {strategy} draws random numbers, so only sim run and sim compare can play it, from a "
+        "fresh deck; make it a pure function that returns the chance of hitting, such as 0.5."
+    )
+    error.seat = seat
+    return error
+
+
+def changed_its_move(strategy: str, on_the_hand: str) -> ImpureError:
+    return ImpureError(
+        f"The strategy {strategy} is random or keeps state, as it changed its move{on_the_hand}; "
         "make it a pure function that returns the chance of hitting, such as 0.5."
     )
 
 
-def _changed_during(readers: list[ReadState], run: Callable[[], None]) -> list[ReadState]:
+def _changed_during(readers: list[ReadState], run: Callable[[], object]) -> list[ReadState]:
     """The readers of those generators whose state changes while `run` runs."""
     before = [read() for read in readers]
     run()

@@ -1,10 +1,10 @@
 """Strategies, and the matchups that they are played in."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from sim.game.rules import Rules
 from sim.game.sights import OF_DEALERS_HAND, OF_PLAYERS_HAND, is_offered
@@ -24,6 +24,21 @@ class Kind(Enum):
     OPTIMAL = auto()  # the solver makes each one
 
 
+class Entry(Protocol):
+    """A Python file from a folder, which runs in a process of its own."""
+
+    has_flipped: bool  # a coin of its own, in any game so far
+
+    def answers_to(self, names: tuple[str, ...], questions: Sequence[tuple[object, ...]]) -> list[object]:
+        """What it returns or raises for each tuple of values of these sights."""
+
+    def flips_coins(self) -> bool:
+        """Whether it drew random numbers for its latest answers."""
+
+    def call(self, method: str, *arguments: object) -> Any:
+        """Make any other request of its process."""
+
+
 @dataclass(frozen=True)
 class Strategy:
     name: str
@@ -35,7 +50,8 @@ class Strategy:
     known_as: str = ""  # its name among the built-in and installed ones; a user's own has none
     is_entry: bool = False  # one of the files in a folder, which are ranked among themselves
     is_vetted: bool = False  # it looks up answers, and so is known to be pure
-    check_purity: Callable[[], None] | None = None  # of a Python entry, whose own process does that
+    entry: Entry | None = None  # of a Python entry, for which `decide` stands in
+    may_flip_coins: bool = False  # the command only deals games, and so can play a function that does
     seconds: float | None = None  # the most that it may take over one answer
     threshold: int | None = None  # the N of stand-at-N
     description: str = ""  # where `decide` is only a stand-in, with no docstring of its own

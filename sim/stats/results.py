@@ -1,7 +1,7 @@
 """Results are a weight for each ending, counted or exact. Every rate and interval derives from them."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import NormalDist
@@ -98,7 +98,14 @@ class Run:
 
     @cached_property
     def rate_intervals(self) -> list[Interval]:
-        return [wilson_interval(count, self.games) for count in self.outcomes]
+        return [
+            wilson_interval(count / self.dependence, self.games / self.dependence) for count in self.outcomes
+        ]
+
+    @property
+    def dependence(self) -> float:
+        """How many of these games tell as much as one independent game."""
+        return 1
 
     @cached_property
     def edge_interval(self) -> Interval:
@@ -108,7 +115,7 @@ class Run:
             self.counts
         )
         edge = rates_of(padded).dealer_edge
-        margin = Z95 * math.sqrt(payoff_variance(padded) / (self.games + 2 * padding))
+        margin = Z95 * math.sqrt(self.dependence * payoff_variance(padded) / (self.games + 2 * padding))
         return Interval(
             max(edge - margin, -max(1, self.payoffs.high)), min(edge + margin, max(1, -self.payoffs.low))
         )
@@ -124,6 +131,20 @@ class Run:
         row |= dict(zip(exact_names, self.exact.figures if self.exact else [None] * 4, strict=True))
         deviation = math.sqrt(payoff_variance(self.counts))
         return row | {"seconds": self.seconds, "partial": self.partial, "deviation": deviation}
+
+
+@dataclass(frozen=True, kw_only=True)
+class LiveRun(Run):
+    """With a function that flips its own coins. It may keep state from one game to the next."""
+
+    batches: Sequence[Mapping[Ending, int]]  # of consecutive games
+
+    @cached_property
+    def dependence(self) -> float:
+        """How much more the batches' edges vary than those of independent games would."""
+        edge, variance = self.rates.dealer_edge, payoff_variance(self.counts)
+        spread = sum(sum(each.values()) * (rates_of(each).dealer_edge - edge) ** 2 for each in self.batches)
+        return max(1, spread / (len(self.batches) - 1) / variance) if variance and self.batches[1:] else 1
 
 
 class Failure(NamedTuple):
@@ -200,7 +221,7 @@ def payoff_variance(weights: Odds) -> float:
     )
 
 
-def wilson_interval(count: int, games: int) -> Interval:
+def wilson_interval(count: float, games: float) -> Interval:
     middle = (count + Z95**2 / 2) / (games + Z95**2)
     margin = Z95 * math.sqrt(count * (games - count) / games + Z95**2 / 4) / (games + Z95**2)
     return Interval(middle - margin if count else 0.0, middle + margin if count < games else 1.0)
