@@ -15,10 +15,11 @@ from sim.game.values import hyphenated
 from sim.policy.agents import from_agent
 from sim.policy.descriptions import described
 from sim.policy.functions import from_function
+from sim.policy.generators import generators_of
 from sim.policy.strategy import Decide, Strategy, stand_at
 from sim.policy.tracebacks import error_and_line
 from sim.strategies.built_in import BUILT_IN
-from sim.strategies.python_files import file_and_function, function_in
+from sim.strategies.python_files import TO_AUDIT, file_and_function, function_in
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -62,10 +63,14 @@ def load(source: Source, seat: Seat, is_timed: bool = True) -> Strategy:
         return load_chart(source, seat, type(source).__name__)
     text = os.fspath(source).strip()
     if python := file_and_function(text):
-        seconds = limits.FILE_SECONDS if is_timed else None
-        return replace(_from_object(function_in(*python, is_timed), seat, text), seconds=seconds)
+        before = {read: read() for read in generators_of(None)[0]}
+        strategy = _from_object(function_in(*python, is_timed), seat, text)
+        drew = any(read() != state for read, state in before.items())
+        return replace(strategy, seconds=limits.FILE_SECONDS if is_timed else None, drew_as_it_loaded=drew)
     if strategy := _with_name(text, seat):
         return strategy
+    if re.fullmatch(r".+\.java(:\w*)?", text, re.IGNORECASE):
+        raise InputError(f"{text} is a Java program, not a strategy; {TO_AUDIT}.")
     # Options follow the file's suffix, as in book.xlsx:Sheet, so the colon of a drive letter starts none.
     optioned = None if os.path.isfile(text) else re.fullmatch(r"(.+?\.\w+):([^\\/]+)", text)  # noqa: PTH113
     path, options = (Path(optioned[1]), optioned[2].split(":")) if optioned else (Path(text), [])

@@ -17,6 +17,8 @@ from sim.policy.timeouts import TimeLimitError, time_limit
 from sim.policy.tracebacks import error_and_line
 from sim.prose import listed
 
+TO_AUDIT = "mark it with sim audit, which plays against a program as a person would"
+
 
 def file_and_function(source: str) -> tuple[Path, str | None] | None:
     """From `mine.py` or `mine.py:function`. None unless it names a Python file."""
@@ -63,7 +65,8 @@ def _run(path: Path, seconds: float | None) -> ModuleType:
                 'or put slow work under if __name__ == "__main__".'
             ) from None
         except (Exception, SystemExit) as error:
-            raise InputError(f"Loading {path} raised {error_and_line(error)}; fix that line.") from None
+            mend = f"if it asks for input, {TO_AUDIT}" if isinstance(error, EOFError) else "fix that line"
+            raise InputError(f"Loading {path} raised {error_and_line(error)}; {mend}.") from None
     return module
 
 

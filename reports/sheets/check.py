@@ -12,6 +12,8 @@ from sim.reports.sheet import Block, Sheet
 from sim.stats.results import Failure
 
 MOST_LISTED = 15
+AUDITED = "lab", "exercise"
+_BY_CHANCE = "Three counts fit many games by chance, and the true cause may be none that was tried."
 
 
 def blocks(check: Check) -> Iterator[Block]:
@@ -28,15 +30,14 @@ def blocks(check: Check) -> Iterator[Block]:
     if dealt:
         yield f"Where pairs are split these rates aren't solved, so ours are from {dealt:,} dealt games."
     yield _verdict(check)
-    if check.consistent is None:
-        return
-    if check.fitting:
+    if check.consistent is not None and check.fitting:
         yield _variants_sheet(check)
-    if not check.consistent:
-        yield _likeliest_cause(check)
-    if check.games_needed:
+    if check.consistent is False:
+        yield _possible_cause(check)
+    if check.consistent is not None and check.games_needed:
         needed = _about(check.games_needed)
         yield f"The sample is too small to tell these variants apart; {needed} games would do."
+    yield from _audit_advice([check])
 
 
 def class_blocks(results: Sequence[Check | Failure]) -> Iterator[Block]:
@@ -58,18 +59,36 @@ def class_blocks(results: Sequence[Check | Failure]) -> Iterator[Block]:
     yield Sheet(title, ["name", "verdict", "remark", "games", "p"], rows, text_columns=3)
     tally = (f"{verdict}: {number:,}" for verdict, number in Counter(row[1] for row in rows).items())
     yield f"{counted(len(rows), 'row')}. {'; '.join(tally).capitalize()}."
+    checks = [each for each in results if isinstance(each, Check)]
+    if any(_remark(each).startswith("perhaps") for each in checks):
+        yield f'"Perhaps" is only a possibility. {_BY_CHANCE}'
+    yield from _audit_advice(checks)
+
+
+def _audit_advice(checks: Sequence[Check]) -> Iterator[str]:
+    if any(each.matchup.rules.name in AUDITED for each in checks):
+        yield "For a program that a person can play, sim audit shows the very game that goes wrong."
+
+
+def _hidden_bug(check: Check) -> str:
+    return f"1 game in {int(1 / check.hidden_bug):,}"
 
 
 def _remark(check: Check) -> str:
-    if check.consistent is not False:
-        return "" if check.consistent else f"needs {_about(check.games_to_catch_a_bug)} games"
+    if check.consistent is None:
+        return f"needs {_about(check.games_to_catch_a_bug)} games"
+    if check.consistent:
+        return f"a bug in {_hidden_bug(check)} could hide"
+    return f"perhaps {guess}" if (guess := _first_guess(check)) else "no nearby game fits"
+
+
+def _first_guess(check: Check) -> str:
+    """Of all that would give the counts, what asks for the least."""
     if check.fitting_presets:
-        return f"fits {check.fitting_presets[0]}"
+        return f"the game is {check.fitting_presets[0]}"
     if check.fits_swapped:
-        return "fits with wins and losses swapped"
-    return (
-        f"fits if {listed(_differences(check, check.fitting[0]))}" if check.fitting else "no nearby game fits"
-    )
+        return "wins and losses are swapped"
+    return listed(_differences(check, check.fitting[0])) if check.fitting else ""
 
 
 def _verdict(check: Check) -> str:
@@ -79,7 +98,8 @@ def _verdict(check: Check) -> str:
         needed = _about(check.games_to_catch_a_bug)
         return f"Can't tell. {yours} are too few to show an ordinary bug; play {needed} games or more."
     if check.consistent:
-        return f"{yours} fit these rules: the gap is noise ({p_value})."
+        hidden = f"A bug that changes {_hidden_bug(check)}, or fewer, could still hide."
+        return f"{yours} fit these rules: the gap could be noise ({p_value}). {hidden}"
     return f"{yours} do not fit these rules: the gap is not noise ({p_value})."
 
 
@@ -104,20 +124,14 @@ def _variants_sheet(check: Check) -> Sheet:
     ]
     if rest:
         rows.append([f"{len(rest)} more", "", "", "", "", ""])
-    title = "Variants that fit too" if check.consistent else "Variants that do fit"
+    title = "Variants that fit too" if check.consistent else "Variants that could give these counts"
     return Sheet(title, ["player", "dealer", "rule changed", "win", "tie", "p"], rows, text_columns=3)
 
 
-def _likeliest_cause(check: Check) -> str:
-    if check.fitting_presets:
-        name = check.fitting_presets[0]
-        return (
-            f"Before you look for a bug: they fit {name} as it is. If that is your game, add --rules {name}."
-        )
-    if check.fits_swapped:
-        return "Before you look for a bug: they fit with wins and losses swapped. Count the player's wins."
-    if check.fitting:
-        return f"They fit best if {listed(_differences(check, check.fitting[0]))}."
+def _possible_cause(check: Check) -> str:
+    if guess := _first_guess(check):
+        mend = f"; if so, add --rules {check.fitting_presets[0]}" if check.fitting_presets else ""
+        return f"One possibility is that {guess}{mend}. {_BY_CHANCE}"
     return (
         "No nearby player, dealer or rule fits. If your program has a dealer or a player of its own, "
         "give it with --dealer or --strategy; if not, look at your dealing."

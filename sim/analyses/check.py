@@ -61,6 +61,11 @@ class Check:
         return games_to_tell(rates._replace(win=rates.win + moved, loss=rates.loss - moved), rates)
 
     @property
+    def hidden_bug(self) -> float:
+        """The share of games that a bug could turn from wins to losses, or back, and still be missed."""
+        return min(1.0, ORDINARY_BUG * math.sqrt(self.games_to_catch_a_bug / sum(self.outcomes)))
+
+    @property
     def fits_swapped(self) -> bool:
         """Whether the counts would fit had they been kept from the dealer's side."""
         wins, ties, losses = self.outcomes
@@ -76,6 +81,7 @@ class Check:
             **self.outcomes._asdict(),
             "p_value": self.p_value,
             "consistent": self.consistent,
+            "hidden_bug": self.hidden_bug if fits else None,
             "games_needed": self.games_needed,
             "fits_swapped": self.fits_swapped,
             "fitting_presets": self.fitting_presets,

@@ -113,7 +113,7 @@ def _dealt(matchup: Matchup, game: LiveGame, seed: str, games: int, is_first: bo
             return deal_live(game, _askers(matchup, game.seats), seed, games)
     except TimeLimitError:
         raise InputError(
-            f"{matchup.label} took more than {seconds} seconds over {games:,} games; look for an endless loop."
+            f"{matchup.label} took over {seconds} seconds for {games:,} games; look for an endless loop."
         ) from None
     finally:
         restore()

@@ -95,7 +95,8 @@ def _nearby_games(matchup: Matchup, alternatives: Alternatives, most_changes: in
     ]
     for change in _likely_rule_errors(matchup.rules):
         with suppress(InputError):  # it contradicts another key
-            mistakes.append(NearbyGame(matchup._replace(rules=replace(matchup.rules, **change)), change, 1))
+            if (rules := replace(matchup.rules, **change)).moves == matchup.rules.moves:
+                mistakes.append(NearbyGame(matchup._replace(rules=rules), change, 1))
     for (game, change, changes), dealer in product(mistakes, [matchup.dealer, *alternatives.dealers]):
         if 0 < (changes := changes + (dealer is not matchup.dealer)) <= most_changes:
             yield NearbyGame(game._replace(dealer=dealer), change, changes)

@@ -152,7 +152,10 @@ def _variance(matchup: Matchup, game: Ready, sampling: Sampling) -> float:
     if isinstance(game, PreparedShoe):  # whose interval, from batches, has an error of its own of about 6%
         return 1.4 * _tried_variance(matchup, game, sampling)
     if isinstance(game, PreparedLive):  # whose interval may be widened by chance, by up to a tenth
-        return 1.3 * _tried_variance(matchup, game, sampling, LIVE_GAMES // 10)
+        try:
+            return 1.3 * _tried_variance(matchup, game, sampling, LIVE_GAMES // 10)
+        except InputError:  # the run itself will meet this, where an entry can fail alone
+            return 1.3 * game.payoffs.high**2
     if game.exact and game.exact.odds:
         return payoff_variance(game.exact.odds)
     if game.layout.has_splits:

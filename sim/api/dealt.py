@@ -75,7 +75,7 @@ def compare(
 
 
 def _restore_after_flips(runs: Sequence[Run], restore: Callable[[], None]) -> None:
-    """Finding that a function flips coins draws some. With none, the draws were another thread's, and stay."""
+    """Finding that a function flips coins takes some draws. Any other draws are another thread's."""
     if any(isinstance(run, LiveRun) for run in runs):
         restore()
 

@@ -3,6 +3,7 @@
 Each is tried before the real work starts, so one that fails is reported with its cause and the rest play.
 """
 
+import os
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
@@ -11,15 +12,19 @@ from functools import partial
 from sim import strategies
 from sim.errors import InputError, TooLargeError
 from sim.exact.basic import exact_of, worked_out
+from sim.feedback import log
 from sim.game.machine import Seat
 from sim.game.rules import Rules
+from sim.inputs.guard import files_read_by, note_inputs
 from sim.model.tabulate import tabulate
 from sim.parallel import map_in_parallel
 from sim.planning.entry_process import EntryFunction, RunningEntries
 from sim.planning.entry_server import Answers, EntryInfo
+from sim.planning.folders import place_and_option
 from sim.policy.backwards import refuse_if_backwards
 from sim.policy.purity import FlipsCoinsError
 from sim.policy.strategy import OPTIMAL, Matchup, Strategy, stand_at, usual_threshold, why_unplayable
+from sim.prose import listed, printable
 from sim.stats.results import Failure
 from sim.strategies.python_files import file_and_function
 
@@ -32,11 +37,18 @@ def load_entries(
     tries_charts: bool,
     may_flip_coins: bool,
 ) -> list[Strategy | Failure]:
-    """A strategy or a failure for each source. Dealers are tried against `players`."""
+    """A strategy or a failure for each source. Dealers are tried against `players`.
+
+    A file that is no strategy, and that another entry imports or reads, is left out.
+    """
     programs = [source for source in sources if file_and_function(source)]
     try_program = partial(_try_program, seat=seat, games=games, players=players, may_flip=may_flip_coins)
-    trials = map_in_parallel("Trying entries", try_program, programs)
-    tried, running = dict(zip(programs, trials, strict=True)), RunningEntries()
+    trials = map_in_parallel("Trying entries", partial(files_read_by, try_program), programs)
+    tried, running, shared = {}, RunningEntries(), set[str]()
+    for source, (trial, read) in zip(programs, trials, strict=True):
+        tried[source] = trial
+        note_inputs(read)
+        shared |= {*map(os.path.realpath, read)} - {_real_file(source)}
 
     def load(source: str) -> Strategy | Failure:
         try:
@@ -55,7 +67,17 @@ def load_entries(
             return Failure({"strategy" if seat == "player" else "dealer": source}, str(error))
         return replace(strategy, is_entry=True)
 
-    return list(map(load, sources))
+    loaded = {source: load(source) for source in sources}
+    helpers = [each for each in sources if isinstance(loaded[each], Failure) and _real_file(each) in shared]
+    if len(helpers) == len(sources):  # they import each other
+        return list(loaded.values())
+    if helpers:
+        log.warning(printable(f"Passed over {listed(helpers):.300}, which other entries import or read."))
+    return [entry for source, entry in loaded.items() if source not in helpers]
+
+
+def _real_file(source: str) -> str:
+    return os.path.realpath(place_and_option(source)[0])
 
 
 def _try_program(

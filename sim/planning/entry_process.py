@@ -81,6 +81,7 @@ class EntryFunction:
             info.needs_dealers_cards,
             is_vetted=True,
             description=info.description,
+            drew_as_it_loaded=info.drew_as_it_loaded,
             entry=self,
         )
 

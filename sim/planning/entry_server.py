@@ -41,6 +41,7 @@ class EntryInfo(NamedTuple):
     looks_at: tuple[str, ...]
     needs_dealers_cards: bool
     description: str
+    drew_as_it_loaded: bool
 
 
 class FileRead(NamedTuple):
@@ -83,7 +84,9 @@ class _LoadedEntry:
     def load(self, source: str, seat: Seat) -> EntryInfo:
         self._strategy = strategy = self.stopwatch.timed(strategies.load, source, seat, is_timed=False)
         self._first_states = {read: read() for read in generators_of(strategy.decide)[0]}
-        return EntryInfo(strategy.looks_at, strategy.needs_dealers_cards, described(strategy))
+        return EntryInfo(
+            strategy.looks_at, strategy.needs_dealers_cards, described(strategy), strategy.drew_as_it_loaded
+        )
 
     def notes_on(self, rules: Rules) -> list[str]:
         return list(self._strategy.notes_on(rules)) if self._strategy.notes_on else []

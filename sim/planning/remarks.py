@@ -43,6 +43,11 @@ def remarks_on(
             yield f"In {rules.label}, {dealer.name} can never stand, since the target is {rules.target}."
     for strategy in players + dealers:
         yield from strategy.notes_on(rules) if strategy.notes_on else ()
+        if strategy.drew_as_it_loaded:
+            yield (
+                f"{strategy.name} used a random generator as it loaded, and any such draw stays the same in "
+                "every game; to flip a coin in each, draw inside the function."
+            )
         if misfit := strategy.misfit and strategy.misfit(rules):
             if not rules_were_named:
                 raise InputError(

@@ -44,7 +44,8 @@ def alternatives_to(matchup: Matchup) -> "Alternatives":
         *(strategies.named(name, "player") for name in ("never-bust", "random")),
         BASIC if rules.options else OPTIMAL,
     ]
-    presets = [each for each in map(preset, PRESETS) if each != rules]
+    # Whoever wrote a program knows which moves it offers.
+    presets = [each for each in map(preset, PRESETS) if each != rules and each.moves == rules.moves]
     return Alternatives(
         [player for player in players if player != matchup.player],
         [dealer for dealer in rival_dealers(rules, near=1) if dealer != matchup.dealer],

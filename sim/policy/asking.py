@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from sim.errors import InputError, UnplayableError
 from sim.game.hands import Hand
 from sim.game.machine import Context, Seat, State, moves
-from sim.game.moves import HIT, SPLIT, Decision, Move, Moves, surely
+from sim.game.moves import HIT, SPLIT, STAND_OR_HIT, Decision, Move, Moves, surely
 from sim.game.rules import Rules
 from sim.game.sights import COUNT_SIGHTS, OF_PLAYERS_HAND, OWN_SIGHTS, SIGHTS, is_offered
 from sim.game.view import PlayerView, View, dealer_view, player_view, usual_fallback, view_of
@@ -225,6 +225,8 @@ class Asker:
         return InputError(f"The strategy {self.strategy.name} raised {cause}{self._on(situation)}; fix it.")
 
     def _read(self, move: object, situation: Situation) -> Answer:
+        if type(move) is bool and situation[0] == STAND_OR_HIT:  # the usual answer, so it is read at once
+            return surely(STAND_OR_HIT[move])
         try:
             return read_decision(move, situation[0])
         except AnswerError as mend:

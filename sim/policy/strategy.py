@@ -52,6 +52,7 @@ class Strategy:
     is_vetted: bool = False  # it looks up answers, and so is known to be pure
     entry: Entry | None = None  # of a Python entry, for which `decide` stands in
     may_flip_coins: bool = False  # the command only deals games, and so can play a function that does
+    drew_as_it_loaded: bool = False  # its file used a global generator
     seconds: float | None = None  # the most that it may take over one answer
     threshold: int | None = None  # the N of stand-at-N
     description: str = ""  # where `decide` is only a stand-in, with no docstring of its own

@@ -1,10 +1,13 @@
 import csv
 from dataclasses import replace
 
+import numpy as np
 import pytest
-from conftest import DATA
+from conftest import DATA, write
 
 import sim
+from sim.stats.fit import Outcomes, p_value
+from sim.stats.results import Rates
 
 
 def test_counts_that_fit_but_cannot_rule_out_a_near_variant(cli):
@@ -44,7 +47,7 @@ def test_the_player_is_a_suspect(cli):
     line = "check --rules exercise --wins 39006 --ties 7987 --losses 53007"
     best = cli(f"{line} --format json").rows[0]["explanations"][0]
     assert (best["strategy"], best["dealer"], best["set"]) == ("stand-at-18", "stand-at-17", "")
-    assert "if your player plays stand-at-18." in " ".join(cli(line).out.split())
+    assert "One possibility is that your player plays stand-at-18." in " ".join(cli(line).out.split())
 
 
 def test_when_nothing_fits_the_dealer_may_be_the_users_own(cli):
@@ -77,3 +80,29 @@ def test_a_second_check_keeps_nothing_stale():
         assert sim.check(4, 1, 5, learner, dice).win[0] == pytest.approx(expected)
     for name in "one", "two":
         assert sim.check(4, 1, 5, "stand-at-5", replace(dice, name=name)).rules[0] == name
+
+
+def test_a_game_with_other_moves_is_never_offered():
+    """These are the rates of casino with a player who stands at 17."""
+    rates = sim.solve("stand-at-17", "casino").iloc[0]
+    row = sim.check(*(round(1e5 * rates[each]) for each in ("win", "tie", "loss")), rules="exercise").iloc[0]
+    assert (row.consistent, "casino" in row.fitting_presets) == (False, False)
+    row = sim.check(4, 1, 5, "stand-at-17", "exercise", set=["double=any", "target=13"]).iloc[0]
+    assert (len(row.also_fit) > 0, row.fitting_presets) == (True, [])
+    assert "double=none" not in [variant["set"] for variant in row.also_fit]
+
+
+def test_a_bug_of_the_size_that_could_hide_is_caught_nine_times_in_ten():
+    row = sim.check(40311, 9702, 49987, rules="exercise").iloc[0]
+    rates = Rates(row.win, row.tie, row.loss, 0)
+    bugged = row.win + row.hidden_bug, row.tie, row.loss - row.hidden_bug
+    samples = np.random.default_rng(1).multinomial(100_000, bugged, 2000).tolist()
+    caught = [p_value(Outcomes(*counts), rates) < 0.001 for counts in samples]
+    assert np.mean(caught) == pytest.approx(0.9, abs=0.025)
+
+
+def test_a_class_table_claims_no_more_than_the_counts_show(cli):
+    write("class.csv", "name,wins,ties,losses\ns01,40311,9702,49987\ns02,39006,7987,53007")
+    said = " ".join(cli("check --rules exercise --counts class.csv").out.split())
+    for words in "a bug in 1 game in 13", "perhaps your player", "only a possibility", "sim audit":
+        assert words in said

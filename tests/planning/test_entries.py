@@ -14,7 +14,10 @@ from sim.planning import entry_process
 BROKEN = {
     "syntax": ("def deal(total) return", "SyntaxError"),
     "raises": ("def deal(total): return 1 / (total - 12) > 0", "ZeroDivisionError"),
-    "random": ("import random\ndef deal(total): return random.random() < 0.5", "random"),
+    "once": (
+        "import functools, random\n@functools.cache\ndef deal(total): return random.random() < 0.5",
+        "once and keeps",
+    ),
     "exits": ("import sys\ndef deal(total): sys.exit(3)", "SystemExit"),
     "dies": ("import os\nos._exit(0)", "ended its process"),
     "loops": ("def deal(total):\n    while True: pass", "endless loop"),
@@ -220,3 +223,38 @@ def test_a_single_file_that_hangs_is_named(code, monkeypatch, cli):
     refusal = cli(f"solve --dealer {write('slow.py', code)}").refusal()
     assert "slow.py" in refusal
     assert "endless loop" in refusal
+
+
+def test_a_readme_or_a_shared_file_is_no_failed_student(cli):
+    write("class/README.txt", "Hand in one file each.")
+    write("class/common.py", "LIMIT = 17")
+    write("class/limits.json", "16")
+    write("class/unused.py", "LIMIT = 17")
+    write("class/s1.py", "from common import LIMIT\ndef f(total): return total < LIMIT")
+    write("class/s2.py", "LIMIT = int(open('class/limits.json').read())\ndef f(total): return total < LIMIT")
+    write("class/s3.py", "import s1\ndef f(total): return s1.f(total)")
+    outcome = cli("solve --rules exercise --dealer class --format json")
+    failed = {Path(row["dealer"]).stem: bool(row["error"]) for row in outcome.rows}
+    assert failed == {"s1": False, "s2": False, "s3": False, "unused": True}
+    assert ("common.py" in outcome.err, "README" in outcome.err) == (True, False)
+
+
+def test_a_whole_program_is_sent_to_the_audit(cli):
+    write("class/README.md", "")
+    for source in write("class/Game.java", "class Game {}"), "class", "class/*.java":
+        assert "sim audit" in cli(f"compare --dealer {source}").refusal()
+    write("class/plain.py", "def f(total): return total < 17")
+    write("class/talks.py", "input('Hit or stand? ')")
+    outcome = cli("solve --rules exercise --dealer class --format json")
+    assert "sim audit" in outcome.err
+    assert "sim audit" in outcome.rows[1]["error"]
+
+
+def test_a_dealer_past_the_limit_is_asked_many_questions_at_a_time(monkeypatch):
+    monkeypatch.setattr(limits, "STATES", 30_000)
+    requests, call = [], entry_process.EntryProcess.call
+    monkeypatch.setattr(entry_process.EntryProcess, "call", lambda *ask: requests.append(ask) or call(*ask))
+    write("class/mine.py", "def f(cards, player_cards): return sum(cards) < sum(player_cards)")
+    with pytest.raises(sim.InputError, match="limit"):
+        sim.solve(rules="lab", dealer="class")
+    assert 0 < len(requests) < 300
