@@ -17,7 +17,7 @@ from sim.reports.sentences import percent
 from sim.reports.sheets import balance, tournament
 from sim.reports.sheets.compare import name_of
 from sim.reports.sheets.grade import hand_name
-from sim.stats.results import known_edge
+from sim.stats.results import Run, known_edge
 
 MOST_BARS = 25
 
@@ -52,6 +52,10 @@ def adjustment_bars(found: Sequence[Adjustment]) -> Plot:
     return edge_bars(balance.finding(found), labels, edges, aim, meaning)
 
 
+def _margin(run: Run) -> str:
+    return "" if run.exact else f" (dealt, ±{100 * run.edge_interval.margin:.2f})"
+
+
 def tournament_plot(game: Sequence[Placing], seat: Seat) -> Plot:
     """Named bars while there is room for them, and else a curve down the ranks."""
     ranking = by_opponent(game, seat)[0]
@@ -60,7 +64,7 @@ def tournament_plot(game: Sequence[Placing], seat: Seat) -> Plot:
     meaning = f"the dealer's edge in {matchup.rules.label}, against {opponent(matchup, seat)}"
     key = " (* is the official dealer, and ^ looks at the player's cards)" if seat == "dealer" else ""
     if len(ranking) <= MOST_BARS:
-        names = [f"{each.rank or 'built in'}: {name_of(each, seat)}" for each in ranking]
+        names = [f"{each.rank or 'built in'}: {name_of(each, seat)}{_margin(each.run)}" for each in ranking]
         edges = [known_edge(each.run) for each in ranking]
         return edge_bars(title, [canvas.wrapped(name, 34) for name in names], edges, meaning=meaning + key)
     edges = [known_edge(each.run) for each in ranking if each.rank]

@@ -13,6 +13,7 @@ from sim.stats.results import Failure
 
 MOST_LISTED = 15
 AUDITED = "lab", "exercise"
+_CANCELLING = "and so could a larger one that helps both sides alike."
 _BY_CHANCE = "Three counts fit many games by chance, and the true cause may be none that was tried."
 
 
@@ -60,6 +61,8 @@ def class_blocks(results: Sequence[Check | Failure]) -> Iterator[Block]:
     tally = (f"{verdict}: {number:,}" for verdict, number in Counter(row[1] for row in rows).items())
     yield f"{counted(len(rows), 'row')}. {'; '.join(tally).capitalize()}."
     checks = [each for each in results if isinstance(each, Check)]
+    if any(each.consistent for each in checks):
+        yield f"Where counts fit, a bug that gives one side that share of the games could hide, {_CANCELLING}"
     if any(_remark(each).startswith("perhaps") for each in checks):
         yield f'"Perhaps" is only a possibility. {_BY_CHANCE}'
     yield from _audit_advice(checks)
@@ -98,7 +101,7 @@ def _verdict(check: Check) -> str:
         needed = _about(check.games_to_catch_a_bug)
         return f"Can't tell. {yours} are too few to show an ordinary bug; play {needed} games or more."
     if check.consistent:
-        hidden = f"A bug that changes {_hidden_bug(check)}, or fewer, could still hide."
+        hidden = f"A bug that gives one side {_hidden_bug(check)} could still hide, {_CANCELLING}"
         return f"{yours} fit these rules: the gap could be noise ({p_value}). {hidden}"
     return f"{yours} do not fit these rules: the gap is not noise ({p_value})."
 

@@ -132,6 +132,9 @@ def _worst_and_fairest(results: Results) -> str:
     fairest, columns = min(results, key=lambda result: abs(known_edge(result))), varying(results)
     if known_edge(worst) - known_edge(best) < ROUNDING:
         return ""
+    dealt = [each for each in (best, worst) if isinstance(each, LiveRun)]
+    if known_edge(worst) - known_edge(best) < math.hypot(*(each.edge_interval.margin for each in dealt)):
+        return "The rows are too close to call."
     other_end = f"At its worst ({label(worst.matchup, columns)}), it {favours(known_edge(worst))}."
     verdict = "" if fairest is best or fairest is worst else f", which {favours(known_edge(fairest))}"
     return f"{other_end} The fairest is {label(fairest.matchup, columns)}{verdict}."

@@ -36,9 +36,13 @@ def summary(ranking: Ranking, seat: Seat) -> str:
     first = [getattr(each.run.matchup, seat).name for each in entries if each.rank == 1]
     names = listed(first) if len(first) <= MOST_NAMED else f"{first[0]} and {len(first) - 1} others"
     edges = [known_edge(each.run) for each in entries]
+    verb = (
+        "comes" if not first[1:] else "are too close to call for" if entries[0].too_close_to_call else "come"
+    )
+    about = "" if entries[0].run.exact else "about "
     said = (
         f"Of {len(entries):,} ranked against {opponent(ranking[0].run.matchup, seat)}, {names} "
-        f"{'come' if first[1:] else 'comes'} first, with a dealer's edge of {percent(edges[0])}."
+        f"{verb} first, with a dealer's edge of {about}{percent(edges[0])}."
     )
     if len(edges) > 2:
         said += f" The middle one has {percent(edges[len(edges) // 2])}, and the last {percent(edges[-1])}."

@@ -87,7 +87,8 @@ def test_a_game_with_other_moves_is_never_offered():
     rates = sim.solve("stand-at-17", "casino").iloc[0]
     row = sim.check(*(round(1e5 * rates[each]) for each in ("win", "tie", "loss")), rules="exercise").iloc[0]
     assert (row.consistent, "casino" in row.fitting_presets) == (False, False)
-    row = sim.check(4, 1, 5, "stand-at-17", "exercise", set=["double=any", "target=13"]).iloc[0]
+    dice = sim.Rules(cards=[1, 2, 3], target=8, dealer="stand-at-6", double="any")
+    row = sim.check(4, 1, 5, "stand-at-5", dice).iloc[0]
     assert (len(row.also_fit) > 0, row.fitting_presets) == (True, [])
     assert "double=none" not in [variant["set"] for variant in row.also_fit]
 

@@ -10,6 +10,8 @@ from conftest import write
 import sim
 from sim import limits
 from sim.analyses import live_runs
+from sim.planning.request import Request
+from sim.policy.purity import flips_coins
 
 COIN = "import random\ndef f(total): return total < 12 or (total < 18 and random.random() < 0.5)"
 FAIR = "import numpy as np\ndef f(): return np.random.rand() < 0.5"
@@ -53,7 +55,10 @@ def test_splits_and_doubles_from_a_small_deck():
     def flipping(total, moves):
         return random.choice(list(wild(total, moves)))
 
-    game = {"rules": "casino", "set": "cards=1..4 copies=12 target=9 ace_bonus=0 split_hands=3".split()}
+    game = {
+        "rules": "casino",
+        "set": {"cards": [1, 2, 3, 4], "copies": 12, "target": 9, "ace_bonus": 0, "split_hands": 3},
+    }
     row = sim.simulate(flipping, dealer="stand-at-7", games=60_000, seed=1, **game).iloc[0]
     assert_agrees(row, sim.solve(wild, dealer="stand-at-7", **game).dealer_edge[0])
 
@@ -119,8 +124,10 @@ def test_a_seed_repeats_and_the_generators_are_left_as_they_were(call, function)
 
 def test_the_interval_covers_the_exact_edge():
     exact = sim.solve(chance, "exercise").dealer_edge[0]
-    rows = [sim.simulate(coin, "exercise", games=200, seed=seed).iloc[0] for seed in range(100)]
-    assert 90 <= sum(row.edge_low < exact < row.edge_high for row in rows) < 100
+    (matchup,) = Request(coin, "exercise", may_flip_coins=True).matchups()
+    game = live_runs.prepare_live(matchup, flips_coins("coin", "player"))
+    runs = [list(live_runs.growing_live_run(matchup, game, 100, seed))[-1] for seed in range(100)]
+    assert 90 <= sum(run.edge_interval.low < exact < run.edge_interval.high for run in runs) < 100
 
 
 def test_a_precision_is_met():
@@ -129,9 +136,9 @@ def test_a_precision_is_met():
 
 
 def test_a_fair_coin_is_never_taken_for_playing_backwards():
-    for seed in range(100):
-        random.seed(seed)
-        assert len(sim.simulate(lambda total: random.random() < 0.5, "exercise", games=1)) == 1
+    random.seed(1)
+    for _ in range(100):  # one look at its answers would mislead one time in 32
+        assert Request(lambda total: random.random() < 0.5, "exercise").matchups()
 
 
 def test_a_folder(cli):
