@@ -64,9 +64,9 @@ def load(source: Source, seat: Seat, is_timed: bool = True) -> Strategy:
     text = os.fspath(source).strip()
     if python := file_and_function(text):
         before = {read: read() for read in generators_of(None)[0]}
-        strategy = _from_object(function_in(*python, is_timed), seat, text)
+        loaded = _from_object(function_in(*python, is_timed), seat, text)
         drew = any(read() != state for read, state in before.items())
-        return replace(strategy, seconds=limits.FILE_SECONDS if is_timed else None, drew_as_it_loaded=drew)
+        return replace(loaded, seconds=limits.FILE_SECONDS if is_timed else None, drew_as_it_loaded=drew)
     if strategy := _with_name(text, seat):
         return strategy
     if re.fullmatch(r".+\.java(:\w*)?", text, re.IGNORECASE):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from sim import limits
 from sim.analyses.live_runs import PreparedLive, prepare_live
-from sim.analyses.runs import Ready, growing_run, made_ready, payoff_range
+from sim.analyses.runs import AnyGame, growing_run, made_ready, payoff_range
 from sim.dealing.shoes.prepare import PreparedShoe
 from sim.errors import InputError, Interrupted, UnplayableError
 from sim.exact.basic import exact_of
@@ -21,7 +21,7 @@ from sim.stats.results import Z95, Exact, Failure, Run, Solved, payoff_variance
 TRIAL_GAMES = 1_000_000
 MOST_BYTES_HELD = 2**24
 
-_Job = tuple[Matchup, Ready, int]  # with its number of games
+_Job = tuple[Matchup, AnyGame, int]  # with its number of games
 
 
 def solve_one(matchup: Matchup) -> Solved:
@@ -60,7 +60,7 @@ def simulate(
 
 
 def deal(
-    ready: Iterable[tuple[Matchup, Ready]],
+    ready: Iterable[tuple[Matchup, AnyGame]],
     rows: int,
     sampling: Sampling,
     task: str = "Dealing",
@@ -106,11 +106,13 @@ def _checked_ahead(jobs: Iterable[_Job]) -> Iterator[_Job]:
     yield from held
 
 
-def _bytes_in(game: Ready) -> int:
+def _bytes_in(game: AnyGame) -> int:
     return 500 * len(game.game.states) if isinstance(game, PreparedLive) else int(game.layout.steps.nbytes)
 
 
-def _playable(matchups: Sequence[Matchup], failures: list[Failure] | None) -> Iterator[tuple[Matchup, Ready]]:
+def _playable(
+    matchups: Sequence[Matchup], failures: list[Failure] | None
+) -> Iterator[tuple[Matchup, AnyGame]]:
     """Each matchup with its game, leaving out optional ones that can't be played as long as one can."""
     left_out: list[UnplayableError] = []
     games = for_each_matchup("Solving", _ready_or_why_not, matchups)
@@ -125,7 +127,7 @@ def _playable(matchups: Sequence[Matchup], failures: list[Failure] | None) -> It
         log.warning("Left out: %s", reason)
 
 
-def _ready_or_why_not(matchup: Matchup) -> Ready | UnplayableError:
+def _ready_or_why_not(matchup: Matchup) -> AnyGame | UnplayableError:
     try:
         try:
             return made_ready(matchup)
@@ -135,7 +137,7 @@ def _ready_or_why_not(matchup: Matchup) -> Ready | UnplayableError:
         return error.with_traceback(None)
 
 
-def _games_for(matchup: Matchup, game: Ready, sampling: Sampling) -> int:
+def _games_for(matchup: Matchup, game: AnyGame, sampling: Sampling) -> int:
     """How many games to deal. It is fixed beforehand, as stopping at a narrow interval would be a bias."""
     if sampling.precision is None:
         return LIVE_GAMES if sampling.is_default and isinstance(game, PreparedLive) else sampling.games
@@ -147,7 +149,7 @@ def _games_for(matchup: Matchup, game: Ready, sampling: Sampling) -> int:
     return math.ceil(games)
 
 
-def _variance(matchup: Matchup, game: Ready, sampling: Sampling) -> float:
+def _variance(matchup: Matchup, game: AnyGame, sampling: Sampling) -> float:
     """The variance of one game's result: exact, or else a safe estimate from a trial run or the payoffs."""
     if isinstance(game, PreparedShoe):  # whose interval, from batches, has an error of its own of about 6%
         return 1.4 * _tried_variance(matchup, game, sampling)
@@ -164,6 +166,6 @@ def _variance(matchup: Matchup, game: Ready, sampling: Sampling) -> float:
     return ((max(1, high) - min(-1, low)) / 2) ** 2
 
 
-def _tried_variance(matchup: Matchup, game: Ready, sampling: Sampling, games: int = TRIAL_GAMES) -> float:
+def _tried_variance(matchup: Matchup, game: AnyGame, sampling: Sampling, games: int = TRIAL_GAMES) -> float:
     *_, trial = growing_run(matchup, game, games, replace(sampling, seed=sampling.seed + 1))
     return payoff_variance(trial.counts)

@@ -19,7 +19,8 @@ from sim.policy.strategy import Matchup
 from sim.stats.results import Interval, Run
 from sim.stats.shoes import BATCHES, ShoeRun, Tally
 
-Ready = Prepared | PreparedShoe | PreparedLive
+Ready = Prepared | PreparedShoe  # for a kernel
+AnyGame = Ready | PreparedLive
 
 
 def made_ready(matchup: Matchup, levels: Collection[int] = ()) -> Ready:
@@ -29,7 +30,7 @@ def made_ready(matchup: Matchup, levels: Collection[int] = ()) -> Ready:
     )
 
 
-def growing_run(matchup: Matchup, game: Ready, games: int, sampling: Sampling) -> Iterator[Run]:
+def growing_run(matchup: Matchup, game: AnyGame, games: int, sampling: Sampling) -> Iterator[Run]:
     """The run so far, each time that more games are finished."""
     if isinstance(game, PreparedShoe):
         yield from growing_shoe_run(matchup, game, games, sampling)
