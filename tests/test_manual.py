@@ -73,6 +73,7 @@ LIMITS = {
     "CARD_VALUES": "of {} distinct values",
     "REPLACED_CARD_VALUES": "or {} if they go back",
     "GAMES": "| Games in a row | {} |",
+    "LIVE_GAMES": "flips its own coins | {} |",
     "ROWS": "| Rows in a sweep | {} |",
     "PANELS": "plots in a picture | {} |",
     "THREADS": "| Threads | {} |",

@@ -12,7 +12,7 @@ from sim.dealing.shoes.prepare import PreparedShoe
 from sim.errors import InputError, Interrupted, UnplayableError
 from sim.exact.basic import exact_of
 from sim.feedback import log, progress
-from sim.inputs.sampling import LIVE_GAMES, Sampling
+from sim.inputs.sampling import DEFAULT_LIVE_GAMES, Sampling
 from sim.parallel import for_each_matchup
 from sim.policy.purity import FlipsCoinsError
 from sim.policy.strategy import Matchup
@@ -140,7 +140,9 @@ def _ready_or_why_not(matchup: Matchup) -> AnyGame | UnplayableError:
 def _games_for(matchup: Matchup, game: AnyGame, sampling: Sampling) -> int:
     """How many games to deal. It is fixed beforehand, as stopping at a narrow interval would be a bias."""
     if sampling.precision is None:
-        return LIVE_GAMES if sampling.is_default and isinstance(game, PreparedLive) else sampling.games
+        return (
+            DEFAULT_LIVE_GAMES if sampling.is_default and isinstance(game, PreparedLive) else sampling.games
+        )
     variance = _variance(matchup, game, sampling)
     # The second term covers the interval's padding, which matters where payoffs hardly vary.
     games = Z95**2 * (variance / sampling.precision + 2) / sampling.precision
@@ -155,7 +157,7 @@ def _variance(matchup: Matchup, game: AnyGame, sampling: Sampling) -> float:
         return 1.4 * _tried_variance(matchup, game, sampling)
     if isinstance(game, PreparedLive):  # whose interval may be widened by chance, by up to a tenth
         try:
-            return 1.3 * _tried_variance(matchup, game, sampling, LIVE_GAMES // 10)
+            return 1.3 * _tried_variance(matchup, game, sampling, DEFAULT_LIVE_GAMES // 10)
         except InputError:  # the run itself will meet this, where an entry can fail alone
             return 1.3 * game.payoffs.high**2
     if game.exact and game.exact.odds:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 DEFAULT_GAMES, COUNTED_GAMES = 10**7, 10**9
-LIVE_GAMES = 200_000  # the default with a function that flips its own coins, which is called in each
+DEFAULT_LIVE_GAMES = 200_000  # with a function that flips its own coins, which is called in each
 
 
 @dataclass(frozen=True)

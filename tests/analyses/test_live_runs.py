@@ -10,6 +10,7 @@ from conftest import write
 import sim
 from sim import limits
 from sim.analyses import live_runs
+from sim.planning import entry_process
 from sim.planning.request import Request
 from sim.policy.purity import flips_coins
 
@@ -156,6 +157,12 @@ def test_a_folder(cli):
     for command in "solve", "run --strategy optimal --games 1":
         rows = cli(f"{command} --rules exercise --dealer class --format json").rows
         assert [row["error"] is not None and "chance" in row["error"] for row in rows] == [False, True, True]
+
+
+def test_an_entry_in_a_new_interpreter_deals_the_same_games(monkeypatch):
+    monkeypatch.setattr(entry_process, "can_fork", lambda: False)
+    runs = sim.simulate(["class", write("class/fair.py", FAIR) + ":f"], "exercise", games=2000, seed=1)
+    assert runs.wins[0] == runs.wins[1]
 
 
 def test_two_entries_flip_different_coins():
