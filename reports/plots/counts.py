@@ -13,7 +13,6 @@ from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
 from sim.reports.sentences import percent
 from sim.reports.sheets.count import by_run, count_name, level_name, share_in_favour
 from sim.stats.betting import by_level
-from sim.stats.results import Z95
 
 FEWEST_GAMES = 1000  # at a level, for its edge to be worth drawing
 
@@ -24,9 +23,9 @@ def edges_by_count(results: Sequence[CountingResult]) -> list[Plot]:
 
 def _edge_by_count(result: CountingResult) -> Plot:
     run = result.run
-    levels, shares, edges, variances = np.array(by_level(run.tally)).T
+    levels, shares, edges, margins, _ = np.array(by_level(run.tally)).T
     games = shares * run.games
-    margins, shown = Z95 * np.sqrt(variances / games), games >= min(FEWEST_GAMES, games.max())
+    shown = games >= min(FEWEST_GAMES, games.max())
 
     def draw(panel: Axes) -> None:
         axes, below = canvas.split_axes(panel, 2, 1, sharex=True, height_ratios=[5, 2])

@@ -10,8 +10,8 @@ from sim.prose import set_off
 from sim.reports.labels import label, names, shared_title, varying
 from sim.reports.sentences import percent, points
 from sim.reports.sheet import Block, Sheet
-from sim.reports.sheets.odds import games_dealt, ran_dry
-from sim.stats.betting import by_level, margin_at
+from sim.reports.sheets.odds import games_dealt, luck_taken_out, ran_dry
+from sim.stats.betting import by_level
 from sim.stats.results import grouped
 
 MOST_LEVEL_SHEETS = 3
@@ -40,10 +40,7 @@ def count_name(result: CountingResult) -> str:
 
 def share_in_favour(result: CountingResult) -> float:
     """Of the games, those at levels that surely favour the player."""
-    levels = by_level(result.run.tally)
-    return sum(
-        share for _, share, edge, variance in levels if edge < -1.5 * margin_at(result.run, share, variance)
-    )
+    return sum(each.share for each in by_level(result.run.tally) if each.dealer_edge < -1.5 * each.margin)
 
 
 def level_name(result: CountingResult) -> str:
@@ -57,10 +54,10 @@ def levels_sheet(results: Sequence[CountingResult]) -> Sheet:
         [
             f"{level:+d}".replace("+0", "0") + beyond.get(level, ""),
             percent(share) if share >= 5e-5 else "<0.01%",
-            _edge(edge, margin_at(run, share, variance)),
+            _edge(edge, margin),
             *(spelled(each.ramp.bet(level)) for each in results),
         ]
-        for level, share, edge, variance in by_level(run.tally)
+        for level, share, edge, margin, _ in by_level(run.tally)
     ]
     rows.append(
         [
@@ -98,6 +95,7 @@ def method(results: Sequence[CountingResult]) -> str:
     runs = [each.run for each in results]
     lines = [
         f"{games_dealt(runs)} The ± is a 95% interval.",
+        luck_taken_out("edges and wins", "win", [_per_100(each.earnings.raw_mean) for each in results]),
         "N0 is the games after which the mean win equals one standard deviation, and SCORE is a million over "
         f"N0. Ruin is the risk of ever losing {results[0].bankroll:,} units.",
     ]
@@ -169,8 +167,8 @@ def _range(result: CountingResult) -> str:
 
 
 def _edge(edge: float, margin: float) -> str:
-    return f"{percent(edge)} ±{100 * margin:.2f}"
+    return f"{percent(edge, 3)} ±{100 * margin:.3f}"
 
 
-def _per_100(mean: float, margin: float) -> str:
+def _per_100(mean: float, margin: float = math.inf) -> str:
     return f"{100 * mean:+z.3f}" + (f" ±{100 * margin:.3f}" if math.isfinite(margin) else "")

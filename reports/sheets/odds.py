@@ -13,7 +13,7 @@ from sim.reports.sentences import (
     who_is_favoured,
 )
 from sim.reports.sheet import Block, Sheet
-from sim.stats.results import ROUNDING, LiveRun, Run, Solved, grouped, known_edge
+from sim.stats.results import ROUNDING, LiveRun, Run, Solved, grouped, known_edge, rates_of
 from sim.stats.shoes import ShoeRun
 
 Result = TypeVar("Result", Run, Solved)
@@ -51,6 +51,8 @@ def method(runs: Sequence[Run]) -> str:
     ]
     shoes = [run for run in runs if isinstance(run, ShoeRun)]
     if shoes:
+        raw_edges = [percent(rates_of(run.counts).dealer_edge, decimals(runs)) for run in runs]
+        lines.append(luck_taken_out("a shoe's edge", "edge", raw_edges))
         lines.append('A shoe has no exact edge. "Fresh" is that of its first game, with no counting.')
     lines += ran_dry(shoes)
     if any(isinstance(run, LiveRun) for run in runs):
@@ -65,6 +67,12 @@ def method(runs: Sequence[Run]) -> str:
 
 def games_dealt(runs: Sequence[Run]) -> str:
     return sample_size([run.games for run in runs], "game", runs[0].seed, runs[0].partial)
+
+
+def luck_taken_out(figures: str, figure: str, as_dealt: Sequence[str]) -> str:
+    """The label for means that come from shoes. For a single row it gives the plain mean too."""
+    plain = f" As dealt, the {figure} was {as_dealt[0]}." if len(as_dealt) == 1 else ""
+    return f"The luck of the cards is taken out of {figures}.{plain}"
 
 
 def ran_dry(runs: Sequence[ShoeRun]) -> list[str]:
@@ -83,6 +91,7 @@ def decimals(runs: Sequence[Run]) -> int:
 
 def edges(run: Run, digits: int, exact_digits: int) -> list[str]:
     """The dealt edge with its margin, and the exact one."""
+    digits += isinstance(run, ShoeRun)  # without its luck, it is about ten times as sure
     dealt = f"{percent(run.rates.dealer_edge, digits)} ±{100 * run.edge_interval.margin:.{digits}f}"
     solved = run.exact.dealer_edge if run.exact else None
     return [dealt, rate_or_blank(run.fresh_edge if isinstance(run, ShoeRun) else solved, exact_digits)]

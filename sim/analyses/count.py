@@ -18,9 +18,11 @@ from sim.stats.betting import Earnings, best_ramp, by_level, difference, earning
 from sim.stats.results import Row, Run
 from sim.stats.shoes import ShoeRun
 
-# The best ramp is chosen on shoes of its own, since it would flatter those that it was fitted to.
+# The best ramp and the number of games are chosen on trial shoes, so that they can't flatter the scored ones.
 _OTHER_SHOES = 2**130
-_TRIAL_SHARE, _FEWEST_TRIAL_GAMES = 20, 10**7
+_TRIAL_SHARE, _FEWEST_TRIAL_GAMES = 20, 2 * 10**6
+_USUAL_MARGIN = 0.03 / 100  # of the win, in units a game
+_MOST_PLANNED_GAMES = 10**9  # very large bets would need more
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class CountingResult:
         earned, count = self.earnings, self.count
         return self.run.row() | {
             **_per_100("win_per_100", (earned.mean, earned.margin)),
+            "raw_win_per_100": 100 * earned.raw_mean,
             "deviation": earned.deviation,
             "average_bet": earned.average_bet,
             "bet": str(self.ramp),
@@ -76,12 +79,14 @@ def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> 
     ready = [(matchup, prepare_shoe(matchup, levels)) for matchup in tracked("Solving", matchups)]
     games = max(_FEWEST_TRIAL_GAMES, sampling.games // _TRIAL_SHARE)
     trial = replace(sampling, games=games, precision=None, seed=sampling.seed + _OTHER_SHOES)
+    plans_games = sampling.is_default and sampling.precision is None
+    needs_trials = staking.spreads or plans_games
     try:
-        trials = _of_shoes(deal(ready, len(ready), trial, "Choosing bets")) if staking.spreads else []
+        trials = _of_shoes(deal(ready, len(ready), trial, "Trying bets")) if needs_trials else []
     except Interrupted:
         raise KeyboardInterrupt from None  # the trials are no result
 
-    def scored(runs: list[Run]) -> list[CountingResult]:
+    def scored(runs: Sequence[Run]) -> list[CountingResult]:
         results = []
         for row, run in enumerate(_of_shoes(runs)):
             ramps: list[tuple[Ramp, int | None]] = [(ramp, None) for ramp in staking.ramps]
@@ -89,13 +94,16 @@ def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> 
             results += [CountingResult(run, ramp, spread, staking.bankroll) for ramp, spread in ramps]
         return results[:1] + [replace(each, first=results[0]) for each in results[1:]]
 
+    if plans_games:  # every row gets the same games, so that they share all their shoes
+        needed = max(each.run.games_for(_USUAL_MARGIN, each.earnings.margin) for each in scored(trials))
+        sampling = replace(sampling, games=math.ceil(min(max(needed, games), _MOST_PLANNED_GAMES)))
     try:
         return scored(deal(ready, len(ready), sampling))
     except Interrupted as stop:
         raise Interrupted(scored(stop.results)) from None
 
 
-def _of_shoes(runs: list[Run]) -> list[ShoeRun]:
+def _of_shoes(runs: Sequence[Run]) -> list[ShoeRun]:
     return [run for run in runs if isinstance(run, ShoeRun)]
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from sim import limits
 from sim.analyses.live_runs import PreparedLive, prepare_live
 from sim.analyses.runs import AnyGame, growing_run, made_ready, payoff_range
+from sim.dealing.prepare import Prepared
 from sim.dealing.shoes.prepare import PreparedShoe
 from sim.errors import InputError, Interrupted, UnplayableError
 from sim.exact.basic import exact_of
@@ -17,6 +18,7 @@ from sim.parallel import for_each_matchup
 from sim.policy.purity import FlipsCoinsError
 from sim.policy.strategy import Matchup
 from sim.stats.results import Z95, Exact, Failure, Run, Solved, payoff_variance
+from sim.stats.shoes import ShoeRun
 
 TRIAL_GAMES = 1_000_000
 MOST_BYTES_HELD = 2**24
@@ -143,31 +145,32 @@ def _games_for(matchup: Matchup, game: AnyGame, sampling: Sampling) -> int:
         return (
             DEFAULT_LIVE_GAMES if sampling.is_default and isinstance(game, PreparedLive) else sampling.games
         )
-    variance = _variance(matchup, game, sampling)
-    # The second term covers the interval's padding, which matters where payoffs hardly vary.
-    games = Z95**2 * (variance / sampling.precision + 2) / sampling.precision
+    if isinstance(game, PreparedShoe):
+        trial = _trial(matchup, game, sampling)
+        assert isinstance(trial, ShoeRun)
+        games = trial.games_for(sampling.precision, trial.edge_interval.margin)
+    else:  # the second term covers the interval's padding, which matters where payoffs hardly vary
+        games = Z95**2 * (_variance(matchup, game, sampling) / sampling.precision + 2) / sampling.precision
     if games > limits.GAMES:
         raise InputError(f"That precision needs more than the limit of {limits.GAMES:,} games; ask for less.")
     return math.ceil(games)
 
 
-def _variance(matchup: Matchup, game: AnyGame, sampling: Sampling) -> float:
+def _variance(matchup: Matchup, game: Prepared | PreparedLive, sampling: Sampling) -> float:
     """The variance of one game's result: exact, or else a safe estimate from a trial run or the payoffs."""
-    if isinstance(game, PreparedShoe):  # whose interval, from batches, has an error of its own of about 6%
-        return 1.4 * _tried_variance(matchup, game, sampling)
     if isinstance(game, PreparedLive):  # whose interval may be widened by chance, by up to a tenth
         try:
-            return 1.3 * _tried_variance(matchup, game, sampling, DEFAULT_LIVE_GAMES // 10)
+            return 1.3 * payoff_variance(_trial(matchup, game, sampling, DEFAULT_LIVE_GAMES // 10).counts)
         except InputError:  # the run itself will meet this, where an entry can fail alone
             return 1.3 * game.payoffs.high**2
     if game.exact and game.exact.odds:
         return payoff_variance(game.exact.odds)
     if game.layout.has_splits:
-        return 1.02 * _tried_variance(matchup, game, sampling)
+        return 1.02 * payoff_variance(_trial(matchup, game, sampling).counts)
     low, high = payoff_range(game)
     return ((max(1, high) - min(-1, low)) / 2) ** 2
 
 
-def _tried_variance(matchup: Matchup, game: AnyGame, sampling: Sampling, games: int = TRIAL_GAMES) -> float:
+def _trial(matchup: Matchup, game: AnyGame, sampling: Sampling, games: int = TRIAL_GAMES) -> Run:
     *_, trial = growing_run(matchup, game, games, replace(sampling, seed=sampling.seed + 1))
-    return payoff_variance(trial.counts)
+    return trial

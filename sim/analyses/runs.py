@@ -10,14 +10,15 @@ from sim.analyses.live_runs import PreparedLive, growing_live_run
 from sim.dealing.chunks import Job, chunk_games
 from sim.dealing.launch import deal_function
 from sim.dealing.prepare import Prepared, prepare
-from sim.dealing.shoes.launch import tally_function
+from sim.dealing.shoes.launch import tally_from, tally_function
 from sim.dealing.shoes.prepare import PreparedShoe, prepare_shoe
+from sim.dealing.shoes.worths import worths_of
 from sim.dealing.workers import growing_counts
 from sim.game.machine import Ending
 from sim.inputs.sampling import Sampling
 from sim.policy.strategy import Matchup
 from sim.stats.results import Interval, Run
-from sim.stats.shoes import BATCHES, ShoeRun, Tally
+from sim.stats.shoes import ShoeRun
 
 Ready = Prepared | PreparedShoe  # for a kernel
 AnyGame = Ready | PreparedLive
@@ -50,11 +51,10 @@ def growing_shoe_run(
     matchup: Matchup, game: PreparedShoe, games: int, sampling: Sampling
 ) -> Iterator[ShoeRun]:
     layout, job = game.layout, Job(games, sampling.seed, chunk_games(matchup.rules))
-    payoffs = Interval(layout.payoffs[0], layout.payoffs[-1])
-    for counts, seconds in growing_counts(partial(tally_function, layout), job, sampling):
-        by_batch = counts[:-2].reshape(BATCHES, len(layout.levels), -1)
-        tally = Tally(by_batch, layout.levels, np.array(layout.payoffs), *counts[-2:].tolist())
-        by_payoff = zip(layout.payoffs, by_batch.sum(axis=(0, 1)).tolist(), strict=True)
+    payoffs, worths = Interval(layout.payoffs[0], layout.payoffs[-1]), worths_of(layout)
+    for counts, seconds in growing_counts(partial(tally_function, layout, worths), job, sampling):
+        tally = tally_from(counts, layout, worths)
+        by_payoff = zip(layout.payoffs, tally.games.sum(axis=(0, 1)).tolist(), strict=True)
         endings = {Ending(None, None, payoff): games for payoff, games in by_payoff if games}
         yield ShoeRun(
             matchup, endings, sampling.seed, seconds, None, payoffs, tally=tally, fresh_edge=game.fresh_edge

@@ -14,7 +14,7 @@ from sim.analyses.evening import evenings as play_evenings
 from sim.api.frames import frame_of, with_progress_bar
 from sim.inputs.guard import guarding_inputs
 from sim.inputs.numbers import Amount
-from sim.inputs.sampling import COUNTED_GAMES, read_sampling
+from sim.inputs.sampling import read_sampling
 from sim.inputs.stakes import SomeRamps, read_evening, read_evenings, read_staking
 from sim.inputs.sweeps import Settings
 from sim.planning.arguments import check_path
@@ -100,7 +100,7 @@ def count(
     """What counting cards earns, with each count and each ramp of bets."""
     request = Request(strategy, rules, dealer, set, count=count, always_counts=True)
     staking = read_staking(bet, spread, bankroll)
-    sampling = read_sampling(games, precision, seed, threads, client, COUNTED_GAMES)
+    sampling = read_sampling(games, precision, seed, threads, client)
     matchups = request.matchups()
     return frame_of(counting.count(matchups, staking, sampling), request.failures)
 

@@ -7,7 +7,7 @@ from typer import Option
 from sim.cli import options as opt
 from sim.cli.output import Output
 from sim.cli.working import working_on
-from sim.inputs.sampling import COUNTED_GAMES, read_sampling
+from sim.inputs.sampling import read_sampling
 from sim.inputs.stakes import read_evening, read_evenings, read_staking
 from sim.planning.request import ONE_GAME, Request
 
@@ -31,7 +31,10 @@ def count(
     bankroll: Annotated[
         str | None, Option(metavar="N", help="In units, for the risk of ruin. Default: 1,000.")
     ] = None,
-    games: Annotated[str | None, Option(metavar="N", help="Games a row, such as 100M. Default: 1B.")] = None,
+    games: Annotated[
+        str | None,
+        Option(metavar="N", help="Games a row, such as 100M. Default: enough for ±0.03 units in 100 games."),
+    ] = None,
     precision: opt.Precision = None,
     seed: opt.Seed = None,
     threads: opt.Threads = None,
@@ -47,7 +50,7 @@ def count(
     """
     request = Request(strategy, rules, dealer, settings, count=count, always_counts=True)
     output, staking = Output(form, out, plot), read_staking(bet, spread, bankroll)
-    sampling = read_sampling(games, precision, seed, threads, default_games=COUNTED_GAMES)
+    sampling = read_sampling(games, precision, seed, threads)
     from sim.analyses import count as counting
     from sim.reports.sheets.count import blocks
 

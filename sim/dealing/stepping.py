@@ -13,8 +13,8 @@ from sim.dealing.ordering import DETAIL, NEXT, Array, StepTable
 from sim.game.deck import Deck
 from sim.jit import inlined
 
-_CLASS_BITS = np.uint64(16)  # `set_aside` is a 64-bit word, which holds the classes of up to four hands
-_LAST_CLASS = np.uint64(2**16 - 1)
+CLASS_BITS = np.uint64(16)  # `set_aside` is a 64-bit word, which holds the classes of up to four hands
+LAST_CLASS = np.uint64(2**16 - 1)
 _HALF, _LOW = np.uint64(32), np.uint64(2**32 - 1)
 
 
@@ -54,9 +54,9 @@ def past_split_hand(table: StepTable, state: Any, set_aside: np.uint64) -> tuple
     """Set one more hand aside, or net them all."""
     detail = table.rows[state, DETAIL]
     if state < table.first_netting:
-        return table.rows[state, NEXT], set_aside << _CLASS_BITS | detail
+        return table.rows[state, NEXT], set_aside << CLASS_BITS | detail
     net = np.uint32(0)
     while set_aside:
-        net = table.plus[net, table.shares[detail, set_aside & _LAST_CLASS]]
-        set_aside >>= _CLASS_BITS
+        net = table.plus[net, table.shares[detail, set_aside & LAST_CLASS]]
+        set_aside >>= CLASS_BITS
     return table.netted[detail, net], set_aside

@@ -22,6 +22,7 @@ LANES = 256
 STRIP = LANES if cpu_has("avx512bw") else 64
 STRIPS = LANES // STRIP
 PAGE = 128  # the bytes that one shuffle can choose from
+ROW = 16  # the elements in a row, which is a vector that belongs to one lane
 
 
 class Vector(types.Type):
@@ -145,6 +146,22 @@ def store(_: Any, array: Any, row: Any, strip: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def load_row(_: Any, array: Any, row: Any) -> Any:
+    vector = Vector(array.dtype, ROW)
+    return _emits(
+        vector(array, types.intp), lambda b, data, row: b.load(_address(b, data, vector.llvm, row), align=1)
+    )
+
+
+@intrinsic
+def store_row(_: Any, array: Any, row: Any, vector: Any) -> Any:
+    def emit(builder: Any, data: Any, row: Any, value: Any) -> None:
+        builder.store(value, _address(builder, data, value.type, row), align=1)
+
+    return _emits(types.void(array, types.intp, Vector(array.dtype, ROW)), emit)
+
+
+@intrinsic
 def full(_: Any, number: Any, dtype: Any) -> Any:
     vector = Vector(dtype.dtype)
     return _emits(vector(number, dtype), lambda b, number, _: _spread(b, number, vector.llvm))
@@ -232,6 +249,35 @@ def gather(_: Any, array: Any, indices: Any) -> Any:
         return builder.load(found)
 
     return _emits(vector(array, indices), emit)
+
+
+@intrinsic
+def dot_products(_: Any, results: Any, own: Any, shared: Any, rows: Any) -> Any:
+    """For each lane, `results[lane] = own[lane] @ shared[rows[lane]]`, from signed rows of 16 bits to 32."""
+    row, wide, eight = (
+        Vector(*each).llvm for each in ((types.int16, ROW), (types.int32, ROW), (types.int32, 8))
+    )
+    # Processors can add neighbours within each half of a register, so eight sums are made at once.
+    halves = [0, 1, 2, 3, 8, 9, 10, 11], [4, 5, 6, 7, 12, 13, 14, 15]
+    neighbours = [0, 2, 8, 10, 4, 6, 12, 14], [1, 3, 9, 11, 5, 7, 13, 15]
+
+    def emit(builder: Any, results: Any, own: Any, shared: Any, rows: Any) -> None:
+        def added(first: Any, second: Any, terms: Iterable[Iterable[int]]) -> Any:
+            return builder.add(*(_select_lanes(builder, first, second, each) for each in terms))
+
+        with cgutils.for_range(builder, cgutils.intp_t(LANES // 8)) as group:
+            sums = []
+            for offset in range(8):
+                lane = builder.add(builder.mul(group.index, cgutils.intp_t(8)), cgutils.intp_t(offset))
+                chosen = builder.zext(builder.load(builder.gep(rows, [lane])), cgutils.intp_t)
+                pair = _address(builder, own, row, lane), _address(builder, shared, row, chosen)
+                products = builder.mul(*(builder.sext(builder.load(each, align=1), wide) for each in pair))
+                sums.append(added(products, products, (range(0, ROW, 2), range(1, ROW, 2))))
+            for terms in neighbours, neighbours, halves:
+                sums = [added(*pair, terms) for pair in zip(sums[::2], sums[1::2], strict=True)]
+            builder.store(sums[0], _address(builder, results, eight, group.index), align=1)
+
+    return _emits(types.void(results, own, shared, rows), emit)
 
 
 @intrinsic

@@ -13,7 +13,7 @@ from sim.inputs.numbers import Amount, read_count, read_number
 if TYPE_CHECKING:
     from distributed import Client
 
-DEFAULT_GAMES, COUNTED_GAMES = 10**7, 10**9
+DEFAULT_GAMES = 10**7
 DEFAULT_LIVE_GAMES = 200_000  # with a function that flips its own coins, which is called in each
 
 
@@ -33,7 +33,6 @@ def read_sampling(
     seed: int | str | None = None,
     threads: int | str | None = None,
     client: "Client | None" = None,
-    default_games: int = DEFAULT_GAMES,
 ) -> Sampling:
     """The sampling that was asked for, with defaults filled in and a fresh seed if none was given."""
     distributed = sys.modules.get("distributed")  # whoever has a client has imported it
@@ -44,7 +43,7 @@ def read_sampling(
     if games is not None and precision is not None:
         raise InputError("Both the games and the precision are given; give just one.")
     return Sampling(
-        default_games if games is None else read_count(games, "number of games"),
+        DEFAULT_GAMES if games is None else read_count(games, "number of games"),
         None if precision is None else _read_precision(precision),
         secrets.randbelow(10**9) if seed is None else read_seed(seed),
         usable_cores() if threads is None else read_count(threads, "number of threads", most=limits.THREADS),

@@ -6,25 +6,29 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.policy.ramps import Ramp, ramp_of
-from sim.stats.results import Z95, Run, payoff_variance
+from sim.stats.results import Z95
 from sim.stats.shoes import Array, Tally, batch_errors, margin_of
 
-# A level's own mean counts for as much as the line through them all once it has this many games.
-TRUSTED_GAMES = 300_000
+# A level's own figure counts for as much as that of the others: its mean once it has this margin, and its
+# mean square once it has this many games.
+TRUSTED_MARGIN, TRUSTED_GAMES = 0.004, 30_000
+FEW_GAMES = 100  # at a level, which are too few to judge its margin by
 
 
 class LevelStats(NamedTuple):
     true_count: int  # or the running count, for a count that goes by that
     share: float
-    dealer_edge: float
-    variance: float
+    dealer_edge: float  # with the luck taken out
+    margin: float  # of that, at 95%
+    variance: float  # as dealt
 
 
 class Earnings(NamedTuple):
     """What a ramp wins in units, per game dealt. Games that are sat out count too."""
 
-    mean: float
+    mean: float  # with the luck taken out
     errors: Array  # of the mean, by batch
+    raw_mean: float  # as dealt, like the rest
     deviation: float
     average_bet: float
 
@@ -49,30 +53,31 @@ class Earnings(NamedTuple):
 
 
 def by_level(tally: Tally) -> list[LevelStats]:
-    """The share of games, the edge and the variance at each level at which a game was dealt."""
-    games, means, squares = _moments(tally)
-    shares, variances = games / games.sum(), np.maximum(squares - means**2, 0)
-    columns = zip(tally.levels, shares.tolist(), (0.0 - means).tolist(), variances.tolist(), strict=True)
-    return [LevelStats(*each) for each in columns if each[1]]
-
-
-def margin_at(run: Run, share: float, variance: float) -> float:
-    """The 95% margin of one level's edge. With few games, the variance is at least the whole run's."""
-    games = share * run.games
-    return Z95 * math.sqrt((variance if games > 100 else max(variance, payoff_variance(run.counts))) / games)
+    """For each level at which a game was dealt."""
+    games, raw_means, squares = _moments(tally)
+    shares, variances = games / games.sum(), np.maximum(squares - raw_means**2, 0)
+    found = []
+    for at in np.flatnonzero(games).tolist():
+        mean, errors = batch_errors(tally.won_without_luck[:, at], tally.games[:, at].sum(axis=1))
+        margin = margin_of(errors)
+        if games[at] <= FEW_GAMES or math.isinf(margin):  # then claim no more than a plain mean could
+            margin = Z95 * math.sqrt(max(variances[at], (shares * squares).sum()) / games[at])
+        found.append(
+            LevelStats(tally.levels[at], float(shares[at]), 0.0 - mean, margin, float(variances[at]))
+        )
+    return found
 
 
 def earnings(tally: Tally, ramp: Ramp) -> Earnings:
     bets, (games, _, squares) = np.array([ramp.bet(level) for level in tally.levels]), _moments(tally)
-    mean, errors = batch_errors(tally, np.outer(bets, tally.payoffs))
+    (mean, errors), (raw_mean, _) = tally.mean(tally.won_without_luck * bets), tally.mean(tally.won * bets)
     shares = games / games.sum()
-    return Earnings(
-        mean, errors, math.sqrt(max(0, shares @ (bets**2 * squares) - mean**2)), float(shares @ bets)
-    )
+    deviation = math.sqrt(max(0, (shares * bets**2 * squares).sum() - raw_mean**2))
+    return Earnings(mean, errors, raw_mean, deviation, float((shares * bets).sum()))
 
 
 def difference(ours: Earnings, theirs: Earnings) -> tuple[float, float]:
-    """The difference of two means, and its margin. Batches that hold the same shoes cancel their luck."""
+    """The difference of two means, and its margin. Batches of the same shoes cancel some noise."""
     batches = max(len(ours.errors), len(theirs.errors))
     mine, other = (np.pad(each.errors, (0, batches - len(each.errors))) for each in (ours, theirs))
     return ours.mean - theirs.mean, margin_of(mine - other)
@@ -80,24 +85,24 @@ def difference(ours: Earnings, theirs: Earnings) -> tuple[float, float]:
 
 def best_ramp(tally: Tally, spread: int) -> Ramp:
     """Whole bets from 1 to `spread` with the highest score. If none wins, those that lose least."""
-    games, means, squares = _moments(tally)
-    shares, levels = games / games.sum(), np.array(tally.levels)
+    levels, shares, edges, margins, variances = np.array(by_level(tally)).T
+    means, squares, games = -edges, variances + edges**2, shares * tally.games.sum()
     # A rare level's figures are mostly noise, so they are drawn towards those of the rest.
-    trust, centred = games / (games + TRUSTED_GAMES), levels - shares @ levels
+    centred = levels - shares @ levels
     line = shares @ means + centred * (shares @ (centred * means)) / (shares @ centred**2 or 1)
-    means, squares = trust * means + (1 - trust) * line, trust * squares + (1 - trust) * (shares @ squares)
+    means = line + (means - line) / (1 + (margins / TRUSTED_MARGIN) ** 2)
+    squares = shares @ squares + (squares - shares @ squares) * games / (games + TRUSTED_GAMES)
     # Within its bounds the best bet is in proportion to mean over mean square, as Kelly's is.
     kelly = means / np.maximum(squares, 1e-9)
     ramps = np.rint(np.outer(np.geomspace(1, 1e6 * spread, 2000), kelly)).clip(1, spread)
     scores = ramps @ (shares * means) / np.sqrt(np.maximum(ramps**2 @ (shares * squares), 1e-9))
     best = ramps[scores.argmax() if scores.max() > 0 else -1]
-    dealt = np.flatnonzero(games)
-    return ramp_of({int(levels[at]): float(best[at]) for at in range(dealt[0], dealt[-1] + 1)})
+    return ramp_of({int(level): float(bet) for level, bet in zip(levels, best, strict=True)})
 
 
 def _moments(tally: Tally) -> tuple[Array, Array, Array]:
-    """For each level: its games, and the mean and mean square of their results."""
+    """For each level: its games, and the mean and mean square of their results as dealt."""
     counts = tally.games.sum(axis=0)
     games = counts.sum(axis=1)
     shares = counts / np.maximum(games, 1)[:, None]
-    return games, shares @ tally.payoffs, shares @ tally.payoffs**2
+    return games, (shares * tally.payoffs).sum(axis=1), (shares * tally.payoffs**2).sum(axis=1)

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-from sim.stats.results import Interval, Row, Run
+from sim.stats.results import Interval, Rates, Row, Run, rates_of
 
 BATCHES = 128
+# A variance from batches is out by about an eighth, both in a trial and in the run that it plans.
+SPARE_GAMES = 1.5
 
 Array = NDArray[Any]
 
@@ -17,21 +20,41 @@ Array = NDArray[Any]
 @dataclass(frozen=True, eq=False)
 class Tally:
     games: Array  # [batch, level, payoff]
+    luck: Array  # [batch, level]: what the cards and coins that came added to those games' results, in all
     levels: range  # of the count before the deal. The two ends hold all that is beyond them
     payoffs: Array
     shoes: int
     ran_dry: int  # shoes, in the middle of a game
 
+    @cached_property
+    def won(self) -> Array:
+        """`[batch, level]`: the sum of the results, as dealt."""
+        return np.asarray((self.games * self.payoffs).sum(axis=2))
+
+    @cached_property
+    def won_without_luck(self) -> Array:
+        return np.asarray(self.won - self.luck)
+
+    def mean(self, totals: Array) -> tuple[float, Array]:
+        """For a game, of amounts that are summed by batch along the first axis. See `batch_errors`."""
+        return batch_errors(totals.reshape(BATCHES, -1).sum(axis=1), self.games.sum(axis=(1, 2)))
+
 
 @dataclass(frozen=True, kw_only=True)
 class ShoeRun(Run):
+    """Its edge has the luck taken out. Wins, ties and losses are as dealt."""
+
     tally: Tally
     fresh_edge: float | None
 
     @cached_property
+    def rates(self) -> Rates:
+        return super().rates._replace(dealer_edge=0.0 - self.tally.mean(self.tally.won_without_luck)[0])
+
+    @cached_property
     def rate_intervals(self) -> list[Interval]:
-        payoffs, independent = self.tally.payoffs, super().rate_intervals
-        found = [self._interval(outcome) for outcome in (payoffs > 0, payoffs == 0, payoffs < 0)]
+        games, payoffs, independent = self.tally.games, self.tally.payoffs, super().rate_intervals
+        found = [self._interval(games[..., outcome]) for outcome in (payoffs > 0, payoffs == 0, payoffs < 0)]
         return [
             Interval(max(each.low, 0), min(each.high, 1)) if each else otherwise
             for each, otherwise in zip(found, independent, strict=True)
@@ -39,26 +62,31 @@ class ShoeRun(Run):
 
     @cached_property
     def edge_interval(self) -> Interval:
-        return self._interval(-self.tally.payoffs) or super().edge_interval
+        edge, (low, high) = self.rates.dealer_edge, super().edge_interval
+        return self._interval(-self.tally.won_without_luck) or Interval(min(low, edge), max(high, edge))
 
     def row(self) -> Row:
         return super().row() | {
+            "raw_edge": rates_of(self.counts).dealer_edge,
             "fresh_edge": self.fresh_edge,
             "shoes": self.tally.shoes,
             "ran_dry": self.tally.ran_dry,
         }
 
-    def _interval(self, amounts: Array) -> Interval | None:
-        """The 95% interval for the mean of an amount for each payoff; None if batches are alike."""
-        mean, errors = batch_errors(self.tally, amounts)
+    def games_for(self, wanted: float, margin: float) -> float:
+        """Enough to narrow one of this run's margins to the one that is wanted, and to fill every batch."""
+        narrowing = margin / wanted
+        return self.games * max(SPARE_GAMES * narrowing * narrowing, BATCHES / self.tally.shoes)
+
+    def _interval(self, totals: Array) -> Interval | None:
+        """The 95% interval for a game's mean; None if batches are alike."""
+        mean, errors = self.tally.mean(totals)
         margin = margin_of(errors)
         return Interval(mean - margin, mean + margin) if 1e-15 < margin < math.inf else None
 
 
-def batch_errors(tally: Tally, amounts: Array) -> tuple[float, Array]:
-    """A game's mean amount, and what each batch with games adds to its error, by the delta method."""
-    games = tally.games.sum(axis=(1, 2))
-    totals = (tally.games * amounts).sum(axis=(1, 2))
+def batch_errors(totals: Array, games: Array) -> tuple[float, Array]:
+    """A game's mean, and what each batch with games adds to its error, by the delta method."""
     mean = totals.sum() / games.sum()
     return float(mean), ((totals - mean * games) / games.sum())[games > 0]
 
@@ -70,4 +98,4 @@ def margin_of(errors: Array) -> float:
     batches = len(errors)
     if batches < 2:
         return math.inf
-    return float(stdtrit(batches - 1, 0.975) * math.sqrt(errors @ errors * batches / (batches - 1)))
+    return float(stdtrit(batches - 1, 0.975) * math.sqrt((errors**2).sum() * batches / (batches - 1)))

@@ -8,11 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.dealing.drawing import Words, any_below, draw_without_replacement, lanes_below, random_picks
-from sim.dealing.ordering import Array, StepTable
+from sim.dealing.drawing import (
+    Words,
+    any_below,
+    draw_without_replacement,
+    lanes_below,
+    random_picks,
+    random_word,
+)
+from sim.dealing.ordering import NEXT, Array, StepTable
 from sim.dealing.shoes.layout import CountedShoe
+from sim.dealing.shoes.luck import Luck, log_finished_games, start_shoes, weigh_cards, weigh_coin
 from sim.dealing.shoes.stepping import past_count
-from sim.dealing.stepping import past_pause
+from sim.dealing.stepping import past_split_hand
 from sim.dealing.vectors import LANES, astype, count, full, gather, high_product, load, store, strips, where
 from sim.jit import compiled, inlined
 
@@ -62,6 +70,7 @@ def deal_shoes(
     shuffler: Shuffler,
     lanes: Lanes,
     log: Log,
+    luck: Luck | None,
 ) -> None:
     """Fill the log."""
     rounds = 0
@@ -73,20 +82,25 @@ def deal_shoes(
         for lane in range(LANES):
             lanes.states[lane], lanes.refills[lane], lanes.forgotten[lane] = table.start, 0, 0
             lanes.points[lane], lanes.level_codes[lane] = shoe.first_place, shoe.level_codes[shoe.first_place]
+        start_shoes(luck)
         cards, depth, step, playing = log.cards[deal % len(log.cards)], -AHEAD, 0, True
         while playing:
             _shuffle_in(shoe, shuffler, cards, depth + AHEAD)
             if depth >= 0:
                 # A game may start with a pause, though it never ends without a card.
                 for _ in range(1 + (table.start < table.first_draw)):
-                    _pass_pauses(table, shoe, lanes, depth)
+                    _pass_pauses(table, shoe, lanes, depth, luck)
+                    log_finished_games(luck, table, lanes.states, rounds)
                     _finish_games(table, lanes, step * shoe.span, depth >= shoe.cut_card)
                 if (step := step + 1) == round_steps:
                     _log_round(shoe, lanes, log, rounds, depth + 1 - step)
                     playing = depth < shoe.cut_card or any_below(lanes.states, table.idle)
                     step, rounds = 0, rounds + 1
                 if depth + AHEAD >= shoe.cumulative_counts[-1]:
+                    # From here a card may come from either of two shoes, so its luck is left in.
                     _refill_dry_shoes(table, shoe, lanes, cards, depth)
+                else:
+                    weigh_cards(luck, shoe, depth, cards[depth], lanes.states, lanes.points, lanes.set_aside)
                 _take_cards(steps, shoe, lanes, cards, depth)
             depth += 1
         log.ends[deal] = rounds
@@ -169,7 +183,7 @@ def _log_round(shoe: CountedShoe, lanes: Lanes, log: Log, row: int, first_depth:
 
 
 @inlined
-def _pass_pauses(table: StepTable, shoe: CountedShoe, lanes: Lanes, depth: int) -> None:
+def _pass_pauses(table: StepTable, shoe: CountedShoe, lanes: Lanes, depth: int, luck: Luck | None) -> None:
     """Take each lane on to a draw or an ending. Most pauses are the count's, so a quick loop is first."""
     states, listed = lanes.states, lanes.listed
     for number in range(lanes_below(states, table.first_aside, listed) if table.first_aside else 0):
@@ -181,8 +195,12 @@ def _pass_pauses(table: StepTable, shoe: CountedShoe, lanes: Lanes, depth: int) 
         while state < table.first_draw:
             if state < table.first_aside:
                 state = past_count(table, shoe, state, _place(shoe, lanes, lane, depth))
+            elif state < table.first_coin:
+                state, lanes.set_aside[lane] = past_split_hand(table, state, lanes.set_aside[lane])
             else:
-                state, lanes.set_aside[lane] = past_pause(table, state, lanes.set_aside[lane], lanes.words)
+                coin, word = state - table.first_coin, random_word(lanes.words)
+                weigh_coin(luck, table, lane, coin, word)
+                state = table.rows[state, NEXT + (word < table.heads_below[coin])]
         states[lane] = state
 
 

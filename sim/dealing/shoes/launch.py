@@ -11,16 +11,23 @@ from sim.dealing.ordering import Array
 from sim.dealing.shoes import kernel
 from sim.dealing.shoes.kernel import Log
 from sim.dealing.shoes.layout import ShoeLayout
+from sim.dealing.shoes.luck import FINENESS, Luck, room_for_luck
+from sim.dealing.shoes.worths import Worths
 from sim.dealing.vectors import LANES
-from sim.jit import compiled
-from sim.stats.shoes import BATCHES
+from sim.jit import compiled, inlined, specialised
+from sim.stats.shoes import BATCHES, Tally
 
+GAMES, LUCK = range(2)  # what is tallied for each code
 BLANKS = 8  # codes for no game, so that neighbouring lanes don't wait on one tally
 CARDS_AT_A_TIME = 2**19  # enough to hide the cost of a call, and few enough for the log to stay in the cache
 
 
 def shoes_from(
-    layout: ShoeLayout, seed: Seed, games: int = CARDS_AT_A_TIME, in_full: bool = False
+    layout: ShoeLayout,
+    seed: Seed,
+    games: int = CARDS_AT_A_TIME,
+    in_full: bool = False,
+    luck: Luck | None = None,
 ) -> Iterator[Log]:
     """Shoes without end, of which about `games` games will be wanted. Each log overwrites the one before.
 
@@ -46,9 +53,7 @@ def shoes_from(
         words=words_from(child_seed(seed, 1)),
         listed=room_for_lanes(),
     )
-    deals = max(1, min(CARDS_AT_A_TIME, games) // (LANES * shoe.cut_card))
-    deepest = shoe.cut_card + layout.most_cards + layout.round
-    rounds = deals * (deepest // layout.round)
+    deals, deepest, rounds = _size_of_log(layout, games)
     log = Log(
         codes=_for_each_lane(np.uint16, rounds),
         ends=np.empty(deals, np.int64),
@@ -56,27 +61,34 @@ def shoes_from(
         cards=_for_each_lane(np.int16, deals if in_full else 1, deepest + kernel.AHEAD),
         starts=_for_each_lane(np.uint32, rounds if in_full else 0),
     )
+    arguments = layout.table, layout.steps, layout.round, shoe, shuffler, lanes, log, luck
+    deal_shoes = specialised(kernel.deal_shoes, *arguments)
     while True:
-        kernel.deal_shoes(layout.table, layout.steps, layout.round, shoe, shuffler, lanes, log)
+        deal_shoes(*arguments)
         yield log
+
+
+def _size_of_log(layout: ShoeLayout, games: int) -> tuple[int, int, int]:
+    """Its deals, the most cards in one, and the most rounds in all."""
+    deals = max(1, min(CARDS_AT_A_TIME, games) // (LANES * layout.shoe.cut_card))
+    deepest = layout.shoe.cut_card + layout.most_cards + layout.round
+    return deals, deepest, deals * (deepest // layout.round)
 
 
 def _for_each_lane(dtype: "np.dtype[Any] | type", *rows: int) -> Array:
     return aligned(np.zeros((*rows, LANES), dtype))
 
 
-def tally_function(layout: ShoeLayout) -> Deal[Array]:
-    """A function that deals whole shoes until it has so many games.
-
-    It counts them by batch, level and payoff. After those counts come the shoes, and those that ran dry.
-    """
+def tally_function(layout: ShoeLayout, worths: Worths) -> Deal[Array]:
+    """A function that deals whole shoes until it has so many games. Its counts add up, for `tally_from`."""
 
     def deal(seed: Seed, games: int) -> Array:
-        batches, shoes = np.zeros((BATCHES, layout.codes + BLANKS), np.int64), np.zeros(2, np.int64)
+        batches, shoes = np.zeros((BATCHES, layout.codes + BLANKS, 2), np.int64), np.zeros(2, np.int64)
         # It is quicker to put a whole deal in one batch, but only a long run has deals enough for that.
         by_lane = games < BATCHES * LANES * layout.shoe.cumulative_counts[-1].item() // 4
-        for log in shoes_from(layout, seed, games):
-            games = _tally(log, games, by_lane, batches, shoes)
+        luck = room_for_luck(worths, layout.shoe, _size_of_log(layout, games)[-1])
+        for log in shoes_from(layout, seed, games, luck=luck):
+            games = _tally(log, luck.log, games, by_lane, batches, shoes)
             if games <= 0:
                 break
         return np.append(batches[:, :-BLANKS], shoes)
@@ -84,27 +96,42 @@ def tally_function(layout: ShoeLayout) -> Deal[Array]:
     return deal
 
 
+def tally_from(counts: Array, layout: ShoeLayout, worths: Worths) -> Tally:
+    batches, (shoes, ran_dry) = counts[:-2].reshape(BATCHES, len(layout.levels), -1, 2), counts[-2:].tolist()
+    luck = batches[..., LUCK].sum(axis=2) / (worths.unit * FINENESS)
+    return Tally(batches[..., GAMES], luck, layout.levels, np.array(layout.payoffs), shoes, ran_dry)
+
+
 @compiled
-def _tally(log: Log, wanted: int, by_lane: bool, batches: Array, shoes: Array) -> int:
+def _tally(log: Log, luck_log: Array, wanted: int, by_lane: bool, batches: Array, shoes: Array) -> int:
     """Add shoes, lane by lane, while games are wanted. Gives how many still are."""
     first, blank = 0, batches.shape[1] - BLANKS
     for deal, last in enumerate(log.ends):
-        codes, batch = log.codes[first:last], batches[shoes[0] // LANES % BATCHES]
+        codes, lucks = log.codes[first:last], luck_log[first:last]
+        batch = batches[shoes[0] // LANES % BATCHES]
         is_whole = not by_lane and codes.size < wanted
         if is_whole:  # every game is wanted, so count all the codes, and then take the blanks back
             for row in range(len(codes)):
                 for lane in range(0, LANES, 8):
-                    for code in eight(codes[row], lane):
-                        batch[code] += 1
+                    for offset, code in enumerate(eight(codes[row], lane)):
+                        _add_game(batch, code, lucks[row, np.uint64(lane + offset)])
             for code in range(blank, blank + BLANKS):
-                wanted, batch[code] = wanted - codes.size // BLANKS + batch[code], 0
+                wanted, batch[code, GAMES] = wanted - codes.size // BLANKS + batch[code, GAMES], 0
         for lane in range(LANES):
             if wanted <= 0:
                 return 0
             shoes[0], shoes[1] = shoes[0] + 1, shoes[1] + log.ran_dry[deal, lane]
             for row in range(0 if is_whole else len(codes)):
                 if codes[row, lane] < blank:
-                    (batches[lane % BATCHES] if by_lane else batch)[codes[row, lane]] += 1
+                    _add_game(
+                        batches[lane % BATCHES] if by_lane else batch, codes[row, lane], lucks[row, lane]
+                    )
                     wanted -= 1
         first = last
     return wanted
+
+
+@inlined
+def _add_game(batch: Array, code: Any, luck: int) -> None:
+    batch.flat[np.uint64(2 * code + GAMES)] += 1
+    batch.flat[np.uint64(2 * code + LUCK)] += luck

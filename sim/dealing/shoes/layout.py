@@ -40,6 +40,7 @@ class ShoeLayout(NamedTuple):
     most_cards: int  # in one game
     payoffs: list[float]  # of the states past `idle`
     levels: range  # of the count. The two ends hold all that is beyond them
+    backwards: Array  # the states below `idle`, each after all that it leads to
 
     @property
     def codes(self) -> int:
@@ -78,7 +79,8 @@ def lay_out_shoe(walked: Table, rules: Rules, readings: Readings, levels: range)
     )
     fewest_cards, most_cards = _cards_in_a_game(walked)
     payoffs = [ending.payoff for ending in endings]
-    return ShoeLayout(table, steps, shoe, min(fewest_cards, LONGEST_ROUND), most_cards, payoffs, levels)
+    round_steps = min(fewest_cards, LONGEST_ROUND)
+    return ShoeLayout(table, steps, shoe, round_steps, most_cards, payoffs, levels, np.argsort(origins))
 
 
 def _rough_reach(table: Table, rules: Rules) -> Array:
