@@ -14,6 +14,7 @@ from sim.jit import machine
 SECTIONS: dict[str, Callable[[], Rows]] = {
     "dealing": dealing.against_c,
     "casino": partial(dealing.against_c, dealing.casino_cases),
+    "precision": dealing.at_equal_precision,
     "evenings": dealing.evenings,
     "environments": dealing.environments,
     "peers": dealing.against_peers,

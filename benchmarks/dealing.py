@@ -1,17 +1,24 @@
 """Games a second on one core."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import sim
 from benchmarks import peers
 from benchmarks.measuring import Rows, best_rates
 from sim.analyses.odds import deal
-from sim.analyses.runs import made_ready
+from sim.analyses.runs import Ready, made_ready
 from sim.inputs.sampling import read_sampling
 from sim.planning.request import Request
+from sim.policy.ramps import read_ramp
+from sim.policy.strategy import Matchup
+from sim.stats.shoes import ShoeRun
+
+TWO_DECKS = "copies=2 penetration=0.65 dealer=hit-soft-17 double=10-11"
 
 
 class Case(NamedTuple):
@@ -23,12 +30,15 @@ class Case(NamedTuple):
 
     counted: str | None = None
 
-    def rater(self) -> Callable[[], float]:
-        """The table is made once, and only dealing is timed."""
+    def ready(self) -> list[tuple[Matchup, Ready]]:
         matchup = Request(
             self.strategy, self.rules, self.dealer, self.settings.split(), count=self.counted
         ).single()
-        ready = [(matchup, made_ready(matchup))]
+        return [(matchup, made_ready(matchup))]
+
+    def rater(self) -> Callable[[], float]:
+        """The table is made once, and only dealing is timed."""
+        ready = self.ready()
 
         def rate() -> float:
             (run,) = deal(ready, 1, read_sampling("30M", threads=1))
@@ -82,7 +92,6 @@ def casino_cases() -> dict[str, Case]:
     def by_count(total: int, soft: bool, pair: int, upcard: int, true_count: int) -> tuple[str, ...]:
         return by_hand(total + (total in (12, 15, 16) and true_count > 1), soft, pair, upcard)
 
-    two_decks = "copies=2 penetration=0.65 dealer=hit-soft-17 double=10-11"
     return {
         "`casino`": Case("casino", "casino", "basic"),
         "`casino`, a chart": Case("casino", "casino", sim.chart(rules="casino")),
@@ -91,7 +100,7 @@ def casino_cases() -> dict[str, Case]:
         "a shoe, no count": Case("shoe", "casino", "basic", settings="penetration=0.75"),
         "a shoe, `hi-lo-18`": Case("shoe", "casino", "basic", counted="hi-lo-18"),
         "a shoe, a function of `true_count`": Case("shoe", "casino", by_count, counted="hi-lo"),
-        "two decks, other house rules, `zen`": Case("shoe", "casino", "basic", None, two_decks, "zen"),
+        "two decks, other house rules, `zen`": Case("shoe", "casino", "basic", None, TWO_DECKS, "zen"),
         "eight decks, surrender, `ko`": Case(
             "shoe", "casino", "basic", None, "copies=8 surrender=late", "ko"
         ),
@@ -107,6 +116,31 @@ def against_c(games: Callable[[], dict[str, Case]] = cases) -> Rows:
     for name, case in chosen.items():
         ratio = rates[name] / rates[case.baseline]
         yield [name, f"{rates[name] / 1e6:,.0f}", f"{ratio:.1f}×", f"`{case.baseline}`"]
+
+
+def at_equal_precision() -> Rows:
+    """How much less processor time a win takes to find than with `shoe.c`, whose mean is a plain one."""
+    ramp = "0:1,1:2,2:4,3:8,4:12"
+    games = {
+        "six decks, `hi-lo-18`, bets 1-2-4-8-12": (Case("shoe", "casino", "basic", counted="hi-lo-18"), ramp),
+        "six decks, flat bets": (Case("shoe, no count", "casino", "basic", None, "penetration=0.75"), "0:1"),
+        "two decks, `zen`, bets 1-2-4-8-12": (Case("shoe", "casino", "basic", None, TWO_DECKS, "zen"), ramp),
+        "`lab` as a shoe, flat bets": (Case("shoe, no count", "lab", settings="penetration=0.75"), "0:1"),
+    }
+    yield ["game", "games a second, against C", "plain variance", "without luck", "faster than C"]
+    for name, (case, bets) in games.items():
+        ready, ours, theirs, variances = case.ready(), [], [], []
+        for seed in range(6):
+            began = time.process_time()
+            (run,) = deal(ready, 1, read_sampling(2**23, seed=seed, threads=1))
+            ours.append(run.games / (time.process_time() - began))
+            theirs.append(peers.hard_coded_c(case.baseline))
+            assert isinstance(run, ShoeRun)
+            tally, bet_at = run.tally, list(map(read_ramp(bets).bet, run.tally.levels))
+            errors = (tally.mean(won * bet_at)[1] for won in (tally.won, tally.won_without_luck))
+            variances.append([run.games * (each @ each) for each in errors])
+        speed, (plain, less) = max(ours) / max(theirs), map(fmean, zip(*variances, strict=True))
+        yield [name, f"{speed:.2f}×", f"{plain:.3g}", f"{less:.3g}", f"{speed * plain / less:.0f}×"]
 
 
 def evenings() -> Rows:

@@ -23,6 +23,7 @@ _BASELINES = {
     "exercise": ("baseline", "exercise 5000000", 1),
     "casino": ("shoe", "5e6 0 basic", 0),
     "shoe": ("shoe", "5e6 0.75 indices", 0),
+    "shoe, no count": ("shoe", "5e6 0.75 basic", 0),
 }
 
 

@@ -252,32 +252,29 @@ def gather(_: Any, array: Any, indices: Any) -> Any:
 
 
 @intrinsic
-def dot_products(_: Any, results: Any, own: Any, shared: Any, rows: Any) -> Any:
-    """For each lane, `results[lane] = own[lane] @ shared[rows[lane]]`, from signed rows of 16 bits to 32."""
-    row, wide, eight = (
-        Vector(*each).llvm for each in ((types.int16, ROW), (types.int32, ROW), (types.int32, 8))
-    )
-    # Processors can add neighbours within each half of a register, so eight sums are made at once.
-    halves = [0, 1, 2, 3, 8, 9, 10, 11], [4, 5, 6, 7, 12, 13, 14, 15]
+def dot_products(_: Any, results: Any, own: Any, shared: Any, rows: Any, length: Any) -> Any:
+    """`results[at] = own[at] @ shared[rows[at]]`, from 16 bits to 32, for the length rounded up to eights."""
+    row, wide = Vector(types.int16, ROW).llvm, Vector(types.int32, ROW).llvm
+    # Processors add neighbours fastest within each half of a register, and so make eight sums at once.
     neighbours = [0, 2, 8, 10, 4, 6, 12, 14], [1, 3, 9, 11, 5, 7, 13, 15]
+    halves = [0, 1, 2, 3, 8, 9, 10, 11], [4, 5, 6, 7, 12, 13, 14, 15]
 
-    def emit(builder: Any, results: Any, own: Any, shared: Any, rows: Any) -> None:
-        def added(first: Any, second: Any, terms: Iterable[Iterable[int]]) -> Any:
-            return builder.add(*(_select_lanes(builder, first, second, each) for each in terms))
+    def emit(builder: Any, results: Any, own: Any, shared: Any, rows: Any, length: Any) -> None:
+        def added(first: Any, second: Any, selections: Iterable[Iterable[int]]) -> Any:
+            return builder.add(*(_select_lanes(builder, first, second, each) for each in selections))
 
-        with cgutils.for_range(builder, cgutils.intp_t(LANES // 8)) as group:
+        with cgutils.for_range_slice(builder, length.type(0), length, length.type(8)) as (first, group):
             sums = []
-            for offset in range(8):
-                lane = builder.add(builder.mul(group.index, cgutils.intp_t(8)), cgutils.intp_t(offset))
-                chosen = builder.zext(builder.load(builder.gep(rows, [lane])), cgutils.intp_t)
-                pair = _address(builder, own, row, lane), _address(builder, shared, row, chosen)
+            for at in (builder.add(first, length.type(offset)) for offset in range(8)):
+                chosen = builder.zext(builder.load(builder.gep(rows, [at])), length.type)
+                pair = _address(builder, own, row, at), _address(builder, shared, row, chosen)
                 products = builder.mul(*(builder.sext(builder.load(each, align=1), wide) for each in pair))
                 sums.append(added(products, products, (range(0, ROW, 2), range(1, ROW, 2))))
-            for terms in neighbours, neighbours, halves:
-                sums = [added(*pair, terms) for pair in zip(sums[::2], sums[1::2], strict=True)]
-            builder.store(sums[0], _address(builder, results, eight, group.index), align=1)
+            for selections in neighbours, neighbours, halves:
+                sums = [added(*pair, selections) for pair in zip(sums[::2], sums[1::2], strict=True)]
+            builder.store(sums[0], _address(builder, results, sums[0].type, group), align=1)
 
-    return _emits(types.void(results, own, shared, rows), emit)
+    return _emits(types.void(results, own, shared, rows, types.intp), emit)
 
 
 @intrinsic

@@ -1,4 +1,4 @@
-"""Simulated figures are from benchmarks/shoe.c, and effects of removal from Eric Farmer's analyser."""
+"""Simulated figures are from benchmarks/shoe.c, with or without their luck, and effects of removal from Eric Farmer's analyser."""
 
 import csv
 import math
@@ -17,14 +17,14 @@ EFFECTS = [-0.0945, 0.0636, 0.0734, 0.0991, 0.1263, 0.0728, 0.0446, -0.0057, -0.
 
 @pytest.fixture(scope="module")
 def rows():
-    return sim.count(bet=[RAMP, "flat", "1:0,2:1"], spread=12, games="300M", seed=1)
+    return sim.count(bet=[RAMP, "flat", "1:0,2:1"], spread=12, games="40M", seed=1)
 
 
 def test_what_hi_lo_18_earns(rows):
     row = rows.iloc[0]
-    assert abs(row.win_per_100 - 1.694) < row.win_per_100_high - row.win_per_100_low < 0.1
-    assert abs(row.dealer_edge - 0.00350) < row.edge_high - row.edge_low
-    assert (row.deviation, row.average_bet) == pytest.approx((3.908, 2.084), abs=0.004)
+    assert abs(row.win_per_100 - 1.7033) < row.win_per_100_high - row.win_per_100_low < 0.035
+    assert abs(row.dealer_edge - 0.003483) < row.edge_high - row.edge_low < 0.00007
+    assert (row.deviation, row.average_bet) == pytest.approx((3.908, 2.084), rel=0.003)
     mean = row.win_per_100 / 100
     assert row.score == pytest.approx(1e6 / row.n0) == pytest.approx(1e6 * (mean / row.deviation) ** 2)
     assert row.risk_of_ruin == pytest.approx(math.exp(-2000 * mean / row.deviation**2))
@@ -34,11 +34,12 @@ def test_each_true_count(rows):
     with (DATA / "casino" / "hi-lo-18.csv").open() as file:
         expected = list(csv.DictReader(file))
     for ours, theirs in zip(rows.by_count[0], expected, strict=True):
-        error = math.sqrt(ours["variance"] / (ours["share"] * rows.games[0]))
+        their_error = math.sqrt(ours["variance"] / (ours["share"] * 10**9))  # allows for the file's noise
+        error = math.hypot(ours["margin"] / 2, their_error)
         assert ours["true_count"] == int(theirs["true_count"])
-        assert ours["share"] == pytest.approx(float(theirs["share"]), rel=0.02)
+        assert ours["share"] == pytest.approx(float(theirs["share"]), rel=0.04)
         assert ours["dealer_edge"] == pytest.approx(float(theirs["dealer_edge"]), abs=4.5 * error)
-        assert ours["variance"] == pytest.approx(float(theirs["mean_square"]), rel=0.015)
+        assert ours["variance"] == pytest.approx(float(theirs["mean_square"]), rel=0.03)
 
 
 def test_flat_bets_lose_and_sitting_out_counts_as_a_game(rows):
@@ -56,13 +57,26 @@ def test_the_best_ramp_beats_the_usual_one(rows):
 
 
 def test_the_usual_chart_with_flat_bets():
-    run = sim.simulate(rules="casino", set="penetration=3/4", games="300M", seed=1).iloc[0]
-    assert abs(run.dealer_edge - 0.00428) < run.edge_high - run.edge_low
+    run = sim.simulate(rules="casino", set="penetration=3/4", seed=1).iloc[0]
+    assert abs(run.dealer_edge - 0.004270) < run.edge_high - run.edge_low < 0.00013
     assert run.fresh_edge == pytest.approx(0.004059224177)
 
 
+def test_by_default_there_are_just_enough_games_for_the_least_sure_row():
+    flat, ramp = sim.count(count="hi-lo", bet=["flat", RAMP], seed=1).itertuples()
+    assert flat.games == ramp.games
+    assert abs(ramp.win_per_100 - 1.2138) < 0.05
+    assert 0.02 < ramp.win_per_100_high - ramp.win_per_100 <= 0.03
+    assert sim.count(count="hi-lo", bet=RAMP, games=ramp.games // 2, seed=1).games[0] < 0.6 * ramp.games
+
+
+def test_very_large_bets_get_no_more_than_the_most_games(monkeypatch):
+    monkeypatch.setattr("sim.analyses.count._MOST_PLANNED_GAMES", 3 * 10**6)
+    assert sim.count(rules="lab", bet="0:1e9", seed=1).games[0] == pytest.approx(3e6, rel=0.01)
+
+
 def test_the_same_shoes_make_a_difference_surer_than_either_figure():
-    first, second = sim.count(count=["hi-lo", "hi-lo-18"], bet=RAMP, games="30M", seed=1).itertuples()
+    first, second = sim.count(count=["hi-lo", "hi-lo-18"], bet=RAMP, games="5M", seed=1).itertuples()
     assert second.difference == pytest.approx(second.win_per_100 - first.win_per_100)
     assert second.difference_high - second.difference < 0.9 * (first.win_per_100_high - first.win_per_100)
 
@@ -95,8 +109,8 @@ def test_a_function_of_the_true_count_plays_as_the_same_index_does():
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("--games 20M", "can be beaten"),
-        ("--games 20M --bet flat", "can't be beaten"),
+        ("--games 1M", "can be beaten"),
+        ("--games 1M --bet flat", "can't be beaten"),
         ("--games 1k", "too close to call"),
         ("--games 1", "too close to call"),
     ],

@@ -53,12 +53,13 @@ def shoes_from(
         words=words_from(child_seed(seed, 1)),
         listed=room_for_lanes(),
     )
-    deals, deepest, rounds = _size_of_log(layout, games)
+    deals = max(1, min(CARDS_AT_A_TIME, games) // (LANES * shoe.cut_card))
+    rounds = deals * (layout.deepest // layout.round)
     log = Log(
         codes=_for_each_lane(np.uint16, rounds),
         ends=np.empty(deals, np.int64),
         ran_dry=_for_each_lane(bool, deals),
-        cards=_for_each_lane(np.int16, deals if in_full else 1, deepest + kernel.AHEAD),
+        cards=_for_each_lane(np.int16, deals if in_full else 1, layout.deepest + kernel.AHEAD),
         starts=_for_each_lane(np.uint32, rounds if in_full else 0),
     )
     arguments = layout.table, layout.steps, layout.round, shoe, shuffler, lanes, log, luck
@@ -66,13 +67,6 @@ def shoes_from(
     while True:
         deal_shoes(*arguments)
         yield log
-
-
-def _size_of_log(layout: ShoeLayout, games: int) -> tuple[int, int, int]:
-    """Its deals, the most cards in one, and the most rounds in all."""
-    deals = max(1, min(CARDS_AT_A_TIME, games) // (LANES * layout.shoe.cut_card))
-    deepest = layout.shoe.cut_card + layout.most_cards + layout.round
-    return deals, deepest, deals * (deepest // layout.round)
 
 
 def _for_each_lane(dtype: "np.dtype[Any] | type", *rows: int) -> Array:
@@ -86,9 +80,10 @@ def tally_function(layout: ShoeLayout, worths: Worths) -> Deal[Array]:
         batches, shoes = np.zeros((BATCHES, layout.codes + BLANKS, 2), np.int64), np.zeros(2, np.int64)
         # It is quicker to put a whole deal in one batch, but only a long run has deals enough for that.
         by_lane = games < BATCHES * LANES * layout.shoe.cumulative_counts[-1].item() // 4
-        luck = room_for_luck(worths, layout.shoe, _size_of_log(layout, games)[-1])
-        for log in shoes_from(layout, seed, games, luck=luck):
-            games = _tally(log, luck.log, games, by_lane, batches, shoes)
+        luck, tally = room_for_luck(worths, layout), None
+        for log in shoes_from(layout, seed, 1, luck=luck):
+            tally = tally or specialised(_tally, log, luck.log, games, by_lane, batches, shoes)
+            games = tally(log, luck.log, games, by_lane, batches, shoes)
             if games <= 0:
                 break
         return np.append(batches[:, :-BLANKS], shoes)
@@ -103,31 +98,29 @@ def tally_from(counts: Array, layout: ShoeLayout, worths: Worths) -> Tally:
 
 
 @compiled
-def _tally(log: Log, luck_log: Array, wanted: int, by_lane: bool, batches: Array, shoes: Array) -> int:
-    """Add shoes, lane by lane, while games are wanted. Gives how many still are."""
-    first, blank = 0, batches.shape[1] - BLANKS
-    for deal, last in enumerate(log.ends):
-        codes, lucks = log.codes[first:last], luck_log[first:last]
-        batch = batches[shoes[0] // LANES % BATCHES]
-        is_whole = not by_lane and codes.size < wanted
-        if is_whole:  # every game is wanted, so count all the codes, and then take the blanks back
-            for row in range(len(codes)):
-                for lane in range(0, LANES, 8):
-                    for offset, code in enumerate(eight(codes[row], lane)):
-                        _add_game(batch, code, lucks[row, np.uint64(lane + offset)])
-            for code in range(blank, blank + BLANKS):
-                wanted, batch[code, GAMES] = wanted - codes.size // BLANKS + batch[code, GAMES], 0
-        for lane in range(LANES):
-            if wanted <= 0:
-                return 0
-            shoes[0], shoes[1] = shoes[0] + 1, shoes[1] + log.ran_dry[deal, lane]
-            for row in range(0 if is_whole else len(codes)):
-                if codes[row, lane] < blank:
-                    _add_game(
-                        batches[lane % BATCHES] if by_lane else batch, codes[row, lane], lucks[row, lane]
-                    )
-                    wanted -= 1
-        first = last
+def _tally(log: Log, lucks: Array, wanted: int, by_lane: bool, batches: Array, shoes: Array) -> int:
+    """Add a deal's shoes, lane by lane, while games are wanted. Gives how many still are."""
+    codes, batch, blank = (
+        log.codes[: log.ends[0]],
+        batches[shoes[0] // LANES % BATCHES],
+        len(batches[0]) - BLANKS,
+    )
+    is_whole = not by_lane and codes.size < wanted
+    if is_whole:  # every game is wanted, so count all the codes, and then take the blanks back
+        for row in range(len(codes)):
+            for lane in range(0, LANES, 8):
+                for code, luck in zip(eight(codes[row], lane), eight(lucks[row], lane)):  # noqa: B905
+                    _add_game(batch, code, luck)
+        for code in range(blank, blank + BLANKS):
+            wanted, batch[code, GAMES] = wanted - codes.size // BLANKS + batch[code, GAMES], 0
+    for lane in range(LANES):
+        if wanted <= 0:
+            return 0
+        shoes[0], shoes[1] = shoes[0] + 1, shoes[1] + log.ran_dry[0, lane]
+        for row in range(0 if is_whole else len(codes)):
+            if codes[row, lane] < blank:
+                _add_game(batches[lane % BATCHES] if by_lane else batch, codes[row, lane], lucks[row, lane])
+                wanted -= 1
     return wanted
 
 

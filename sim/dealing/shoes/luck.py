@@ -12,14 +12,15 @@ import numpy as np
 
 from sim.dealing.drawing import aligned, room_for_lanes
 from sim.dealing.ordering import Array, StepTable
-from sim.dealing.shoes.layout import CountedShoe
-from sim.dealing.shoes.worths import Worths
+from sim.dealing.shoes.layout import CountedShoe, ShoeLayout
+from sim.dealing.shoes.worths import Worths, in_parts
 from sim.dealing.stepping import CLASS_BITS, LAST_CLASS
 from sim.dealing.vectors import LANES, ROW, dot_products, list_lanes, load, load_row, store_row, strips
 from sim.jit import inlined
 
 FINENESS = 2**20  # luck is counted in so many parts of a worth
 _COIN_DIGITS = 16
+_MOST_TERMS = LANES * (1 + 64 // int(CLASS_BITS))
 
 
 class Luck(NamedTuple):
@@ -27,29 +28,31 @@ class Luck(NamedTuple):
 
     worths: Worths
     one_card: Array  # [part, card, card value]: 1 for the card's own value
-    full_shoe: Array  # [part, card value]: how many cards
+    full_shoe: Array  # [part, 0, card value]: how many cards
     left: Array  # [part, lane, card value]: likewise
     so_far: Array  # [lane]: the luck of its game
-    log: Array  # [round, lane]: the luck of the game that has its code there in the shoes' `Log`
-    # Room for one step:
-    surprises: Array  # [lane, card value]: 1 if it came, or else 0, less its chance; all times the cards left
-    rows: Array  # [lane]: its row of the worths
-    of_card: Array  # [lane]: the card's luck, times the cards left
+    log: Array  # [round, lane]: the luck of the game that has its code there in the `Log` of one deal
+    # Room for one step. There is a term for each lane, and after those for each hand that is set aside.
+    surprises: Array  # [term, card value]: 1 if it came, or else 0, less its chance; all times the cards left
+    rows: Array  # [term]: its row of the worths
+    terms: Array  # [term]: the product of those two
+    owners: Array  # [term]: the lane that set the hand aside
     listed: Array  # room to list lanes
 
 
-def room_for_luck(worths: Worths, shoe: CountedShoe, rounds: int) -> Luck:
-    parts, counts = len(worths.rows), np.diff(shoe.cumulative_counts, prepend=np.int16(0))
+def room_for_luck(worths: Worths, layout: ShoeLayout) -> Luck:
+    counts = np.diff(layout.shoe.cumulative_counts, prepend=0)
     return Luck(
         worths,
-        one_card=aligned(np.eye(parts * ROW, dtype=np.int16).reshape(-1, parts, ROW).transpose(1, 0, 2)),
-        full_shoe=np.pad(counts, (0, -len(counts) % ROW)).reshape(parts, ROW),
-        left=aligned(np.zeros((parts, LANES, ROW), np.int16)),
+        one_card=in_parts(np.eye(len(counts))),
+        full_shoe=in_parts(counts[None]),
+        left=in_parts(np.zeros((LANES, len(counts)))),
         so_far=aligned(np.zeros(LANES, np.int64)),
-        log=aligned(np.zeros((rounds, LANES), np.int64)),
-        surprises=aligned(np.zeros((LANES, ROW), np.int16)),
-        rows=aligned(np.zeros(LANES, np.uint32)),
-        of_card=aligned(np.zeros(LANES, np.int32)),
+        log=aligned(np.zeros((layout.deepest // layout.round, LANES), np.int64)),
+        surprises=aligned(np.zeros((_MOST_TERMS, ROW), np.int16)),
+        rows=np.zeros(_MOST_TERMS, np.uint32),
+        terms=aligned(np.zeros(_MOST_TERMS, np.int32)),
+        owners=np.zeros(_MOST_TERMS, np.uint8),
         listed=room_for_lanes(),
     )
 
@@ -69,35 +72,43 @@ def weigh_cards(
     """Add the luck of the card that each lane is about to take."""
     if luck is None:
         return
-    worths, size = luck.worths, shoe.cumulative_counts[-1] - depth
-    band_rows, with_hands_aside = worths.band_rows[depth * shoe.span :], 0
+    size, band_rows = shoe.cumulative_counts[-1] - depth, luck.worths.band_rows[depth * shoe.span :]
     # In place of dividing by the cards left. Rounding this scales every card's luck alike, so it is no bias.
-    weight = np.int64(np.int32(FINENESS // size))
-    for strip in range(strips()):
-        with_hands_aside = list_lanes(luck.listed, with_hands_aside, strip, load(aside, 0, strip) >= 1)
-    for part in range(len(worths.rows)):
+    weight = FINENESS // size
+    terms = _add_hands_set_aside(luck, states, aside)
+    for part in range(len(luck.left)):
         one_card, lefts = luck.one_card[part], luck.left[part]
         for lane in range(LANES):
             card, left = load_row(one_card, cards[lane]), load_row(lefts, lane)
             luck.rows[lane] = band_rows[np.uint16(points[lane])] + states[lane]
             store_row(luck.surprises, lane, card * size - left)
             store_row(lefts, lane, left - card)
-        dot_products(luck.of_card, luck.surprises, worths.rows[part], luck.rows)
+        for term in range(LANES, terms):
+            store_row(luck.surprises, term, load_row(luck.surprises, luck.owners[term]))
+        dot_products(luck.terms, luck.surprises, luck.worths.rows[part], luck.rows, terms)
         for lane in range(LANES):
-            luck.so_far[lane] += weight * luck.of_card[lane]
-        for lane in luck.listed[:with_hands_aside]:
-            first_row, hands = worths.aside_rows[np.uint32(states[lane])], aside[lane]
-            while hands and first_row:
-                row, total = np.uint32(first_row + np.uint32(hands & LAST_CLASS)), 0
-                for value in range(ROW):
-                    total += worths.rows[part, row, value] * luck.surprises[lane, value]
-                luck.so_far[lane] += weight * total
-                hands >>= CLASS_BITS
+            luck.so_far[lane] += weight * luck.terms[lane]
+        for term in range(LANES, terms):
+            luck.so_far[luck.owners[term]] += weight * luck.terms[term]
+
+
+@inlined
+def _add_hands_set_aside(luck: Luck, states: Array, aside: Array) -> int:
+    """Give each a term, and say how many terms there then are."""
+    length, terms = 0, LANES
+    for strip in range(strips()):
+        length = list_lanes(luck.listed, length, strip, load(aside, 0, strip) >= 1)
+    for lane in luck.listed[:length]:
+        first_row, hands = luck.worths.aside_rows[np.uint32(states[lane])], aside[lane]
+        while hands:
+            luck.rows[terms], luck.owners[terms] = first_row + np.uint32(hands & LAST_CLASS), lane
+            terms, hands = terms + 1, hands >> CLASS_BITS
+    return terms
 
 
 @inlined
 def weigh_coin(luck: Luck | None, table: StepTable, lane: int, coin: Any, word: np.uint64) -> None:
-    """The coin that is weighed has its chance cut to a few digits, which keeps the mean at exactly zero."""
+    """Only the first digits of the word and of the chance are weighed, so that the mean is exactly zero."""
     if luck is not None:
         cut = np.uint64(64 - _COIN_DIGITS)
         chance = np.int64(table.heads_below[coin] >> cut)

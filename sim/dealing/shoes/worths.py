@@ -24,63 +24,74 @@ class Worths(NamedTuple):
 
     rows: Array  # [part, row, card value]
     band_rows: Array  # [place]: add the state to this, for the row of the game without the hands set aside
-    aside_rows: Array  # [state]: add a class to this, for the row of a hand set aside. 0 if no card matters
+    aside_rows: Array  # [state]: add a class to this, for the row of one hand that is set aside
     coins: Array  # [coin]: how much more heads is worth than tails
     unit: float  # the worth of winning the opening bet
 
 
 def worths_of(layout: ShoeLayout) -> Worths:
+    """It keeps to arithmetic that every processor rounds alike, so that all find the same worths."""
     table, draws = layout.table, layout.steps[layout.table.first_draw :]  # which end with `idle`
     bands = max(1, min(MOST_BANDS, MOST_ROWS // len(draws), len(layout.levels)))
     band_at = layout.shoe.level_codes.astype(np.int32) * bands // layout.codes
-    card_chances, reading_chances = _typical_shoes(layout, band_at, bands)
+    card_chances, readings = _typical_shoes(layout, band_at, bands)
     games, hands = _at_the_end(layout, bands)
-    _solve(table, layout.backwards, card_chances, reading_chances, games, hands)
+    _solve(table, layout.backwards, card_chances, _chances_of_heads(table, readings), games, hands)
 
     unit = LARGEST / float(max(1, abs(games).max(), abs(hands).max()))
     games, hands = (np.rint(each * unit).astype(np.int16) for each in (games, hands))
     # A hand that is set aside depends only on the dealer's, so most states can share their rows.
     distinct_hands, hands_at = _distinct(hands)
     distinct_draws, draw_at = _distinct(hands_at[draws])
-    matters = (distinct_draws != distinct_draws[:, :1]).any(axis=1)
-    rows = np.concatenate([*games.T[:, draws], *distinct_hands[distinct_draws].transpose(0, 2, 1)])
-    rows = np.pad(rows, [(0, 0), (0, -rows.shape[1] % ROW)])
+    of_hands = distinct_hands[distinct_draws].transpose(0, 2, 1)
     tails, heads = games[table.rows[table.first_coin : table.first_payment, NEXT : NEXT + 2].T, bands // 2]
     return Worths(
-        aligned(rows.reshape(len(rows), -1, ROW).transpose(1, 0, 2)),
+        in_parts(np.concatenate([*games.T[:, draws], *of_hands])),
         band_at * len(draws) - table.first_draw,
-        np.pad(
-            (bands * len(draws) + draw_at * hands.shape[1]) * matters[draw_at], (table.first_draw, 0)
-        ).astype(np.int32),
+        np.pad(bands * len(draws) + draw_at * hands.shape[1], (table.first_draw, 0)).astype(np.uint32),
         heads.astype(np.int64) - tails,
         unit,
     )
 
 
-def _typical_shoes(layout: ShoeLayout, band_at: Array, bands: int) -> tuple[Array, Array]:
-    """The chance of `[card value, band]` and of `[reading, band]`.
+def in_parts(rows: Array) -> Array:
+    """From `[row, card value]` to `[part, row, card value]`, with `ROW` values to a part."""
+    padded = np.pad(rows.astype(np.int16), [(0, 0), (0, -rows.shape[1] % ROW)])
+    return aligned(padded.reshape(len(rows), -1, ROW).transpose(1, 0, 2))
 
-    It keeps to arithmetic that every processor rounds alike, so that all find the same worths.
-    """
+
+def _typical_shoes(layout: ShoeLayout, band_at: Array, bands: int) -> tuple[Array, Array]:
+    """Roughly, the chance of `[card value, band]` and of `[reading, band]`."""
     shoe = layout.shoe
     size, tags = int(shoe.cumulative_counts[-1]), shoe.card_places - shoe.span
     counts = np.diff(shoe.cumulative_counts, prepend=0)
     mean = counts @ tags / size
     variance = float(counts @ tags**2 / size - mean * mean) or 1.0
 
+    # At a few depths, how likely each running count is, by a bell curve around that of an average shoe.
     seen = np.arange(0, shoe.cut_card, 1 + shoe.cut_card // 32)[:, None]
     places = (seen * shoe.span + np.arange(shoe.span)).ravel()
-    excess = np.arange(shoe.span) - shoe.first_place - mean * seen  # points, over those of an average shoe
+    excess = np.arange(shoe.span) - shoe.first_place - mean * seen
     spread = variance * (1 + seen * (size - seen) / size)
-    bell = 1 / np.square(np.square(np.square(1 + np.square(excess) / spread / 16))) / np.sqrt(spread)
+    bell = (1 / np.square(np.square(np.square(1 + excess * excess / spread / 16))) / np.sqrt(spread)).ravel()
     band = band_at[places]
-    chances = bell.ravel() / np.bincount(band, bell.ravel())[band]
+    chances = bell / np.bincount(band, bell)[band]
 
+    # The more points have gone, the scarcer the cards with high tags are.
     excess_per_card = np.bincount(band, chances * (excess / (size - seen)).ravel(), bands)
     cards = counts[:, None] * np.maximum(1 - np.outer(tags - mean, excess_per_card) / variance, 0.01)
     readings = np.zeros((int(shoe.readings.max()) + 1, bands))
     np.add.at(readings, (shoe.readings[places], band), chances)
     return cards / cards.cumsum(axis=0)[-1], readings
+
+
+def _chances_of_heads(table: StepTable, readings: Array) -> Array:
+    """`[pause, band]`. It is 0 where there is only one way on."""
+    heads = np.zeros((table.first_draw, readings.shape[1]), np.float32)
+    in_millionths = table.heads_at.reshape(-1, len(readings)) @ (readings * 1e6).astype(np.int32)
+    heads[: table.first_aside] = in_millionths[table.rows[: table.first_aside, DETAIL] // len(readings)] / 1e6
+    heads[table.first_coin : table.first_payment] = table.heads_below[:, None] / 2.0**64
+    return heads
 
 
 def _at_the_end(layout: ShoeLayout, bands: int) -> tuple[Array, Array]:
@@ -97,39 +108,23 @@ def _at_the_end(layout: ShoeLayout, bands: int) -> tuple[Array, Array]:
 
 @compiled
 def _solve(
-    table: StepTable,
-    backwards: Array,
-    card_chances: Array,
-    reading_chances: Array,
-    games: Array,
-    hands: Array,
+    table: StepTable, backwards: Array, cards: Array, heads: Array, games: Array, hands: Array
 ) -> None:
     """A state is worth the mean of those that it leads to. Setting a hand aside adds that hand's worth."""
     bands = games.shape[1]
     for state in backwards:
         if table.first_netting <= state < table.first_coin:
             continue
-        is_draw, is_aside = state >= table.first_draw, table.first_aside <= state < table.first_netting
-        detail = table.rows[state, DETAIL]
-        for column in range(len(card_chances) if is_draw else 1 if is_aside else 2):
+        is_draw = state >= table.first_draw
+        for column in range(len(cards) if is_draw else 2):
             after = table.rows[state, NEXT + column]
             for band in range(bands):
-                if is_draw:
-                    chance = card_chances[column, band]
-                elif is_aside:
-                    chance = 1.0
-                    games[state, band] = hands[after, detail]
-                elif state < table.first_aside:
-                    chance = 0.0
-                    for reading in range(len(reading_chances)):
-                        chance += reading_chances[reading, band] * (
-                            table.heads_at[detail + reading] == column
-                        )
-                else:
-                    chance = abs(1 - column - table.heads_below[state - table.first_coin] / 2.0**64)
+                chance = cards[column, band] if is_draw else abs(1 - column - heads[state, band])
                 games[state, band] += chance * games[after, band]
                 for hand in range(hands.shape[1] if band == bands // 2 else 0):
                     hands[state, hand] += chance * hands[after, hand]
+        for band in range(bands if table.first_aside <= state < table.first_netting else 0):
+            games[state, band] += hands[state, table.rows[state, DETAIL]]
 
 
 def _distinct(rows: Array) -> tuple[Array, Array]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from unittest.mock import patch
 
 import numpy as np
 import oracle
@@ -24,10 +25,10 @@ from small_games import (
 import sim
 from sim.analyses.odds import deal, simulate
 from sim.analyses.runs import made_ready
+from sim.dealing.shoes.worths import LARGEST, worths_of
 from sim.inputs.sampling import read_sampling
 from sim.planning.request import Request
 from sim.policy.counts import CardCount
-from sim.stats.shoes import batch_errors
 
 TAGS = {1: -1, 2: 1, 3: 2, 4: 0, 5: -1}
 
@@ -50,6 +51,14 @@ def by_both(true_count, running_count, moves):
     return {"stand": 0.25, "hit": 0.75} if mixes else {first(moves): 1}
 
 
+def splits_at_random(total, moves):
+    return (
+        {"split": 0.7, "stand": 0.3}
+        if "split" in moves
+        else {first(moves, "hit" if total < 4 else "stand"): 1}
+    )
+
+
 COUNTERS = [*map(for_both, (by_true_count, by_running_count, by_both))]
 
 
@@ -57,6 +66,13 @@ def dealt(keys, penetration, player, dealer, insure_from=None, games="300k"):
     matchup = Request(player, sim.Rules(**keys, penetration=penetration), dealer).single()
     count = CardCount("test", {card: Fraction(tag) for card, tag in TAGS.items()}, insure_from=insure_from)
     return simulate([matchup._replace(card_count=count)], read_sampling(games, seed=1, threads=1))[0]
+
+
+def wrong_worths(layout):
+    """Noise, as large as any payoff."""
+    worths, random = worths_of(layout), np.random.default_rng(1)
+    rows = random.integers(-LARGEST, LARGEST, worths.rows.shape, np.int16)
+    return worths._replace(rows=rows, coins=random.integers(-LARGEST, LARGEST, len(worths.coins)))
 
 
 def agrees(keys, penetration, player, dealer, insure_from=None):
@@ -74,11 +90,16 @@ def agrees(keys, penetration, player, dealer, insure_from=None):
     for (level, payoff), number in truth.items():
         expected[np.clip(level, tally.levels[0], tally.levels[-1]), float(payoff)] += float(number / games)
     assert tally.games.sum() / tally.shoes == pytest.approx(float(games), rel=0.005)
+    with patch("sim.analyses.runs.worths_of", wrong_worths):
+        misled = dealt(keys, penetration, player[0], dealer[0], insure_from).tally
+    assert (misled.games == tally.games).all()
     for row, level in enumerate(tally.levels):
+        won = sum(payoff * chance for (at, payoff), chance in expected.items() if at == level)
+        for each in tally, misled:
+            mean, errors = each.mean(each.won_without_luck[:, row])
+            assert abs(mean - won) <= 6 * np.linalg.norm(errors) + 1e-4, level
         for column, payoff in enumerate(tally.payoffs):
-            cell = np.zeros(tally.games.shape[1:])
-            cell[row, column] = 1
-            share, errors = batch_errors(tally, cell)
+            share, errors = tally.mean(tally.games[:, row, column])
             chance = expected.pop((level, payoff), 0)
             assert abs(share - chance) <= (6 * np.linalg.norm(errors) + 3e-5 if chance else 0), (
                 level,
@@ -110,12 +131,26 @@ def test_every_move(keys, penetration, player, dealer, insure_from):
     agrees(keys | {"split_hands": min(2, keys["split_hands"])}, penetration, player, dealer, insure_from)
 
 
+@pytest.mark.parametrize("peeks", [True, False])
+@pytest.mark.parametrize("worths", [worths_of, wrong_worths])
+def test_luck_is_no_bias_with_hole_cards_splits_and_coins_in_a_shoe_that_runs_dry(worths, peeks):
+    keys = {"cards": [1, 2, 3], "copies": 3, "replace": False, "target": 5, "opening_cards": 2}
+    keys |= {"dealer_shows_card": True, "natural_pays": 1.5, "dealer_peeks": peeks, "split_hands": 2}
+    player, dealer = for_both(splits_at_random), BLIND_DEALERS[0]
+    truth = oracle.shoe(keys, 0.9, player[1], dealer[1])
+    edge = -float(sum(payoff * games for (_, payoff), games in truth.items()) / sum(truth.values()))
+    with patch("sim.analyses.runs.worths_of", worths):
+        run = dealt(keys, 0.9, player[0], dealer[0], games="4M")
+    assert run.tally.ran_dry > run.tally.shoes / 10
+    assert abs(run.rates.dealer_edge - edge) < 2 * run.edge_interval.margin < 0.01
+
+
 def test_a_cut_card_effect_of_many_standard_errors():
     keys = {"cards": [1, 1, 4], "copies": 4, "replace": False, "target": 6, "opening_cards": 1}
     stands_at_5 = PLAYERS[2]
     truth = oracle.shoe(keys, 0.5, stands_at_5[1], stands_at_5[1])
     edge = -float(sum(payoff * games for (_, payoff), games in truth.items()) / sum(truth.values()))
-    run = dealt(keys, 0.5, "stand-at-5", "stand-at-5", games="20M")
+    run = dealt(keys, 0.5, "stand-at-5", "stand-at-5", games="2M")
     assert abs(run.rates.dealer_edge - edge) < 2 * run.edge_interval.margin
     assert abs(run.fresh_edge - edge) > 10 * run.edge_interval.margin
 
@@ -123,7 +158,7 @@ def test_a_cut_card_effect_of_many_standard_errors():
 @pytest.mark.parametrize("player", ["stand-at-17", "optimal"])
 @pytest.mark.parametrize("dealer", ["chase", "optimal"])
 def test_one_game_to_a_shoe_is_the_fresh_game(player, dealer):
-    run = sim.simulate(player, "lab", dealer=dealer, set="penetration=0.01", games="30M", seed=1).iloc[0]
+    run = sim.simulate(player, "lab", dealer=dealer, set="penetration=0.01", games="3M", seed=1).iloc[0]
     assert run.shoes == run.games
     assert run.fresh_edge == pytest.approx(sim.solve(player, "lab", dealer=dealer).dealer_edge[0])
     assert abs(run.dealer_edge - run.fresh_edge) < run.edge_high - run.edge_low
