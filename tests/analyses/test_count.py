@@ -1,4 +1,4 @@
-"""Simulated figures are from benchmarks/shoe.c, with or without their luck, and effects of removal from Eric Farmer's analyser."""
+"""Simulated figures are from C programs, and effects of removal from Eric Farmer's analyser."""
 
 import csv
 import math

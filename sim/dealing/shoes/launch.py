@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.dealing.chunks import Deal, Seed
 from sim.dealing.drawing import aligned, child_seed, eight, generators_from, room_for_lanes, words_from
-from sim.dealing.ordering import Array
+from sim.dealing.ordering import NEXT, Array
 from sim.dealing.shoes import kernel
 from sim.dealing.shoes.kernel import Log
 from sim.dealing.shoes.layout import ShoeLayout
@@ -31,7 +31,8 @@ def shoes_from(
 ) -> Iterator[Log]:
     """Shoes without end, of which about `games` games will be wanted. Each log overwrites the one before.
 
-    A log `in_full` also has every shoe's cards, and the place at which each game starts.
+    A log `in_full` also has every shoe's cards, and the place at which each game starts. Each
+    game's luck is logged in `luck`, which has room for one deal, and so is for wanting just one game.
     """
     shoe = layout.shoe
     shuffler = kernel.Shuffler(
@@ -62,7 +63,9 @@ def shoes_from(
         cards=_for_each_lane(np.int16, deals if in_full else 1, layout.deepest + kernel.AHEAD),
         starts=_for_each_lane(np.uint32, rounds if in_full else 0),
     )
-    arguments = layout.table, layout.steps, layout.round, shoe, shuffler, lanes, log, luck
+    # The kernel reads only the pauses' rows, and without the columns for cards more of them fit in the cache.
+    table = layout.table._replace(rows=layout.table.rows[: layout.table.first_draw, : NEXT + 2].copy())
+    arguments = table, layout.steps, layout.round, shoe, shuffler, lanes, log, luck
     deal_shoes = specialised(kernel.deal_shoes, *arguments)
     while True:
         deal_shoes(*arguments)
