@@ -143,7 +143,8 @@ def _log_function(plan: Plan) -> Callable[[Seed], Iterator[Log]]:
         return partial(shoes_from, plan.layout, in_full=plan.short is not None)
     in_order = games_in_order(plan.layout)
     nothing_kept = np.zeros((0, 0), bool), np.zeros((0, 0, 0), np.int16), np.zeros((0, 0), np.uint32)
-    return lambda seed: (Log(codes, np.array([len(codes)]), *nothing_kept) for codes in in_order(seed))
+    no_luck = np.zeros((0, 0), np.int64)
+    return lambda seed: (Log(each, np.array([len(each)]), *nothing_kept, no_luck) for each in in_order(seed))
 
 
 def _bets(bettor: Bettor, situations: list[Situation]) -> list[float]:

@@ -59,6 +59,7 @@ class Log(NamedTuple):
     # Only to take up a shoe in the middle are these kept in full. Else there is one deal of cards.
     cards: Array  # [deal, depth, lane]: the shoes, as far as they are shuffled
     starts: Array  # [round, lane]: where a game has ended, the place at which the next one starts
+    lucks: Array  # [round, lane]: where a game has ended, its luck. It has no rows if none is weighed
 
 
 @compiled
@@ -90,7 +91,7 @@ def deal_shoes(
                 # A game may start with a pause, though it never ends without a card.
                 for _ in range(1 + (table.start < table.first_draw)):
                     _pass_pauses(table, shoe, lanes, depth, luck)
-                    log_finished_games(luck, table, lanes.states, rounds)
+                    log_finished_games(luck, table, lanes.states, log.lucks, rounds)
                     _finish_games(table, lanes, step * shoe.span, depth >= shoe.cut_card)
                 if (step := step + 1) == round_steps:
                     _log_round(shoe, lanes, log, rounds, depth + 1 - step)

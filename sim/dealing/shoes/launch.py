@@ -11,10 +11,10 @@ from sim.dealing.ordering import NEXT, Array
 from sim.dealing.shoes import kernel
 from sim.dealing.shoes.kernel import Log
 from sim.dealing.shoes.layout import ShoeLayout
-from sim.dealing.shoes.luck import FINENESS, Luck, room_for_luck
+from sim.dealing.shoes.luck import FINENESS, room_for_luck
 from sim.dealing.shoes.worths import Worths
 from sim.dealing.vectors import LANES
-from sim.jit import compiled, inlined, specialised
+from sim.jit import compiled, inlined
 from sim.stats.shoes import BATCHES, Tally
 
 GAMES, LUCK = range(2)  # what is tallied for each code
@@ -27,12 +27,12 @@ def shoes_from(
     seed: Seed,
     games: int = CARDS_AT_A_TIME,
     in_full: bool = False,
-    luck: Luck | None = None,
+    worths: Worths | None = None,
 ) -> Iterator[Log]:
     """Shoes without end, of which about `games` games will be wanted. Each log overwrites the one before.
 
-    A log `in_full` also has every shoe's cards, and the place at which each game starts. Each
-    game's luck is logged in `luck`, which has room for one deal, and so is for wanting just one game.
+    A log `in_full` also has every shoe's cards, and the place at which each game starts. With `worths`,
+    it has each game's luck.
     """
     shoe = layout.shoe
     shuffler = kernel.Shuffler(
@@ -55,20 +55,21 @@ def shoes_from(
         listed=room_for_lanes(),
     )
     deals = max(1, min(CARDS_AT_A_TIME, games) // (LANES * shoe.cut_card))
-    rounds = deals * (layout.deepest // layout.round)
+    deepest = shoe.cut_card + layout.most_cards + layout.round
+    rounds = deals * (deepest // layout.round)
     log = Log(
         codes=_for_each_lane(np.uint16, rounds),
         ends=np.empty(deals, np.int64),
         ran_dry=_for_each_lane(bool, deals),
-        cards=_for_each_lane(np.int16, deals if in_full else 1, layout.deepest + kernel.AHEAD),
+        cards=_for_each_lane(np.int16, deals if in_full else 1, deepest + kernel.AHEAD),
         starts=_for_each_lane(np.uint32, rounds if in_full else 0),
+        lucks=_for_each_lane(np.int64, rounds if worths else 0),
     )
     # The kernel reads only the pauses' rows, and without the columns for cards more of them fit in the cache.
     table = layout.table._replace(rows=layout.table.rows[: layout.table.first_draw, : NEXT + 2].copy())
-    arguments = table, layout.steps, layout.round, shoe, shuffler, lanes, log, luck
-    deal_shoes = specialised(kernel.deal_shoes, *arguments)
+    luck = room_for_luck(worths, shoe) if worths else None
     while True:
-        deal_shoes(*arguments)
+        kernel.deal_shoes(table, layout.steps, layout.round, shoe, shuffler, lanes, log, luck)
         yield log
 
 
@@ -83,10 +84,8 @@ def tally_function(layout: ShoeLayout, worths: Worths) -> Deal[Array]:
         batches, shoes = np.zeros((BATCHES, layout.codes + BLANKS, 2), np.int64), np.zeros(2, np.int64)
         # It is quicker to put a whole deal in one batch, but only a long run has deals enough for that.
         by_lane = games < BATCHES * LANES * layout.shoe.cumulative_counts[-1].item() // 4
-        luck, tally = room_for_luck(worths, layout), None
-        for log in shoes_from(layout, seed, 1, luck=luck):
-            tally = tally or specialised(_tally, log, luck.log, games, by_lane, batches, shoes)
-            games = tally(log, luck.log, games, by_lane, batches, shoes)
+        for log in shoes_from(layout, seed, games, worths=worths):
+            games = _tally(log, games, by_lane, batches, shoes)
             if games <= 0:
                 break
         return np.append(batches[:, :-BLANKS], shoes)
@@ -101,29 +100,29 @@ def tally_from(counts: Array, layout: ShoeLayout, worths: Worths) -> Tally:
 
 
 @compiled
-def _tally(log: Log, lucks: Array, wanted: int, by_lane: bool, batches: Array, shoes: Array) -> int:
-    """Add a deal's shoes, lane by lane, while games are wanted. Gives how many still are."""
-    codes, batch, blank = (
-        log.codes[: log.ends[0]],
-        batches[shoes[0] // LANES % BATCHES],
-        len(batches[0]) - BLANKS,
-    )
-    is_whole = not by_lane and codes.size < wanted
-    if is_whole:  # every game is wanted, so count all the codes, and then take the blanks back
-        for row in range(len(codes)):
-            for lane in range(0, LANES, 8):
-                for code, luck in zip(eight(codes[row], lane), eight(lucks[row], lane)):  # noqa: B905
-                    _add_game(batch, code, luck)
-        for code in range(blank, blank + BLANKS):
-            wanted, batch[code, GAMES] = wanted - codes.size // BLANKS + batch[code, GAMES], 0
-    for lane in range(LANES):
-        if wanted <= 0:
-            return 0
-        shoes[0], shoes[1] = shoes[0] + 1, shoes[1] + log.ran_dry[0, lane]
-        for row in range(0 if is_whole else len(codes)):
-            if codes[row, lane] < blank:
-                _add_game(batches[lane % BATCHES] if by_lane else batch, codes[row, lane], lucks[row, lane])
-                wanted -= 1
+def _tally(log: Log, wanted: int, by_lane: bool, batches: Array, shoes: Array) -> int:
+    """Add shoes, lane by lane, while games are wanted. Gives how many still are."""
+    first, blank = 0, batches.shape[1] - BLANKS
+    for deal, last in enumerate(log.ends):
+        codes, lucks = log.codes[first:last], log.lucks[first:last]
+        batch, is_whole = batches[shoes[0] // LANES % BATCHES], not by_lane and codes.size < wanted
+        if is_whole:  # every game is wanted, so count all the codes, and then take the blanks back
+            for row in range(len(codes)):
+                for lane in range(0, LANES, 8):
+                    for code, luck in zip(eight(codes[row], lane), eight(lucks[row], lane)):  # noqa: B905
+                        _add_game(batch, code, luck)
+            for code in range(blank, blank + BLANKS):
+                wanted, batch[code, GAMES] = wanted - codes.size // BLANKS + batch[code, GAMES], 0
+        for lane in range(LANES):
+            if wanted <= 0:
+                return 0
+            shoes[0], shoes[1] = shoes[0] + 1, shoes[1] + log.ran_dry[deal, lane]
+            own_batch = batches[lane % BATCHES] if by_lane else batch
+            for row in range(0 if is_whole else len(codes)):
+                if codes[row, lane] < blank:
+                    _add_game(own_batch, codes[row, lane], lucks[row, lane])
+                    wanted -= 1
+        first = last
     return wanted
 
 

@@ -47,11 +47,6 @@ class ShoeLayout(NamedTuple):
         """How many there are. A game's code is its level's, plus the number of its payoff."""
         return len(self.levels) * len(self.payoffs)
 
-    @property
-    def deepest(self) -> int:
-        """The most steps that a deal can take."""
-        return self.shoe.cut_card + self.most_cards + self.round
-
 
 def lay_out_shoe(walked: Table, rules: Rules, readings: Readings, levels: range) -> ShoeLayout:
     by_payoff = replace(walked, totals=np.full_like(walked.totals, NOWHERE))  # so one ending has each payoff

@@ -12,7 +12,7 @@ import numpy as np
 
 from sim.dealing.drawing import aligned, room_for_lanes
 from sim.dealing.ordering import Array, StepTable
-from sim.dealing.shoes.layout import CountedShoe, ShoeLayout
+from sim.dealing.shoes.layout import CountedShoe
 from sim.dealing.shoes.worths import Worths, in_parts
 from sim.dealing.stepping import CLASS_BITS, LAST_CLASS
 from sim.dealing.vectors import LANES, ROW, dot_products, list_lanes, load, load_row, store_row, strips
@@ -20,7 +20,7 @@ from sim.jit import inlined
 
 FINENESS = 2**20  # luck is counted in so many parts of a worth
 _COIN_DIGITS = 16
-_MOST_TERMS = LANES * (1 + 64 // int(CLASS_BITS))
+_MOST_TERMS = LANES * (1 + 64 // int(CLASS_BITS))  # for as many hands as a lane can set aside
 
 
 class Luck(NamedTuple):
@@ -31,7 +31,6 @@ class Luck(NamedTuple):
     full_shoe: Array  # [part, 0, card value]: how many cards
     left: Array  # [part, lane, card value]: likewise
     so_far: Array  # [lane]: the luck of its game
-    log: Array  # [round, lane]: the luck of the game that has its code there in the `Log` of one deal
     # Room for one step. There is a term for each lane, and after those for each hand that is set aside.
     surprises: Array  # [term, card value]: 1 if it came, or else 0, less its chance; all times the cards left
     rows: Array  # [term]: its row of the worths
@@ -40,15 +39,14 @@ class Luck(NamedTuple):
     listed: Array  # room to list lanes
 
 
-def room_for_luck(worths: Worths, layout: ShoeLayout) -> Luck:
-    counts = np.diff(layout.shoe.cumulative_counts, prepend=0)
+def room_for_luck(worths: Worths, shoe: CountedShoe) -> Luck:
+    counts = np.diff(shoe.cumulative_counts, prepend=0)
     return Luck(
         worths,
         one_card=in_parts(np.eye(len(counts))),
         full_shoe=in_parts(counts[None]),
         left=in_parts(np.zeros((LANES, len(counts)))),
         so_far=aligned(np.zeros(LANES, np.int64)),
-        log=aligned(np.zeros((layout.deepest // layout.round, LANES), np.int64)),
         surprises=aligned(np.zeros((_MOST_TERMS, ROW), np.int16)),
         rows=np.zeros(_MOST_TERMS, np.uint32),
         terms=aligned(np.zeros(_MOST_TERMS, np.int32)),
@@ -117,9 +115,9 @@ def weigh_coin(luck: Luck | None, table: StepTable, lane: int, coin: Any, word: 
 
 
 @inlined
-def log_finished_games(luck: Luck | None, table: StepTable, states: Array, row: int) -> None:
+def log_finished_games(luck: Luck | None, table: StepTable, states: Array, lucks: Array, row: int) -> None:
     if luck is not None:
-        so_far, log = luck.so_far, luck.log[row]
+        so_far, log = luck.so_far, lucks[row]
         for lane in range(LANES):
             finished = so_far[lane] * (states[lane] > table.idle)
             so_far[lane] -= finished
