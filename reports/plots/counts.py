@@ -43,7 +43,7 @@ def _edge_by_count(result: CountingResult) -> Plot:
         axes.axhline(0, color=INK, lw=0.8)
         canvas.caption(axes, shared_title([run], []))
         canvas.legend_below(axes, entries)
-        canvas.percent_axis(axes, "the dealer's edge")
+        canvas.percent_axis(axes, "the dealer's edge,\nwith luck taken out")
         canvas.percent_axis(below, "games")
         below.xaxis.set_major_locator(canvas.round_ticks())
         below.set_xlabel(f"the {level_name(result)} before the deal")
