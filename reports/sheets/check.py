@@ -1,4 +1,4 @@
-"""The tables and verdicts of `sim check`, for one program's counts or a whole class's."""
+"""What `sim check` says of a program's wins, ties and losses, or of those of a class of students."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -107,7 +107,7 @@ def _verdict(check: Check) -> str:
 
 
 def _about(games: int) -> str:
-    """Rounded up to two digits."""
+    """Rounded up to two significant digits."""
     unit = 10 ** max(0, len(str(games)) - 2)
     return f"about {-(-games // unit) * unit:,}"
 

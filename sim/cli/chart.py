@@ -19,7 +19,8 @@ def chart(
     dealer: opt.Dealers = None,
     hand: Annotated[str | None, Option(metavar="4,5,7", help="Value each move on this hand.")] = None,
     upcard: Annotated[
-        str | None, Option(metavar="CARD", help="The dealer's card, for --hand; or both, if both are shown.")
+        str | None,
+        Option(metavar="CARD", help="The dealer's face-up card, for --hand. Two, where two are shown."),
     ] = None,
     values: Annotated[
         bool, Option("--values", help="Value each move in every cell. With --out q.npy, as a Q-table.")
@@ -31,7 +32,7 @@ def chart(
     """Show a strategy as a chart, or value one hand.
 
     --strategy optimal shows the best play. The CSV loads back as a strategy.
-    With --hand or --values, play goes on by --strategy, which is then optimal by default.
+    With --hand or --values, later moves follow --strategy, which is then optimal by default.
     """
     request = Request(strategy, rules, dealer, settings)
     is_array = values and out and out.suffix.lower() == ".npy"

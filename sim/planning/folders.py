@@ -1,4 +1,4 @@
-"""Listing the entries of a folder or a glob: the files in it that are strategies."""
+"""Listing the strategy files in a folder or a glob. Each is an *entry*, as in a contest."""
 
 import glob
 import os
@@ -17,7 +17,7 @@ _ABOUT_THE_FOLDER = re.compile(r"(read[ _-]?me|licen[cs]e|requirements)(\.(txt|m
 
 
 def entries_in(source: object) -> list[str] | None:
-    """The strategy files in a folder or glob, in natural order, each with any `:function`; or else None."""
+    """The strategy files in natural order, each with any `:function`. None unless it is a folder or glob."""
     if not isinstance(source, str | os.PathLike) or os.path.isfile(text := os.fspath(source).strip()):  # noqa: PTH113
         return None
     place, option = place_and_option(text)

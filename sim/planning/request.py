@@ -16,24 +16,27 @@ from sim.stats.results import Failure
 
 __all__ = ["ONE_GAME", "Request", "SomeRules", "SomeStrategies"]
 
-BOTH_GAMES = ("lab", "exercise")
+BOTH_GAMES = ("lab", "exercise")  # the presets of the two course assignments
 ONE_GAME = BOTH_GAMES[:1]
 
 
 @dataclass(frozen=True)
 class Request:
-    """None stands for the default. `loading` opens what is named here, and `seating` makes the matchups."""
+    """Each of `strategy`, `rules`, `dealer` and `count` is one thing, a list of them, or None for the default.
+
+    `loading` opens what they name, and `seating` pairs each player with each dealer and set of rules.
+    """
 
     strategy: SomeStrategies = None
     rules: SomeRules = None
     dealer: SomeStrategies = None
     settings: Settings | None = None
     default_rules: Sequence[str] = BOTH_GAMES
-    count: SomeCounts = None
+    count: SomeCounts = None  # ways of counting cards, such as hi-lo
     always_counts: bool = False  # with the usual count for the rules, if none is named
     default_player: str | None = None  # in place of the usual one for the rules
-    tries_charts: bool = True  # that are entries, before they play
-    may_flip_coins: bool = False  # a function may, as the games are only to be dealt
+    tries_charts: bool = True  # whether a chart from a folder is tried out on loading, to fail alone
+    may_flip_coins: bool = False  # whether a function may draw random numbers, as no odds are solved
 
     def __post_init__(self) -> None:
         for argument in "strategy", "rules", "dealer", "count":
@@ -57,7 +60,7 @@ class Request:
 
     @property
     def failures(self) -> list[Failure]:
-        """The entries that can't be played."""
+        """The files in a folder that can't be played."""
         return list(self.lineup.failures)
 
     @cached_property
@@ -70,6 +73,7 @@ class Request:
         if self._is_counted and "penetration" not in sweep:
             games = list(map(with_a_shoe, games))
         player = self.default_player if self.strategy is None else self.strategy
+        # A Gymnasium environment that stands for the rules may bring a dealer of its own.
         dealer = loading.dealer_of_environment(rules, sweep) if self.dealer is None else self.dealer
         load = partial(loading.load_seat, tries_charts=self.tries_charts, may_flip_coins=self.may_flip_coins)
         players, bad_players = load(player, "player", games, [])

@@ -1,4 +1,11 @@
-"""Setting the shoe's kernel up, and tallying what it deals."""
+"""Making the arrays for the compiled code that deals shoes, and tallying the games that it logs.
+
+That code, the kernel, deals 256 shoes side by side in the processor's vectors. Each is in a *lane*, and
+one shoe in every lane is a *deal*. It logs each game as a *code*, which stands for the count before the
+game together with its payoff. `kernel.Lanes` and `kernel.Log` say what each array holds.
+
+Games are tallied in *batches* of whole shoes, since intervals come from the spread between batches.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -18,14 +25,14 @@ from sim.jit import compiled, inlined
 from sim.stats.shoes import BATCHES, Tally
 
 GAMES, LUCK = range(2)  # what is tallied for each code
-BLANKS = 8  # codes for no game, so that neighbouring lanes don't wait on one tally
+BLANKS = 8  # codes for "no game ended". There are several, so that lanes don't all add to one counter
 CARDS_AT_A_TIME = 2**19  # enough to hide the cost of a call, and few enough for the log to stay in the cache
 
 
 def shoes_from(
     layout: ShoeLayout,
     seed: Seed,
-    games: int = CARDS_AT_A_TIME,
+    games: int = CARDS_AT_A_TIME,  # a bound on the cards in one log, so that a short run deals few
     in_full: bool = False,
     worths: Worths | None = None,
 ) -> Iterator[Log]:
@@ -81,7 +88,8 @@ def tally_function(layout: ShoeLayout, worths: Worths) -> Deal[Array]:
     """A function that deals whole shoes until it has so many games. Its counts add up, for `tally_from`."""
 
     def deal(seed: Seed, games: int) -> Array:
-        batches, shoes = np.zeros((BATCHES, layout.codes + BLANKS, 2), np.int64), np.zeros(2, np.int64)
+        batches = np.zeros((BATCHES, layout.codes + BLANKS, 2), np.int64)
+        shoes = np.zeros(2, np.int64)  # those dealt, and those that ran out of cards in mid-game
         # It is quicker to put a whole deal in one batch, but only a long run has deals enough for that.
         by_lane = games < BATCHES * LANES * layout.shoe.cumulative_counts[-1].item() // 4
         for log in shoes_from(layout, seed, games, worths=worths):
