@@ -22,7 +22,7 @@ ONE_GAME = BOTH_GAMES[:1]
 
 @dataclass(frozen=True)
 class Request:
-    """Each of `strategy`, `rules`, `dealer` and `count` is one thing, a list of them, or None for the default.
+    """Each of `strategy`, `rules`, `dealer` and `count` is one thing, a list, or None for the default.
 
     `loading` opens what they name, and `seating` pairs each player with each dealer and set of rules.
     """
