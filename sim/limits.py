@@ -3,6 +3,8 @@
 TARGET = 1_000
 CARD_VALUES = 64
 REPLACED_CARD_VALUES = 127  # where drawn cards go back
+SPECIAL_HANDS = 20
+SPECIAL_CARDS = 12  # in one of those
 ENTRIES = 2_000  # in a folder
 ENTRY_SECONDS = 5  # of processor time, for one of those to load and answer every question of a game
 FILE_SECONDS = 20  # on the clock: for the same, and for any other Python file to load or give one answer
@@ -35,6 +37,7 @@ BUILD_SECONDS = 60  # of processor time, to compile it
 PANELS = 12  # games in a report, or charts in a plot
 
 PLAYOUT_POSITIONS = 30_000_000  # with no choice to come
+RETURNS = 20_000  # to an earlier state, before a game with cycles is all but surely over
 # Both are for ten card values, and shrink in proportion when there are more.
 STATES = 600_000
 POSITIONS = 4_000_000

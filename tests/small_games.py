@@ -1,8 +1,27 @@
 """Small games over every rule key, with each strategy as sim is given it and as the oracle plays it."""
 
 import inspect
+from contextlib import suppress
 
 from hypothesis import strategies as st
+
+import sim
+
+KNOWN_BY = st.one_of(
+    st.fixed_dictionaries({"cards": st.lists(st.integers(1, 4), min_size=1, max_size=3)}),
+    st.fixed_dictionaries(
+        {"size": st.integers(2, 4)}, optional={"or_more": st.just(True), "total": st.integers(3, 7)}
+    ),
+    st.fixed_dictionaries({"total": st.integers(2, 7)}),
+)
+EFFECTS = st.fixed_dictionaries(
+    {"seat": st.sampled_from(["player", "both", "dealer"]), "rank": st.integers(0, 2)},
+    optional={
+        "pays": st.sampled_from([0.5, 2, 3]),
+        **dict.fromkeys(["stands", "wins_at_once"], st.just(True)),
+        **dict.fromkeys(["after_split", "after_double"], st.just(False)),
+    },
+)
 
 HIT_AND_STAND = {
     "cards": st.lists(st.integers(1, 5), min_size=1, max_size=5),
@@ -29,6 +48,11 @@ HIT_AND_STAND = {
     "dealer_pushes_on": st.sampled_from([0, 0, 1, 2]),  # past the target
     "dealer_shows_both": st.sampled_from([False, False, True]),
     "player_natural_wins": st.sampled_from([False, False, True]),
+    "special_hands": st.lists(st.builds(dict.__or__, KNOWN_BY, EFFECTS), max_size=5),
+    "bust_below": st.sampled_from([0, 0, 0, 2, 3]),
+    "opening_deck": st.sampled_from(
+        [[], [], [1, 3, 4], [2, 3, 5]]
+    ),  # those of the cards that have these values
 }
 WITH_OPTIONS = HIT_AND_STAND | {
     "cards": st.lists(st.integers(1, 4), min_size=1, max_size=4),
@@ -37,6 +61,9 @@ WITH_OPTIONS = HIT_AND_STAND | {
     "opening_cards": st.just(2),
     "double": st.sampled_from(["none", "any", "3-4", "5"]),
     "double_after_split": st.booleans(),
+    "double_up_to": st.sampled_from([2, 3, 1000]),
+    "hit_after_double": st.booleans(),
+    "double_rescue": st.booleans(),
     "split_hands": st.integers(1, 4),
     "resplit_aces": st.booleans(),
     "hit_split_aces": st.booleans(),
@@ -45,13 +72,22 @@ WITH_OPTIONS = HIT_AND_STAND | {
 
 
 def with_target(keys, target):
-    """The keys that go by the target are moved with it."""
+    """The keys that go by the target are moved with it, and what the others don't allow is left out."""
     pushes_on = keys["dealer_pushes_on"] and keys["dealer_pushes_on"] - keys["target"] + target
-    return keys | {
+    opening = [card for card in keys["cards"] if card in keys["opening_deck"]]
+    game = keys | {
         "target": target,
         "dealer_pushes_on": pushes_on,
         "player_must_reach": min(keys["player_must_reach"], target),
+        "bust_below": min(keys["bust_below"], target),
+        "opening_deck": opening if keys["replace"] and keys.get("split_hands", 1) == 1 else [],
+        "special_hands": [],
     }
+    for entry in keys["special_hands"]:
+        with suppress(sim.InputError):
+            sim.Rules(**game | {"special_hands": [*game["special_hands"], entry]})
+            game["special_hands"].append(entry)
+    return game
 
 
 def games_over(values):

@@ -51,6 +51,7 @@ def rules_sheet(matchup: Matchup) -> Sheet:
         for key in KEYS
         if _is_worth_listing(rules, key)
     ]
+    rows += [[_sentence(each.in_words), "special_hands", each.called] for each in rules.special_hands]
     rows.append([_sentence(dealer_in_words(matchup.dealer)), "dealer", matchup.dealer_name])
     return Sheet(f"The rules of {set_off(matchup.game)}", ["in words", "rule", "value"], rows, text_columns=3)
 
@@ -87,8 +88,8 @@ def _values(cards: tuple[int, ...]) -> str:
 def _is_worth_listing(rules: Rules, key: str) -> bool:
     """Whether a key belongs in the table of rules. A rare rule that the game lacks doesn't."""
     rule = KEYS[key]
-    is_unused = (rule.is_extra or key == "win_pays") and getattr(rules, key) == rule.fair
-    return not (key == "dealer" or is_unused or switched_off_by(rules, key))
+    is_unused = (rule.is_extra or key == "win_pays") and getattr(rules, key) == getattr(Rules, key)
+    return not (key in ("dealer", "special_hands") or is_unused or switched_off_by(rules, key))
 
 
 def _sentence(clause: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 
 from sim.analyses.balance import Adjustment
+from sim.game.keys import spelled
 from sim.game.rules import KEYS, Rules
 from sim.game.variants import in_words, switched_off_by
 from sim.prose import listed, printable, set_off
@@ -51,14 +52,19 @@ def rule_file(adjustment: Adjustment) -> str:
         comments.append(f"A rule file can't name {dealer.name}; give it with --dealer.")
     lines = [
         *(f"# {printable(each)}" for each in comments),
-        *(f"{key} = {json.dumps(value)}" for key, value in values.items()),
+        *(
+            f"{key} = {spelled(value) if key == 'special_hands' else json.dumps(value)}"
+            for key, value in values.items()
+        ),
     ]
     return "\n".join(lines) + "\n"
 
 
 def _in_words(adjustment: Adjustment) -> str:
-    matchup = adjustment.matchup
-    return listed(
-        dealer_in_words(matchup.dealer) if key == "dealer" else in_words(matchup.rules, key)
-        for key in adjustment.changes
-    )
+    matchup, before = adjustment.matchup, adjustment.before.rules.special_hands
+    altered = [each for each in matchup.rules.special_hands if each not in before]
+    own = {
+        "dealer": dealer_in_words(matchup.dealer),
+        "special_hands": listed(each.in_words for each in altered),
+    }
+    return listed(own.get(key) or in_words(matchup.rules, key) for key in adjustment.changes)

@@ -64,14 +64,22 @@ def narrow_grids(chart: Chart, columns: int, merged: bool) -> Iterator[MoveSheet
 
 
 def _grids(chart: Chart, merged: bool) -> list[MoveSheet]:
-    """One for a game of hitting and standing, and otherwise one each for hard, soft and pairs."""
+    """One for a game of hitting and standing, and otherwise one for each kind of hand."""
     label = matchup_title(chart.matchup)
     if not chart.matchup.rules.options:
         return [sheet(chart, label, chart.hands, merged)]
-    kinds = groupby(
-        chart.hands, lambda hand: "pairs" if hand.pair else "soft totals" if hand.soft else "hard totals"
-    )
+    kinds = groupby(chart.hands, _kind_of)
     return [sheet(chart, f"{label}: {kind}", list(hands), merged) for kind, hands in kinds]
+
+
+def _kind_of(hand: Cell) -> str:
+    return (
+        "after doubling"
+        if hand.doubled
+        else "pairs"
+        if hand.pair
+        else f"{'soft' if hand.soft else 'hard'} totals"
+    )
 
 
 def sheet(chart: Chart, title: str, hands: Sequence[Cell], merged: bool) -> MoveSheet:
@@ -80,13 +88,14 @@ def sheet(chart: Chart, title: str, hands: Sequence[Cell], merged: bool) -> Move
 
     def likeness(hand: Cell) -> tuple[object, list[str]]:
         entries = [_entry(chart, hand._replace(column=column)) for column in columns]
-        return hand.soft if merged and hand == hand.general and not hand.pair else hand, entries
+        is_total = hand._replace(doubled=False) == hand.general and not hand.pair
+        return hand.soft if merged and is_total else hand, entries
 
     rows = []
     for (_, entries), run in groupby(hands, likeness):
         first, *others = run
-        name = first.hand_in(rules)
-        rows.append([f"{name}-{others[-1].total}" if others else name, *entries])
+        totals = f"{first.total}-{others[-1].total}" if others else str(first.total)
+        rows.append([first.hand_in(rules).replace(str(first.total), totals, 1), *entries])
     return MoveSheet(title, ["hand", *map(chart.heading, columns)], rows)
 
 

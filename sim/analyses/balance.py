@@ -47,7 +47,9 @@ class Adjustment:
 
     @property
     def settings(self) -> str:
-        return " ".join(f"{key}={value}" for key, value in self.as_typed.items())
+        """As `--set` takes them, except for a list of special hands, which is too long for a label."""
+        changes = self.as_typed.items()
+        return " ".join(key if key == "special_hands" else f"{key}={value}" for key, value in changes)
 
     def row(self) -> Row:
         return base_row(self.before._replace(dealer=self.matchup.dealer), self.exact) | {
@@ -86,11 +88,11 @@ def balance(
     pairs = [pair for pair in combinations(singles, 2) if pair[0].changes.keys() != pair[1].changes.keys()]
     pairs.sort(key=lambda pair: abs(sum(each.exact.dealer_edge for each in pair) - exact.dealer_edge - aim))
     pairs = pairs[: (PAIRS_TRIED_WITH_SPLITS if has_splits else PAIRS_TRIED) // (4 if quickly else 1)]
-    alone = {each.settings: each.miss for each in singles}
+    alone = {change: each.miss for each in singles for change in each.as_typed.items()}
     doubles = [
         each
         for each in _solved(unchanged, [first.changes | second.changes for first, second in pairs])
-        if each.miss < 0.8 * min(alone[part] for part in each.settings.split())
+        if each.miss < 0.8 * min(alone[change] for change in each.as_typed.items())
     ]
     found = sorted([*singles, *doubles], key=lambda each: each.miss)
     near = [each for each in found if each.is_near_enough]

@@ -20,7 +20,7 @@ from sim.game.moves import (
     Moves,
     first_allowed,
 )
-from sim.game.view import Cell, Column, look_up
+from sim.game.view import Cell, Column, fallbacks, look_up
 from sim.model.labels import Splitting
 from sim.model.table import Flags
 from sim.policy.strategy import Kind, Matchup
@@ -191,27 +191,21 @@ def _with_rows_merged(
     allowed = defaultdict[Cell, set[Moves]](set)
     for state, cell in set(zip(decisions.state_of.tolist(), decisions.cell_of.tolist(), strict=True)):
         allowed[decisions.cells[cell]].add(decisions.views[state].moves)
-    plainest = {
-        cell.general: entries[cell] for cell in sorted(entries, key=lambda c: (c.natural, c.size))[::-1]
-    }
-    own_rows = {
-        cell.row
-        for cell, entry in entries.items()
-        if _played(entry, allowed[cell]) != _played(plainest[cell.general], allowed[cell])
-    }
-    # A natural falls back on the row for its number of cards, so it must overrule any that there is.
-    own_rows |= {
-        cell.row for cell in entries if cell.natural and cell.row._replace(natural=False) in own_rows
-    }
+    in_order = sorted(entries, key=lambda cell: cell.detail)
+    # Doubled hands have other moves, and so have rows for their totals apart.
+    shown = {cell.general._replace(doubled=cell.doubled): entries[cell] for cell in reversed(in_order)}
+    for row in grouped(in_order, lambda cell: cell.row):
+        if any(_played(entries[c], allowed[c]) != _played(look_up(shown, c) or {}, allowed[c]) for c in row):
+            shown |= {cell: entries[cell] for cell in row}
 
     def shown_as(cell: Cell) -> Cell:
-        return cell if cell.row in own_rows else cell.general
+        return next(each for each in fallbacks(cell) if each in shown)
 
     merged = {
         shown_as(cells[0]): [each for cell in cells for each in deviations[cell]]
         for cells in grouped(deviations, shown_as)
     }
-    return plainest | {cell: entry for cell, entry in entries.items() if cell.row in own_rows}, merged
+    return shown, merged
 
 
 def _played(entry: CellMoves, sets_of_moves: Iterable[Moves]) -> list[set[tuple[Move, float]]]:

@@ -11,6 +11,7 @@ from sim.dealing.recording import DEALER_CARDS, MOVES, PLAYER_CARDS, record_game
 from sim.dealing.shoes.prepare import shoe_table
 from sim.errors import InputError
 from sim.game.moves import Move
+from sim.game.rules import Rules
 from sim.model.readings import readings_of
 from sim.policy.strategy import Matchup
 from sim.stats.results import Row
@@ -42,6 +43,8 @@ def dealt_games(matchup: Matchup, games: int, seed: int) -> dict[str, Array]:
     table, _, every_ending = in_order(walked, rules.split_hands)
     events, (lengths, numbers) = record_games(table, rules.deck, seed, games)
     values, names = np.array(rules.deck.values), np.array(list(map(str, Move)), object)
+    for kind in (PLAYER_CARDS, DEALER_CARDS) if rules.opening_deck else ():
+        events[kind], lengths[kind] = _without_redraws(rules, events[kind], lengths[kind])
     player, dealer, moves = (
         _by_game(meanings[events[kind]], lengths[kind])
         for kind, meanings in [(PLAYER_CARDS, values), (DEALER_CARDS, values), (MOVES, names)]
@@ -57,6 +60,14 @@ def dealt_games(matchup: Matchup, games: int, seed: int) -> dict[str, Array]:
             totals[rows] = np.where(totals[rows] > rules.target, cards.sum(axis=1), totals[rows])
         columns[name] = totals
     return columns | {"payoff": figures[2]}
+
+
+def _without_redraws(rules: Rules, cards: Array, lengths: Array) -> tuple[Array, Array]:
+    """One seat's cards in all the games, less those that were put back since the opening deck lacks them."""
+    may_open = np.isin(rules.deck.values, rules.opening_values)[cards]
+    game, openers = np.repeat(np.arange(len(lengths)), lengths), np.append(0, may_open.cumsum())
+    is_kept = may_open | (openers[:-1] - openers[lengths.cumsum() - lengths][game] >= rules.opening_cards)
+    return cards[is_kept], np.bincount(game[is_kept], minlength=len(lengths))
 
 
 def _by_game(items: Array, lengths: Array) -> list[tuple[Array, Array]]:

@@ -72,6 +72,10 @@ def advise(matchup: Matchup, hand: Cards, upcard: Cards | int | None) -> HandAdv
         )
     cards, shown = dealable(rules, hand), dealable(rules, given)
     dealable(rules, cards + shown)  # together, too
+    if strays := {*cards[: rules.opening_cards], *shown} - {*rules.opening_values}:
+        raise InputError(
+            f"The opening deck of {rules.label} has no {min(strays)}; list the opening cards first."
+        )
     state = _state_holding(matchup, cards, shown)
     return HandAdvice(matchup, cards, column_of(state.dealer), worth_of(matchup, state, cards + shown))
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import product
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from sim.analyses.odds import exact_or_why_not, simulate, solved_once
@@ -126,7 +125,7 @@ def _might_fit(outcomes: Outcomes, matchup: Matchup, rough: Exact | None) -> boo
     if not (rough and rough.rates):
         return True
     rules, rates = matchup.rules, rough.rates
-    leeway = LEEWAY * rules.target / fmean(rules.cards) / rules.deck.size
+    leeway = LEEWAY * rules.cards_in_a_hand / rules.deck.size
     leeway += LEEWAY_FOR_PERFECT_PLAY * (Kind.OPTIMAL in (matchup.player.kind, matchup.dealer.kind))
     gaps = [count / sum(outcomes) - share for count, share in zip(outcomes, rates.shares, strict=True)]
     part = 0 if rules.replace else leeway / max(leeway, *map(abs, gaps))

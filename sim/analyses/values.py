@@ -17,7 +17,10 @@ from sim.stats.results import Row, names_row
 
 
 class CellValues(NamedTuple):
-    """One cell's values, averaged over its hands as often as play comes to each. Split hands are left out."""
+    """One cell's values, averaged over its hands as often as play comes to each.
+
+    Split hands are left out, except from cells of their own.
+    """
 
     cell: Cell
     value: float | None  # None where the strategy has no move, and never needs one
@@ -65,10 +68,14 @@ class Values:
 def values_of(matchup: Matchup) -> Values:
     decisions = decisions_of(worked_out(matchup)).with_own_resplits()
     chances, splits = decisions.chances, decisions.best.split_hands
-    played, is_whole = decisions.playing(chances), splits.card[decisions.at] == 0 if splits else True
-    peeks = _undone(decisions)
-    worths = peeks.without(np.where(decisions.allowed, decisions.worths(played), 0), peeks.payoff)
-    goes_on = is_whole * (1 - peeks.chance[:, HIT])
+    played, peeks = decisions.playing(chances), _undone(decisions)
+    is_whole = splits.card[decisions.at] == 0 if splits else np.ones(len(chances), bool)
+    # A split hand's worth is that of all the hands that it stands for, and has no part that a peek undoes.
+    hands = np.maximum(decisions.weights, np.finfo(float).tiny)[:, None]
+    worths = np.where(decisions.allowed, decisions.worths(played), 0) / hands
+    worths = peeks.without(worths, peeks.payoff * is_whole[:, None])
+    is_apart = np.array([cell.after_split for cell in decisions.cells], bool)[decisions.cell_of]
+    goes_on = (is_whole | is_apart) * decisions.weights * (1 - peeks.chance[:, HIT])
     reach = decisions.reach(played) * goes_on
     # Where play never comes, each hand counts as often as a wrong move would lead to it.
     weights = np.where(

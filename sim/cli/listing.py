@@ -5,7 +5,7 @@ from sim.cli import options as opt
 from sim.cli.output import Output
 from sim.cli.streams import working
 from sim.game.keys import spelled
-from sim.game.rules import KEYS
+from sim.game.rules import KEYS, Rules
 from sim.inputs.rule_files import PRESETS, preset
 from sim.inputs.toml_files import opening_comment
 from sim.reports.sheet import Sheet
@@ -21,7 +21,7 @@ def list_(form: opt.Format = None, out: opt.Out = None) -> None:
     presets = [[name, opening_comment(path)] for name, path in PRESETS.items()]
     counts = [[name, opening_comment(path)] for name, path in COUNTS.items()]
     counts += map(list, WORKED_OUT.items())
-    keys = [[key, *(spelled(getattr(preset(name), key)) for name in PRESETS)] for key in KEYS]
+    keys = [[key, *(_briefly(preset(name), key) for name in PRESETS)] for key in KEYS]
     sheets = [
         Sheet("Rules, for --rules", ["name", "game"], presets, text_columns=2),
         Sheet("Rule keys, for --set and rule files", ["key", *PRESETS], keys, text_columns=1 + len(PRESETS)),
@@ -39,3 +39,8 @@ def list_(form: opt.Format = None, out: opt.Out = None) -> None:
         for name, text in named
     ]
     output.show(rows + [{"kind": "strategy", **listing._asdict()} for listing in listings], sheets)
+
+
+def _briefly(rules: Rules, key: str) -> str:
+    names = ", ".join(each.called for each in rules.special_hands) if key == "special_hands" else ""
+    return names or spelled(getattr(rules, key))

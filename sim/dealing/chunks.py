@@ -12,7 +12,6 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import reduce
 from queue import Empty, SimpleQueue
-from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -46,7 +45,7 @@ class Workers(NamedTuple):
 
 def chunk_games(rules: Rules) -> int:
     """About four million games, and fewer where games are long."""
-    cards_in_a_game = 2 * rules.target / fmean(rules.cards)
+    cards_in_a_game = 2 * rules.cards_in_a_hand
     return 2**22 >> max(0, math.ceil(math.log2(cards_in_a_game / 16)))
 
 

@@ -24,8 +24,8 @@ def record_games(table: StepTable, deck: Deck, seed: int, games: int) -> tuple[l
     cards, words = cards_of(deck), words_from(np.random.SeedSequence(seed))
     record, done, batches = Record(np.zeros((3, games), np.intp), np.empty(games, np.intp)), 0, []
     while done < games:
-        # No game has more events than the table has states.
-        events, used = np.empty((3, _BATCH + table.idle), np.uint8), np.zeros(3, np.intp)
+        # No game has more events than the table has states, or with cycles anything like a batch of them.
+        events, used = np.empty((3, 2 * _BATCH + table.idle), np.uint8), np.zeros(3, np.intp)
         done = _record_batch(table, cards, deck.replace, words, done, events, used, record)
         batches.append([events[kind, : used[kind]] for kind in range(3)])
     return [np.concatenate(each) for each in zip(*batches, strict=True)], record

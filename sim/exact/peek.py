@@ -31,9 +31,11 @@ class Undone(NamedTuple):
 def undone(rules: Rules, state: State, decks: NDArray[np.integer[Any]]) -> Undone:
     """A row of `decks` holds how many of each card value are unseen, and last their sum."""
     found = Undone(*np.zeros((3, len(decks), len(Move))))
+    if rules.opening_deck:  # whose cards go back, so every row is the same
+        decks = np.array([[*map(rules.opening_deck.count, rules.deck.values), len(rules.opening_deck)]])
     for move in machine.moves(rules, state, "player"):
         for cards, payoff in undone_by_peek(rules, state, move):
-            chance = np.ones(len(decks))
+            chance = np.ones(len(found.chance))
             for drawn, card in enumerate(cards):
                 same, in_all = (0, 0) if rules.replace else (cards[:drawn].count(card), drawn)
                 chance *= (decks[:, rules.deck.values.index(card)] - same) / (decks[:, -1] - in_all)

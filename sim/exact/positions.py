@@ -41,7 +41,7 @@ class Unfolding:
     def __init__(self, table: Table, deck: Deck, removals: Removals) -> None:
         self.table, self.deck, self.removals, self.graph = table, deck, removals, graph_of(table)
         self.is_leaf = table.kinds == END  # [state]
-        self.is_leaf[: choices_among(table.kinds).min(initial=len(table))] = True
+        self.is_leaf[: choices_among(table.kinds).min(initial=len(table))] |= not table.returns.size
         # Cards no longer matter at the end of a game, except where a split hand's weight is read from them.
         self._until_leaves = self.graph._replace(
             is_followed=~self.is_leaf & (table.kinds != SPLITTING),
@@ -54,7 +54,8 @@ class Unfolding:
             else None
         )
         self._buffer, self.found = buffer_for(self.graph, 1 if self.is_leaf[-1] else most), 0
-        self.add(np.array([len(table) - 1]), np.array([0]))
+        starts = np.append(len(table) - 1, table.returns[1])
+        self.add(starts, np.zeros_like(starts))
 
     @property
     def positions(self) -> Positions:

@@ -57,7 +57,7 @@ class Solution:
         reach = np.zeros(len(self.kinds))
         reach[0] = 1
         if len(reach) > 1:  # which spares most first runs from compiling it
-            _push_forward(self.kinds, self.table.chances, *self.positions, self.policy, reach)
+            self._push_forward(reach)
         return reach
 
     def exact(self) -> Exact:
@@ -75,7 +75,7 @@ class Solution:
     def values(self, worth: NDArray[np.generic] | None = None) -> Floats:
         """The mean worth of the leaf that each position leads to: by default, the player's payoff."""
         values = self._worth() if worth is None else worth.astype(float)
-        _back_up(self.kinds, self.table.chances, *self.positions, self.policy, False, values)
+        self._back_up(self.policy, False, values)
         return values
 
     def means(self, amounts: NDArray[np.generic]) -> Floats:
@@ -86,7 +86,7 @@ class Solution:
     def played_best(self) -> "Solution":
         """The same game with each open choice made as is best for its seat."""
         policy = self.policy.copy()
-        _back_up(self.kinds, self.table.chances, *self.positions, policy, True, self._worth())
+        self._back_up(policy, True, self._worth())
         return replace(self, policy=policy)
 
     def with_choices_made(self, reach: Floats | None = None) -> Table:
@@ -105,6 +105,12 @@ class Solution:
         by_state = replace(table, next=settled[table.next].astype(np.int32))
         by_position = np.where(rows > 0, rows.astype(np.intp) - 1, by_state.next[origins])
         return extended(by_state, origins, by_position, start)
+
+    def _push_forward(self, reach: Floats) -> None:
+        _push_forward(self.kinds, self.table.chances, *self.positions, self.policy, reach)
+
+    def _back_up(self, policy: Floats, choose: bool, values: Floats) -> None:
+        _back_up(self.kinds, self.table.chances, *self.positions, policy, choose, values)
 
     def _worth(self) -> Floats:
         beyond = self.beyond
@@ -136,16 +142,15 @@ class Solution:
         return rows[:count], origins[:count], start - 1
 
 
-def solve(unfolding: Unfolding) -> Solution:
-    """For a table without splits."""
+def before_choosing(unfolding: Unfolding) -> Solution:
+    """For a table without splits. Its open choices have yet to be made."""
     table, positions = unfolding.table, unfolding.positions
     kinds = unfolding.kinds
     choices = table.next[table.kinds == PLAYER_CHOICE] != NOWHERE
     moves = int(np.flatnonzero(choices.any(axis=0)).max(initial=1)) + 1
-    solution = Solution(
+    return Solution(
         table, positions, kinds, np.zeros((len(choices_among(kinds)), moves)), played_out(unfolding)
     )
-    return solution.played_best() if table.has_choices else solution
 
 
 @compiled

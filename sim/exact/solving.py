@@ -9,9 +9,10 @@ import numpy as np
 
 from sim import cache, limits
 from sim.errors import TooLargeError, UnplayableError
+from sim.exact.cycles import TooLongError, with_cycles
 from sim.exact.positions import Unfolding
 from sim.exact.removals import borrowed
-from sim.exact.solver import Solution, solve
+from sim.exact.solver import Solution, before_choosing
 from sim.exact.splits import solve_splits
 from sim.exact.unfolding import RanOutError, TooManyError, buffer_for, graph_of, unfold
 from sim.game.deck import Deck
@@ -80,6 +81,11 @@ def _refusing(matchup: Matchup) -> Iterator[None]:
         yield
     except RanOutError:
         raise runs_out(matchup) from None
+    except TooLongError:
+        raise UnplayableError(
+            f"A game of {matchup.label} can go on too long to solve, as its totals rise and fall; "
+            "lower the target, or have fewer cards subtract."
+        ) from None
     except TooManyError:
         raise TooLargeError(
             f"{matchup.label} is too large to solve, past the limit of {limits.POSITIONS:,} positions "
@@ -107,4 +113,6 @@ def runs_out(matchup: Matchup) -> UnplayableError:
 def _solve(table: Table, deck: Deck, resplits: Floats | None = None) -> Solution:
     with borrowed(len(deck.values), deck.replace) as removals:
         unfolding = Unfolding(table, deck, removals)
-        return solve_splits(unfolding, resplits) if table.has_splits else solve(unfolding)
+        solution = solve_splits(unfolding, resplits) if table.has_splits else before_choosing(unfolding)
+    solution = with_cycles(solution) if table.returns.size else solution
+    return solution.played_best() if table.has_choices else solution

@@ -58,8 +58,7 @@ def solve_splits(unfolding: Unfolding, resplits: Floats | None = None) -> Soluti
     for part in parts:
         policy[np.searchsorted(choices, part.splits), part.column] = part.scale
     beyond = SplitHands(*map(np.concatenate, zip(*hands, strict=True)))
-    solution = Solution(table, unfolding.positions.copy(), kinds, policy, beyond)
-    return solution.played_best() if table.has_choices else solution
+    return Solution(table, unfolding.positions.copy(), kinds, policy, beyond)
 
 
 def _added(unfolding: Unfolding, part: _Part) -> SplitHands:

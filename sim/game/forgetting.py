@@ -7,8 +7,8 @@ a hand must have that remembered here, and tests/game/test_every_key.py fails un
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sim.game.hands import Hand, Origin, is_natural
-from sim.game.machine import LOWER_HAND, Context, Seat, State, dealer_moves, player_moves
+from sim.game.hands import Hand, Origin, is_bust, special_hands_in
+from sim.game.machine import LOWER_HAND, Context, Seat, State, dealer_moves, player_moves, recorded_total
 from sim.game.moves import STAND, SURRENDER
 from sim.game.rules import Rules
 
@@ -58,19 +58,25 @@ def settlement_class(rules: Rules, player: Hand) -> Hand:
 
     A 17 and an 18 are in one class: each wins just when it is above the dealer's total.
     """
-    return player._replace(total=player.total if player.total >= rules.target else 0, cards=())
+    is_plain = player.total < rules.target and not special_hands_in(rules, player, "player")
+    return player._replace(total=0 if is_plain else player.total, cards=())
 
 
 def _forget_player(rules: Rules, recall: Recall, hand: Hand, hands: int) -> Hand:
-    total, soft, size, cards, pair, origin, stake, move = hand
+    total, soft, size, cards, pair, origin, holding, stake, move = hand
     cards = tuple(sorted(cards)) if recall.player_cards and len(cards) >= size else ()
+    holding = holding if holding in rules.special_cards["player"] else ()
     if player_moves(rules, hand, hands) == (STAND,):  # the hand is finished
-        size = size if total <= rules.target and (rules.cards_counted or is_natural(rules, hand)) else 0
-        origin = origin if size == 2 and total == rules.target else Origin.DEALT  # it tells a natural
+        if special_hands_in(rules, hand, "player"):
+            size = min(size, max(rules.cards_counted, rules.opening_cards + 1))
+        else:
+            size, holding = 0, ()
+        if not (rules.split_hands_differ or (size == 2 and total == rules.target)):  # which tells a natural
+            origin = Origin.DEALT
         cards = cards if recall.final_player_cards else ()
         move = move if move is SURRENDER else STAND
-        return Hand(min(total, rules.target + 1), False, size, cards, 0, origin, stake, move)
-    if not (recall.origin or (size <= 2 and move is None)):
+        return Hand(recorded_total(rules, hand), False, size, cards, 0, origin, holding, stake, move)
+    if not (recall.origin or rules.split_hands_differ or (size <= 2 and move is None)):
         origin = Origin.DEALT
     may_be_seen = size == 2 and move is None and (recall.pair or rules.split_hands > 1)
     if not (may_be_seen or (recall.cards_matter and cards)):
@@ -78,27 +84,33 @@ def _forget_player(rules: Rules, recall: Recall, hand: Hand, hands: int) -> Hand
     if not (recall.player_size or cards):
         past_the_opening = (2 if recall.pair else rules.opening_cards) + (move is None)
         size = min(size, max(rules.cards_counted, past_the_opening))
-    return Hand(total, soft, size, cards, pair, origin, stake, move)
+    return Hand(total, soft, size, cards, pair, origin, holding, stake, move)
 
 
 def _forget_dealer(rules: Rules, recall: Recall, hand: Hand, dealer_first: int) -> Hand:
-    total, soft, size, cards, _, _, _, move = hand
+    total, soft, size, cards, _, _, holding, _, move = hand
     if size <= dealer_first and move is None:
         # The order of the cards matters only while it says which of them is face down.
         return hand._replace(cards=tuple(sorted(cards))) if rules.cards_shown == size == 2 else hand
     is_done = size >= rules.opening_cards and dealer_moves(rules, hand) == (STAND,)
     if is_done or not recall.dealer_size:
-        size = min(size, rules.opening_cards + 1)
+        size = min(size, rules.dealer_cards_counted)
     cards = tuple(sorted(cards)) if recall.dealer_cards and not is_done else ()
-    if is_done and total > rules.target and total != rules.dealer_pushes_on:  # all other busts are alike
-        total = rules.target + 1 + (rules.dealer_pushes_on == rules.target + 1)
-    return Hand(total, soft and not is_done, size, cards, move=move)
+    holding = holding if holding in rules.special_cards["dealer"] else ()
+    if is_done and is_bust(rules, hand):
+        size = min(size, rules.opening_cards + 1)
+        if not 0 < total == rules.dealer_pushes_on:  # all other busts are alike
+            total = rules.target + 1 + (rules.dealer_pushes_on == rules.target + 1)
+    return Hand(total, soft and not is_done, size, cards, holding=holding, move=move)
 
 
 def _forget_context(rules: Rules, context: Context, player: Hand) -> Context:
     dealer_first, insured, opening, split_card, hands, waiting, _, contested = context
     if opening:
-        opening = Hand(rules.target, size=2, move=STAND) if is_natural(rules, opening) else LOWER_HAND
+        is_special = opening.size == 2 and special_hands_in(rules, opening, "player")
+        opening = (
+            _forget_player(rules, Recall(), opening._replace(move=STAND), 1) if is_special else LOWER_HAND
+        )
     if not waiting and player.move is not None:  # no pair can come any more
         hands, split_card = min(hands, 2), split_card if player.cards else 0
     return Context(dealer_first, insured, opening, split_card, hands, waiting, (), contested)

@@ -3,8 +3,9 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from sim.game.moves import DOUBLE, STAND, Move
-from sim.game.rules import ACE, Rules
+from sim.game.moves import DOUBLE, STAND, SURRENDER, Move
+from sim.game.rules import ACE, Rules, Seat
+from sim.game.special_hands import Cards, SpecialHand
 
 
 class Origin(IntEnum):
@@ -20,20 +21,29 @@ class Hand(NamedTuple):
     cards: tuple[int, ...] = ()
     pair: int = 0  # the value of its first two cards, if they are equal
     origin: Origin = Origin.DEALT
+    holding: Cards = ()  # its cards, for as long as they are all among those of some special hand
     stake: int = 1
     move: Move | None = None  # what the seat has decided. A hit or a double still waits for its card
 
 
 def take(rules: Rules, hand: Hand, card: int) -> Hand:
-    """The hand with one more card."""
-    total, soft, size, cards, pair, origin, stake, move = hand
+    """The hand with one more card. An opening card that the opening deck lacks is put back unseen."""
+    total, soft, size, cards, pair, origin, holding, stake, move = hand
+    if rules.opening_deck and size < rules.opening_cards and card not in rules.opening_values:
+        return hand
     bonus = rules.ace_bonus
     hard = total - bonus * soft + card
     soft = bonus > 0 and (soft or card == ACE) and hard + bonus <= rules.target
     if size == 1 and hard == 2 * card:
         pair = card
-    move = STAND if move is DOUBLE else None
-    return Hand(hard + bonus * soft, soft, size + 1, (*cards, card), pair, origin, stake, move)
+    if rules.special_hands and len(holding) == size:
+        holding = tuple(sorted((*holding, card)))
+        if not any(holding in parts for parts in rules.special_cards.values()):
+            holding = ()
+        elif any(holding == each.cards for each in rules.special_hands):
+            hard = min(hard, rules.target)  # as two aces are 21 in Siebzehn und Vier
+    move = STAND if move is DOUBLE and not rules.plays_on_after_double else None
+    return Hand(hard + bonus * soft, soft, size + 1, (*cards, card), pair, origin, holding, stake, move)
 
 
 def hand_of(rules: Rules, cards: tuple[int, ...]) -> Hand:
@@ -41,7 +51,7 @@ def hand_of(rules: Rules, cards: tuple[int, ...]) -> Hand:
 
 
 def hard_total(rules: Rules, hand: Hand) -> int:
-    """With every ace as 1, so that each card raises it."""
+    """With every ace as 1, so that each card that adds raises it."""
     return hand.total - rules.ace_bonus * hand.soft
 
 
@@ -51,11 +61,26 @@ def pair_in(hand: Hand) -> int:
 
 
 def is_bust(rules: Rules, hand: Hand) -> bool:
-    return hand.total > rules.target
+    return hand.total > rules.target or (hand.total < rules.bust_below and hand.size > 0)
 
 
-def is_trick(rules: Rules, hand: Hand) -> bool:
-    return 0 < rules.card_trick <= hand.size and not is_bust(rules, hand)
+def is_surrendered(hand: Hand) -> bool:
+    """As its first move. A doubled hand that makes that move is rescued instead."""
+    return hand.move is SURRENDER and hand.stake == 1
+
+
+def special_hands_in(rules: Rules, hand: Hand, seat: Seat) -> list[SpecialHand]:
+    """Each special hand that this one is. It has the best of their ranks, and of their payouts."""
+    total, _, size, _, _, origin, holding, stake, _ = hand
+    entries = () if is_bust(rules, hand) else rules.special_hands_of[seat]
+    return [each for each in entries if each.fits(total, size, holding, origin > 0, stake > 1)]
+
+
+def must_stop(rules: Rules, hand: Hand, seat: Seat) -> bool:
+    """Whether it is a special hand that takes no more cards."""
+    return rules.special_hands_end_turns and any(
+        each.ends_turn for each in special_hands_in(rules, hand, seat)
+    )
 
 
 def is_natural(rules: Rules, hand: Hand) -> bool:

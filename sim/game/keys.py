@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
+from sim.game.special_hands import SpecialHand
 from sim.game.values import read_payout
 
 Condition = Callable[[Any], bool]  # on the rules
@@ -39,7 +40,11 @@ def payout(says: str, topic: str, usual: tuple[float, ...], **more: Any) -> Key:
 
 def spelled(value: object) -> str:
     """A rule's value as it is typed after `--set KEY=`."""
+    if value == ():
+        return "none"
     if isinstance(value, tuple):
+        if isinstance(value[0], SpecialHand):
+            return f"[{', '.join(map(str, value))}]"
         if len(value) > LONGEST_DECK_IN_FULL and len(set(value)) < len(value):
             alike = groupby(Counter(value).items(), lambda counted: counted[1])
             parts = [(times, spelled(tuple(card for card, _ in cards))) for times, cards in alike]

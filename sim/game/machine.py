@@ -5,14 +5,23 @@ Nothing else knows the order of play. The walk, the adviser and `sim play` all d
 
 from enum import IntEnum, auto
 from itertools import compress
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from sim.game.hands import Hand, Origin, is_bust, is_natural, pair_in, take
+from sim.game.hands import (
+    Hand,
+    Origin,
+    is_bust,
+    is_natural,
+    is_surrendered,
+    must_stop,
+    pair_in,
+    special_hands_in,
+    take,
+)
 from sim.game.moves import DOUBLE, HIT, MOVES, SPLIT, STAND, STAND_OR_HIT, SURRENDER, Move, Moves
 from sim.game.rules import ACE, Rules
-from sim.game.settling import gain, insurance_gain, outright
-
-Seat = Literal["player", "dealer"]
+from sim.game.rules import Seat as Seat
+from sim.game.settling import gain, insurance_gain, only_a_natural_rivals, outright
 
 
 class Turn(IntEnum):
@@ -58,7 +67,7 @@ class Ending(NamedTuple):
 
 
 NO_HAND = Hand(stake=0, move=STAND)  # the player's, once the last split hand is set aside
-LOWER_HAND = Hand(move=STAND)  # against a natural, every opening that is no natural loses alike
+LOWER_HAND = Hand(move=STAND)  # against a natural, every opening that is no special hand loses alike
 _MUST_STAND, _MUST_HIT = (STAND,), (HIT,)
 
 
@@ -103,24 +112,28 @@ def player_moves(rules: Rules, hand: Hand, hands: int) -> Moves:
     if hand.size < rules.opening_cards:
         return _MUST_HIT
     on_target = rules.player_stands_on_target and hand.total == rules.target
-    if on_target or is_bust(rules, hand) or outright(rules, hand):
+    if on_target or is_bust(rules, hand) or outright(rules, hand) or must_stop(rules, hand, "player"):
         return _MUST_STAND
-    if hand.size != 2 or not rules.options:
-        return STAND_OR_HIT if hand.total >= rules.player_must_reach else _MUST_HIT
+    is_enough = hand.total >= rules.player_must_reach or bool(special_hands_in(rules, hand, "player"))
+    if hand.stake > 1:
+        draws = rules.hit_after_double
+        return tuple(compress(MOVES, (is_enough or not draws, draws, False, False, rules.double_rescue)))
+    if hand.size > rules.double_up_to or not rules.options:
+        return STAND_OR_HIT if is_enough else _MUST_HIT
     draws = hand.origin is not Origin.SPLIT_ACE or rules.hit_split_aces
-    may_stand = hand.total >= rules.player_must_reach or not draws
+    may_stand = is_enough or not draws
     may_double = (
         draws and hand.total in rules.doubling_totals and (rules.double_after_split or not hand.origin)
     )
     may_split = pair_in(hand) and hands < most_hands(rules, hand.pair)
-    may_surrender = rules.surrender != "none" and not hand.origin
+    may_surrender = rules.surrender != "none" and hand.size == 2 and not hand.origin
     return tuple(compress(MOVES, (may_stand, draws, may_double, may_split, may_surrender)))
 
 
 def dealer_moves(rules: Rules, hand: Hand) -> Moves:
     if hand.move is not None:
         return (hand.move,)
-    if is_bust(rules, hand):
+    if is_bust(rules, hand) or must_stop(rules, hand, "dealer"):
         return _MUST_STAND
     if rules.dealer_must_draw and hand.size == rules.opening_cards:
         return _MUST_HIT
@@ -187,15 +200,16 @@ def extra_stake(hand: Hand, move: Move) -> int:
 def ends_at_the_peek(rules: Rules, state: State) -> bool:
     if not (rules.dealer_peeks and is_natural(rules, state.dealer)):
         return False
-    may_surrender = state.context.opening is None and SURRENDER in moves(rules, state, "player")
-    return not (rules.surrender == "early" and (may_surrender or state.player.move is SURRENDER))
+    is_first_move = state.context.opening is None and state.player.stake == 1
+    may_surrender = is_first_move and SURRENDER in moves(rules, state, "player")
+    return not (rules.surrender == "early" and (may_surrender or is_surrendered(state.player)))
 
 
 def turns_hole_card(rules: Rules, state: State) -> bool:
     """Whether anything depends on the dealer's opening hand, once the player's turn is over."""
     if state.context.insured:
         return True
-    if state.player.move is SURRENDER:
+    if is_surrendered(state.player):
         return rules.surrender == "late"
     return rules.dealer_peeks or _is_contested(rules, state)
 
@@ -210,8 +224,8 @@ def dealer_plays(rules: Rules, state: State) -> bool:
     player, dealer, _ = state
     # A casino pays a natural on the spot, unless the dealer has one too.
     if (rules.dealer_peeks or rules.player_stands_on_target) and is_natural(rules, player):
-        unbeatable = rules.natural_priority in ("player", "both") and not rules.dealer_wins_on_target
-        if unbeatable and dealer.size == 2 and not is_natural(rules, dealer):
+        lacks_one = dealer.size == 2 and not is_natural(rules, dealer)
+        if lacks_one and only_a_natural_rivals(rules, player):
             return False
     return _is_contested(rules, state)
 
@@ -221,7 +235,7 @@ def settled_hands(rules: Rules, state: State) -> tuple[Hand, ...]:
     player, _, context = state
     if ends_at_the_peek(rules, state):
         opening = context.opening or player  # unless it has been made to draw since, and so was no natural
-        is_kept = opening.size == rules.opening_cards or opening.move is SURRENDER
+        is_kept = opening.size == rules.opening_cards or is_surrendered(opening)
         return (opening if is_kept else LOWER_HAND,)
     return context.finished if context.hands > 1 else (player,)
 
@@ -242,12 +256,15 @@ def ending(rules: Rules, state: State) -> Ending:
     player, dealer, context = state
     if rules.dealer_peeks and ends_at_the_peek(rules, state):
         return Ending(None, dealer.total, payoff(rules, state))
-    bust = rules.target + 1
     return Ending(
-        min(player.total, bust) if context.hands == 1 else None,
-        min(dealer.total, bust) if dealer_plays(rules, state) else None,
+        recorded_total(rules, player) if context.hands == 1 else None,
+        recorded_total(rules, dealer) if dealer_plays(rules, state) else None,
         payoff(rules, state),
     )
+
+
+def recorded_total(rules: Rules, hand: Hand) -> int:
+    return rules.target + 1 if is_bust(rules, hand) else hand.total
 
 
 def deck_surely_lasts(rules: Rules, spare: int = 0) -> bool:

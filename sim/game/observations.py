@@ -5,26 +5,29 @@ is soft. The upcard reads 0 if it is hidden, and is the total if two cards are s
 
 - where the dealer shows two cards, whether the dealer's total is soft;
 - where the rules count the player's cards, their number;
+- where a doubled hand plays on, whether it is doubled;
+- where a split hand has other prospects than a dealt one, whether it is split;
+- where a special hand is known by its cards, which of those it holds: see `holdings`;
 - where there are more moves than hit and stand, a flag each for whether it may double, split and surrender.
 """
 
 from collections.abc import Callable
+from itertools import product
 from typing import NamedTuple
 
-from sim.game.hands import Hand, take
+from sim.game.hands import Hand, Origin, is_bust, take
 from sim.game.machine import Seat
 from sim.game.moves import OPTIONS, Move
 from sim.game.rules import Rules
-from sim.game.view import Cell, PlayerView, column_of
+from sim.game.special_hands import Cards
+from sim.game.view import Cell, PlayerView, cell_of
 
 Observation = tuple[int, ...]
 
 
 def observe(rules: Rules, view: PlayerView) -> Observation:
-    hand = view.hand
-    cell = Cell(hand.total, hand.soft, column_of(view.dealer), size=min(hand.size, rules.cards_counted))
     flags = [int(move in view.moves) for move in OPTIONS] if rules.options else []
-    return *q_index(rules, cell), *flags
+    return *q_index(rules, cell_of(rules, view)), *flags
 
 
 def observation_sizes(rules: Rules) -> tuple[int, ...]:
@@ -35,24 +38,38 @@ def observation_sizes(rules: Rules) -> tuple[int, ...]:
 def q_index(rules: Rules, cell: Cell) -> Observation:
     """A cell's place in a Q-table, which is an observation without the flags."""
     column = cell.column
-    index = [cell.total, column.upcard or column.total, int(cell.soft)]
+    index = [max(0, cell.total), column.upcard or column.total, int(cell.soft)]
     if rules.cards_shown > 1:
         index.append(int(column.soft))
     if rules.cards_counted:
-        index.append(2 if cell.pair else cell.size)
+        index.append(min(2, rules.cards_counted) if cell.pair else cell.size)
+    if rules.plays_on_after_double:
+        index.append(int(cell.doubled))
+    if rules.split_hands_differ and rules.split_hands > 1:
+        index.append(int(cell.after_split))
+    if held := holdings(rules):
+        index.append(held.index(cell.holding) + 1 if cell.holding in held else 0)
     return tuple(index)
 
 
 def q_shape(rules: Rules) -> tuple[int, ...]:
     """Of a Q-table, without its last axis, which is the action."""
-    highest = rules.cards[-1]
+    highest = max(0, rules.cards[-1])
     shape = [max(rules.target, highest) + highest + 1, highest + 1, 2]
     if rules.cards_shown > 1:
         shape[1] = max(2 * highest, min(rules.target, highest + 1 + rules.ace_bonus)) + 1
         shape.append(2)
     if rules.cards_counted:
         shape.append(max(2, rules.cards_counted) + 1)
+    shape += [2] * (rules.plays_on_after_double + (rules.split_hands_differ and rules.split_hands > 1))
+    if held := holdings(rules):
+        shape.append(len(held) + 1)
     return tuple(shape)
+
+
+def holdings(rules: Rules) -> list[Cards]:
+    """The hands that are a special hand's cards, or some of them. They are observed as 1, 2 and so on."""
+    return sorted(cards for cards in rules.special_cards["player"] if len(cards) >= rules.opening_cards)
 
 
 def action_count(rules: Rules) -> int:
@@ -78,12 +95,22 @@ def observed_hands(rules: Rules, seat: Seat) -> ObservedHands:
     def with_card(hand: Hand, card: int) -> Hand:
         if seat == "dealer":
             return take(rules, hand, card) if hand.size < rules.cards_shown else hand
-        return take(rules, hand, card) if hand.total <= max(rules.target, rules.cards[-1]) else hand
+        return hand if hand.size >= rules.opening_cards and is_bust(rules, hand) else take(rules, hand, card)
 
-    hands, after, numbers = [Hand()], [], {observed(Hand()): 0}
+    def likeness(hand: Hand) -> object:
+        """Hands that are alike are observed alike, whatever cards they take."""
+        opening = hand.cards if hand.size < rules.opening_cards else None
+        return observed(hand), hand.total, opening
+
+    hands, after, numbers = list[Hand](), [], dict[object, int]()
+
+    def number_of(hand: Hand) -> int:
+        if (number := numbers.setdefault(likeness(hand), len(hands))) == len(hands):
+            hands.append(hand)
+        return number
+
+    for origin, stake in product((Origin.DEALT, Origin.SPLIT), (1, 2)):
+        number_of(Hand(origin=origin, stake=stake))
     for hand in hands:  # which grows
-        after.append(row := list[int]())
-        for each in (with_card(hand, card) for card in rules.deck.values):
-            row.append(numbers.setdefault(observed(each), len(numbers)))
-            hands += [each] if len(hands) < len(numbers) else []
-    return ObservedHands(after, list(numbers), lambda hand: numbers[observed(hand)])
+        after.append([number_of(with_card(hand, card)) for card in rules.deck.values])
+    return ObservedHands(after, list(map(observed, hands)), lambda hand: numbers[likeness(hand)])

@@ -8,7 +8,8 @@ from msgspec import Meta
 
 from sim import limits
 from sim.game.keys import Key, payout, switch
-from sim.game.values import nearby_cards, read_share, read_totals
+from sim.game.special_hands import SpecialHand, read_special_hands, with_nearby_payouts
+from sim.game.values import nearby_cards, read_any, read_share, read_totals
 
 ACE = 1
 
@@ -22,12 +23,14 @@ UNSTATED_PENETRATION = Unstated(0)
 
 _UP_TO_TARGET = f"to the limit of {limits.TARGET:,}"
 _Payout = Annotated[float, Meta(gt=0, le=1000)]
+_Cards = tuple[Annotated[int, Meta(ge=-(10**6), le=10**6)], ...]
 _ACES = {"ace_bonus": lambda rules: rules.ace_bonus > 0, "cards": lambda rules: ACE in rules.cards}
 _NATURALS = {
     "opening_cards": lambda rules: rules.opening_cards == 2,
     "cards": lambda rules: rules.has_naturals,
 }
 _HAS_A_HOLE_CARD = {"dealer_shows_both": lambda rules: rules.cards_shown < 2}
+_DOUBLES = {"double": lambda rules: rules.double != "none"}
 _SPLITS = {"split_hands": lambda rules: rules.split_hands > 1}
 
 
@@ -36,10 +39,10 @@ class RuleKeys:
     """docs/rules.md says what each means."""
 
     cards: Annotated[
-        tuple[Annotated[int, Meta(ge=1, le=10**6)], ...],
+        _Cards,
         Meta(min_length=1),
         Key(
-            "a list of whole numbers from 1 to 1,000,000",
+            "a list of whole numbers from 1 to 1,000,000, or their negatives",
             "the cards are {cards}",
             nearby=lambda rules: nearby_cards(rules.cards),
         ),
@@ -155,6 +158,9 @@ class RuleKeys:
             | {
                 "player_wins_on_target": lambda rules: not rules.player_wins_on_target,
                 "dealer_wins_on_target": lambda rules: not rules.dealer_wins_on_target,
+                "special_hands": lambda rules: (
+                    not any(each.rank and each.seat == "both" for each in rules.special_naturals)
+                ),
             },
         ),
     ] = "none"
@@ -164,7 +170,12 @@ class RuleKeys:
             "a natural pays {natural_pays}",
             "the payout on naturals",
             (1.0, 1.2, 1.5, 2.0),
-            needs=_NATURALS,
+            needs=_NATURALS
+            | {
+                "special_hands": lambda rules: all(
+                    each.pays < rules.natural_pays for each in rules.special_naturals
+                )
+            },
             also_called=("blackjack_pays", "blackjack_payout", "bj_pays", "bj_payout"),
         ),
     ] = 1.0
@@ -228,7 +239,7 @@ class RuleKeys:
         switch(
             "a split hand may double",
             "a split hand may not double",
-            needs=_SPLITS | {"double": lambda rules: rules.double != "none"},
+            needs=_SPLITS | _DOUBLES,
             also_called=("das", "ndas"),
         ),
     ] = True
@@ -363,6 +374,82 @@ class RuleKeys:
             also_called=("blackjack_always_wins", "natural_always_wins"),
         ),
     ] = False
+    special_hands: Annotated[
+        tuple[SpecialHand, ...],
+        Meta(max_length=limits.SPECIAL_HANDS),
+        Key(
+            f"none, or a list of up to {limits.SPECIAL_HANDS} hands such as [{{size=5, pays=2}}]",
+            {(): "there are no special hands", None: "{special_hands}"},
+            fair=(),
+            topic="special hands",
+            nearby=lambda rules: with_nearby_payouts(rules.special_hands),
+            is_extra=True,
+            is_payout=True,
+            also_called=("bonuses", "bonus_hands"),
+            read=read_special_hands,
+        ),
+    ] = ()
+    double_up_to: Annotated[
+        int,
+        Meta(ge=2, le=limits.TARGET),
+        Key(
+            f"any, or a number of cards from 2 {_UP_TO_TARGET}",
+            {
+                2: "only a hand of two cards may double",
+                limits.TARGET: "a hand of any number of cards may double",
+                None: "a hand of up to {double_up_to} cards may double",
+            },
+            nearby=lambda _: (2,),
+            needs=_DOUBLES,
+            is_extra=True,
+            read=read_any,
+        ),
+    ] = 2
+    hit_after_double: Annotated[
+        bool,
+        switch(
+            "a doubled hand may draw on",
+            "a doubled hand gets just one card",
+            nearby=lambda _: (False,),
+            needs=_DOUBLES,
+            is_extra=True,
+        ),
+    ] = False
+    double_rescue: Annotated[
+        bool,
+        switch(
+            "a doubled hand may surrender, for half of its doubled stake",
+            "a doubled hand may not surrender",
+            nearby=lambda _: (False,),
+            needs=_DOUBLES,
+            is_extra=True,
+            also_called=("rescue", "double_down_rescue"),
+        ),
+    ] = False
+    bust_below: Annotated[
+        int,
+        Meta(ge=0, le=limits.TARGET),
+        Key(
+            f"a whole number from 0 {_UP_TO_TARGET}",
+            {0: "no total is too low", None: "a total below {bust_below} is bust"},
+            needs={
+                "cards": lambda rules: (
+                    not 0 < rules.bust_below <= max(1, rules.opening_cards) * rules.cards[0]
+                )
+            },
+            is_extra=True,
+        ),
+    ] = 0
+    opening_deck: Annotated[
+        _Cards,
+        Key(
+            "none, or a list of cards",
+            {(): "opening hands come from the same cards", None: "opening hands come from {opening_deck}"},
+            needs={"opening_cards": lambda rules: rules.opening_cards > 0},
+            is_extra=True,
+            read=lambda given: () if str(given).strip().lower() == "none" else given,
+        ),
+    ] = ()
     penetration: Annotated[
         float,
         Meta(ge=0, lt=1),

@@ -3,10 +3,12 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations_with_replacement
-from typing import Annotated, Any, get_origin, get_type_hints
+from itertools import combinations, combinations_with_replacement
+from statistics import fmean
+from typing import Annotated, Any, Literal, get_origin, get_type_hints
 
 import msgspec
+from msgspec.structs import replace
 
 from sim import limits
 from sim.errors import InputError, nearest
@@ -15,7 +17,11 @@ from sim.game.keys import Key, spelled
 from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Moves
 from sim.game.rule_keys import ACE as ACE
 from sim.game.rule_keys import RuleKeys, Unstated
+from sim.game.special_hands import Cards, SpecialHand
 from sim.game.values import hyphenated, refuse_fractions
+
+Seat = Literal["player", "dealer"]
+SEATS: tuple[Seat, Seat] = "player", "dealer"
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,8 @@ class Rules(RuleKeys):
     def __post_init__(self) -> None:
         for key in KEYS:
             object.__setattr__(self, key, checked(key, getattr(self, key)))
-        object.__setattr__(self, "cards", tuple(sorted(self.cards)))
+        for key in DECKS:
+            object.__setattr__(self, key, tuple(sorted(getattr(self, key))))
         object.__setattr__(self, "dealer", hyphenated(self.dealer))
         most = limits.REPLACED_CARD_VALUES if self.replace else limits.CARD_VALUES
         if (values := len(self.deck.values)) > most:
@@ -36,6 +43,8 @@ class Rules(RuleKeys):
             raise InputError(
                 f"No hand can stand past the target; set player_must_reach to {self.target} or less."
             )
+        if self.bust_below > self.target:
+            raise InputError(f"Every total would be bust; set bust_below to {self.target} or less.")
         if 0 < self.dealer_pushes_on <= self.target:
             raise InputError(
                 f"Only a bust can push; set dealer_pushes_on to {self.target + 1} or more, or to 0."
@@ -47,6 +56,11 @@ class Rules(RuleKeys):
             raise InputError(
                 f"The rule {key} needs two opening cards; set opening_cards=2, or {key}={KEYS[key].fair}."
             )
+        if self.special_hands or self.opening_deck or self.cards[0] < 1:
+            from sim.game import refusals  # which plays by these rules, and so imports them
+
+            if fault := refusals.fault_of(self):
+                raise InputError(fault)
 
     @cached_property
     def deck(self) -> Deck:
@@ -74,7 +88,8 @@ class Rules(RuleKeys):
     @property
     def moves(self) -> Moves:
         """All that the player can ever make."""
-        return STAND, HIT, *(move for move, key in _BROUGHT_BY.items() if key in self.options)
+        options = [*self.options, *["surrender"] * (self.plays_on_after_double and self.double_rescue)]
+        return STAND, HIT, *(move for move, key in _BROUGHT_BY.items() if key in options)
 
     @cached_property
     def doubling_totals(self) -> range:
@@ -91,7 +106,86 @@ class Rules(RuleKeys):
     @cached_property
     def cards_counted(self) -> int:
         """The most cards in the player's hand that any rule tells apart. 0 if no rule counts them."""
-        return self.card_trick
+        most_held = limits.TARGET if self.cards[0] < 0 else self.target // self.cards[0]
+        ends_doubling = self.double != "none" and 2 < self.double_up_to < most_held
+        return max(self.card_trick, ends_doubling * (self.double_up_to + 1), self._cards_counted("player"))
+
+    @cached_property
+    def dealer_cards_counted(self) -> int:
+        """The same for the dealer's hand, whose opening cards are always told from more."""
+        return max(self.opening_cards + 1, self._cards_counted("dealer"))
+
+    def _cards_counted(self, seat: Seat) -> int:
+        return max(
+            (each.cards_counted for each in self.special_hands if each.seat in (seat, "both")), default=0
+        )
+
+    @cached_property
+    def special_hands_of(self) -> dict[Seat, list[SpecialHand]]:
+        """Each seat's: those that are listed, and those that the keys for naturals and the trick describe."""
+        entries = list(self.special_hands)
+        if size := self.card_trick:
+            name, pays = f"{size}-card trick", self.card_trick_pays
+            entries.append(SpecialHand(name, size=size, or_more=True, pays=pays, wins_at_once=True))
+        for seat in SEATS if self.opening_cards == 2 else ():
+            natural = SpecialHand("natural", size=2, total=self.target, seat=seat, after_split=False)
+            natural = replace(natural, rank=int(self.natural_priority in (seat, "both")))
+            if seat == "dealer":
+                entries.append(natural)
+            elif not 0 < self.card_trick <= 2:  # or else it is paid as a trick
+                entries.append(
+                    replace(natural, pays=self.natural_pays, wins_at_once=self.player_natural_wins)
+                )
+        return {seat: [each for each in entries if each.seat in (seat, "both")] for seat in SEATS}
+
+    @cached_property
+    def special_hands_end_turns(self) -> bool:
+        return any(each.ends_turn for entries in self.special_hands_of.values() for each in entries)
+
+    @cached_property
+    def special_naturals(self) -> list[SpecialHand]:
+        """The listed special hands that every natural is."""
+        return [
+            each
+            for each in self.special_hands
+            if all(each.fits(self.target, 2, cards, False, False) for cards in self._naturals)
+        ]
+
+    @cached_property
+    def special_cards(self) -> dict[Seat, set[Cards]]:
+        """For each seat, the cards of each of its special hands, and every part of those."""
+        return {
+            seat: {
+                part
+                for each in entries
+                for size in range(len(each.cards))
+                for part in combinations(each.cards, size + 1)
+            }
+            for seat, entries in self.special_hands_of.items()
+        }
+
+    @cached_property
+    def plays_on_after_double(self) -> bool:
+        return self.double != "none" and (self.hit_after_double or self.double_rescue)
+
+    @cached_property
+    def split_hands_differ(self) -> bool:
+        """Whether a hand has other prospects for having been split, even once it has drawn."""
+        doubles_later = self.double != "none" and self.double_up_to > 2
+        lacks_special_hands = not all(each.after_split for each in self.special_hands)
+        return lacks_special_hands or (doubles_later and not self.double_after_split)
+
+    @cached_property
+    def opening_values(self) -> tuple[int, ...]:
+        """Those that an opening hand may hold, lowest first."""
+        return tuple(dict.fromkeys(self.opening_deck)) or self.deck.values
+
+    @property
+    def cards_in_a_hand(self) -> float:
+        """Roughly how many it takes to go bust. Where some subtract, a total wanders as well as drifts."""
+        drift = abs(fmean(self.cards))
+        wander = fmean(card * card for card in self.cards) / self.target if self.cards[0] < 0 else 0
+        return self.target / max(drift, wander)
 
     @cached_property
     def has_aces(self) -> bool:
@@ -100,10 +194,15 @@ class Rules(RuleKeys):
     @cached_property
     def has_naturals(self) -> bool:
         """Whether any two cards make the target."""
-        return any(
-            self.target in (low + high, low + high + self.ace_bonus * (low == ACE))
-            for low, high in combinations_with_replacement(self.deck.values, 2)
-        )
+        return bool(self._naturals)
+
+    @cached_property
+    def _naturals(self) -> list[Cards]:
+        return [
+            (low, high)
+            for low, high in combinations_with_replacement(self.opening_values, 2)
+            if self.target in (low + high, low + high + self.ace_bonus * (low == ACE))
+        ]
 
     @property
     def peeks_at_hole_card(self) -> bool:
@@ -130,6 +229,7 @@ class Rules(RuleKeys):
         return f"{self.name} ({changes})" if changes else self.name
 
 
+DECKS = "cards", "opening_deck"  # the keys that list cards
 _BROUGHT_BY = {DOUBLE: "double", SPLIT: "split_hands", SURRENDER: "surrender"}
 _NOT_READ_IN_PLAY = "cards", "copies", "replace", "penetration", "dealer"
 TYPES = {
@@ -150,7 +250,7 @@ def checked(key: str, value: Any) -> Any:
     try:
         return msgspec.convert(about.read(plain) if about.read else plain, TYPES[key], strict=False)
     except msgspec.ValidationError:
-        if key == "cards" and isinstance(plain, list | tuple):
+        if key in DECKS and isinstance(plain, list | tuple):
             refuse_fractions(plain)
         raise InputError(f"The rule {key} must be {about.expects}, not {value!r:.60}.") from None
 

@@ -4,9 +4,10 @@ from enum import Enum, auto
 from statistics import fmean
 
 from sim.game.deck import Deck
-from sim.game.hands import Hand, hand_of, is_bust, is_natural, is_trick
+from sim.game.hands import Hand, hand_of, is_bust, is_natural, is_surrendered, special_hands_in
 from sim.game.moves import SURRENDER
-from sim.game.rules import ACE, Rules
+from sim.game.rules import ACE, Rules, Seat
+from sim.game.special_hands import SpecialHand
 
 INSURANCE_STAKE, INSURANCE_PAYS = 0.5, 2
 
@@ -16,15 +17,16 @@ class Verdict(Enum):
 
     SURRENDERED = auto()
     PLAYER_BUST = auto()
-    CARD_TRICK = auto()
+    PLAYER_SPECIAL = auto()
     PLAYER_ON_TARGET = auto()
-    WINNING_NATURAL = auto()
     DOUBLE_BUST = auto()
     DEALER_BUST = auto()
     PUSHING_BUST = auto()
     DEALER_ON_TARGET = auto()
-    PLAYER_NATURAL = auto()
-    DEALER_NATURAL = auto()
+    DEALER_SPECIAL = auto()
+    PLAYER_OUTRANKS = auto()
+    DEALER_OUTRANKS = auto()
+    EQUAL_RANKS = auto()
     PLAYER_HIGHER = auto()
     DEALER_HIGHER = auto()
     LEVEL = auto()
@@ -34,15 +36,16 @@ class Verdict(Enum):
 _OUTCOMES = {
     Verdict.SURRENDERED: ("dealer", "You have surrendered."),
     Verdict.PLAYER_BUST: ("dealer", "You have bust."),
-    Verdict.CARD_TRICK: ("player", "You made a {rules.card_trick}-card trick."),
+    Verdict.PLAYER_SPECIAL: ("player", "Your {yours} wins at once."),
     Verdict.PLAYER_ON_TARGET: ("player", "You reached {rules.target}."),
-    Verdict.WINNING_NATURAL: ("player", "Your natural wins at once."),
     Verdict.DOUBLE_BUST: ("push", "You have both bust."),
     Verdict.DEALER_BUST: ("player", "The dealer has bust."),
     Verdict.PUSHING_BUST: ("push", "The dealer has bust with {dealer.total}, which pushes."),
     Verdict.DEALER_ON_TARGET: ("dealer", "The dealer reached {rules.target}."),
-    Verdict.PLAYER_NATURAL: ("player", "Your natural beats the dealer's {rules.target}."),
-    Verdict.DEALER_NATURAL: ("dealer", "The dealer's natural beats your {rules.target}."),
+    Verdict.DEALER_SPECIAL: ("dealer", "The dealer's {theirs} wins at once."),
+    Verdict.PLAYER_OUTRANKS: ("player", "Your {yours} beats the dealer's {theirs}."),
+    Verdict.DEALER_OUTRANKS: ("dealer", "The dealer's {theirs} beats your {yours}."),
+    Verdict.EQUAL_RANKS: ("by ties", "Your {yours} is level with the dealer's {theirs}."),
     Verdict.PLAYER_HIGHER: ("player", "You have {player.total} and the dealer has {dealer.total}."),
     Verdict.DEALER_HIGHER: ("dealer", "You have {player.total} and the dealer has {dealer.total}."),
     Verdict.LEVEL: ("by ties", "You have {player.total} and the dealer has {dealer.total}."),
@@ -55,10 +58,8 @@ def outright(rules: Rules, player: Hand) -> Verdict | None:
         return Verdict.SURRENDERED
     if is_bust(rules, player):
         return Verdict.PLAYER_BUST if rules.double_bust == "dealer" else None
-    if is_trick(rules, player):
-        return Verdict.CARD_TRICK
-    if rules.player_natural_wins and is_natural(rules, player):
-        return Verdict.WINNING_NATURAL
+    if _wins_at_once(rules, player, "player"):
+        return Verdict.PLAYER_SPECIAL
     return Verdict.PLAYER_ON_TARGET if rules.player_wins_on_target and player.total == rules.target else None
 
 
@@ -69,36 +70,78 @@ def verdict(rules: Rules, player: Hand, dealer: Hand) -> Verdict:
     if is_bust(rules, dealer):
         if is_bust(rules, player):
             return Verdict.DOUBLE_BUST
-        pushes = dealer.total == rules.dealer_pushes_on and not is_natural(rules, player)
+        pushes = 0 < dealer.total == rules.dealer_pushes_on and not is_natural(rules, player)
         return Verdict.PUSHING_BUST if pushes else Verdict.DEALER_BUST
     if rules.dealer_wins_on_target and dealer.total == rules.target:
         return Verdict.DEALER_ON_TARGET
     if is_bust(rules, player):
         return Verdict.PLAYER_BUST
-    if player.total != dealer.total:
-        return Verdict.PLAYER_HIGHER if player.total > dealer.total else Verdict.DEALER_HIGHER
-    naturals = is_natural(rules, player), is_natural(rules, dealer)
-    if naturals == (True, False) and rules.natural_priority in ("player", "both"):
-        return Verdict.PLAYER_NATURAL
-    if naturals == (False, True) and rules.natural_priority in ("dealer", "both"):
-        return Verdict.DEALER_NATURAL
-    return Verdict.LEVEL
+    if _wins_at_once(rules, dealer, "dealer"):
+        return Verdict.DEALER_SPECIAL
+    by_total = _sign(player.total - dealer.total)
+    # Whatever `natural_priority` says, one natural doesn't outrank another.
+    listed_only = is_natural(rules, player) and is_natural(rules, dealer)
+    ours, theirs = _rank(rules, player, "player", listed_only), _rank(rules, dealer, "dealer", listed_only)
+    if (ours or theirs) and (by_rank := _sign(ours - theirs)) != by_total:
+        return (Verdict.DEALER_OUTRANKS, Verdict.EQUAL_RANKS, Verdict.PLAYER_OUTRANKS)[1 + by_rank]
+    return (Verdict.DEALER_HIGHER, Verdict.LEVEL, Verdict.PLAYER_HIGHER)[1 + by_total]
+
+
+def only_a_natural_rivals(rules: Rules, player: Hand) -> bool:
+    """Whether the hand outranks all else that the dealer can hold."""
+    rank = _rank(rules, player, "player")
+    rivals = [each for each in rules.special_hands_of["dealer"] if each.rank >= rank or each.wins_at_once]
+    are_naturals = all((each.size, each.total, each.or_more) == (2, rules.target, False) for each in rivals)
+    return rank > 0 and are_naturals and not rules.dealer_wins_on_target
+
+
+def _wins_at_once(rules: Rules, hand: Hand, seat: Seat) -> bool:
+    return rules.special_hands_end_turns and any(
+        each.wins_at_once for each in special_hands_in(rules, hand, seat)
+    )
+
+
+def _rank(rules: Rules, hand: Hand, seat: Seat, listed_only: bool = False) -> int:
+    held = special_hands_in(rules, hand, seat)
+    return max([0, *(each.rank for each in held if not listed_only or each in rules.special_hands)])
+
+
+def _sign(difference: int) -> int:
+    return (difference > 0) - (difference < 0)
+
+
+def special_name(rules: Rules, hand: Hand, seat: Seat) -> str:
+    """Of the best special hand that it is, if any wins at once or has a rank."""
+    held = [each for each in special_hands_in(rules, hand, seat) if each.wins_at_once or each.rank]
+    return max(held, key=lambda each: (each.wins_at_once, each.rank, each.pays)).called if held else ""
 
 
 def verdict_in_words(rules: Rules, player: Hand, dealer: Hand) -> str:
-    return _OUTCOMES[verdict(rules, player, dealer)][1].format(rules=rules, player=player, dealer=dealer)
+    return _OUTCOMES[verdict(rules, player, dealer)][1].format(
+        rules=rules,
+        player=player,
+        dealer=dealer,
+        yours=special_name(rules, player, "player") or player.total,
+        theirs=special_name(rules, dealer, "dealer") or dealer.total,
+    )
+
+
+def paid_as(rules: Rules, player: Hand) -> SpecialHand | None:
+    """The special hand, if any, whose payout a win gets."""
+    paying = [each for each in special_hands_in(rules, player, "player") if each.pays]
+    return max(paying, key=lambda each: each.pays) if paying else None
 
 
 def gain(rules: Rules, player: Hand, dealer: Hand) -> float:
     """What the player gains on a finished hand, for an opening bet of one."""
     reason = verdict(rules, player, dealer)
     if reason is Verdict.SURRENDERED:
-        return -1.0 if rules.surrender == "late" and is_natural(rules, dealer) else -0.5
-    if reason is Verdict.CARD_TRICK:
-        return player.stake * rules.card_trick_pays
-    winner = rules.ties if reason is Verdict.LEVEL else _OUTCOMES[reason][0]
+        is_too_late = rules.surrender == "late" and is_surrendered(player) and is_natural(rules, dealer)
+        return -1.0 if is_too_late else -player.stake / 2
+    winner = _OUTCOMES[reason][0].replace("by ties", rules.ties)
     if winner == "player":
-        return player.stake * (rules.natural_pays if is_natural(rules, player) else rules.win_pays)
+        special = paid_as(rules, player)
+        return player.stake * (special.pays if special else rules.win_pays)
     return float(-player.stake) if winner == "dealer" else 0.0
 
 

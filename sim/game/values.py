@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from sim import limits
 from sim.errors import InputError
 
 
@@ -29,6 +30,11 @@ def read_totals(given: Any) -> Any:
         low, high = int(totals[1]), int(totals[2] or totals[1])
         return f"{low}-{high}" if low < high else str(low) if low == high else None
     return {"true": "any", "false": "none"}.get(text, text)
+
+
+def read_any(given: Any) -> Any:
+    """`any` number of cards, as more than a hand can hold."""
+    return limits.TARGET if str(given).strip().lower() == "any" else given
 
 
 def hyphenated(name: str) -> str:

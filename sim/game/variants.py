@@ -1,7 +1,7 @@
 """Changing one rule at a time: each key in words, whether it has an effect, and its other likely values."""
 
 import dataclasses
-from typing import Any, get_args
+from typing import Any, Literal, get_args, get_origin
 
 from sim.game.keys import spelled
 from sim.game.rules import KEYS, TYPES, Rules
@@ -28,7 +28,9 @@ def keys_for_the_player(rules: Rules) -> list[str]:
 def in_words(rules: Rules, key: str) -> str:
     says = KEYS[key].says
     wording = says if isinstance(says, str) else says.get(getattr(rules, key)) or says[None]
-    return wording.format_map({each: spelled(getattr(rules, each)) for each in KEYS})
+    values = {each: spelled(getattr(rules, each)) for each in KEYS}
+    values["special_hands"] = "; ".join(each.in_words for each in rules.special_hands)
+    return wording.format_map(values)
 
 
 def switched_off_by(rules: Rules, key: str) -> str | None:
@@ -39,5 +41,6 @@ def switched_off_by(rules: Rules, key: str) -> str | None:
 def nearby_values(rules: Rules, key: str) -> list[Any]:
     """The values that a program might have by mistake, or that a designer might try next."""
     value, nearby, kind = getattr(rules, key), KEYS[key].nearby, get_args(TYPES[key])[0]
-    values = nearby(rules) if nearby else (False, True) if kind is bool else get_args(kind)
+    of_its_type = (False, True) if kind is bool else get_args(kind) if get_origin(kind) is Literal else ()
+    values = nearby(rules) if nearby else of_its_type
     return [] if switched_off_by(rules, key) else [each for each in dict.fromkeys(values) if each != value]

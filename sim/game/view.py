@@ -4,13 +4,14 @@ A view holds all that a seat may know. Functions' parameters, chart cells, index
 observations and the coach are all made from one, so none of them needs to know which cards lie face up.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from sim.game.hands import Hand, hand_of, is_bust, is_natural, pair_in
 from sim.game.machine import Seat, State, dealer_moves, player_moves
 from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, Move, Moves, first_allowed
 from sim.game.rules import ACE, Rules
+from sim.game.special_hands import Cards
 
 Entry = TypeVar("Entry")
 
@@ -105,11 +106,21 @@ class Cell(NamedTuple):
     pair: int = 0  # the card's value, for a pair that may be split
     size: int = 0  # the number of cards where the rules count them, as for a card trick; or else 0
     natural: bool = False
+    doubled: bool = False
+    after_split: bool = False  # only where the rules give such a hand other prospects
+    holding: Cards = ()  # its cards, if they may yet be a special hand's
 
     @property
     def general(self) -> "Cell":
         """The cell for every hand of this total or pair. It applies wherever a chart has no other."""
         return Cell(self.total, self.soft, self.column, self.pair)
+
+    @property
+    def widening(self) -> list["Cell"]:
+        """This cell, and then without each thing that sets it apart, other than its size."""
+        any_cards = self._replace(natural=False, holding=())
+        unsplit = any_cards._replace(after_split=False)
+        return list(dict.fromkeys([self, any_cards, unsplit, unsplit._replace(doubled=False)]))
 
     @property
     def row(self) -> "Cell":
@@ -118,11 +129,18 @@ class Cell(NamedTuple):
 
     @property
     def hand(self) -> str:
-        """The row's name: `hard 16`, `pair A`, `soft 18 with 4 cards` or `natural soft 21`."""
+        """The row's name: `hard 16`, `pair A`, `soft 18 with 4 cards` or `hard 13 holding 6+7`."""
         name = f"pair {'A' if self.soft else self.pair}" if self.pair else _total_name(self.total, self.soft)
         if self.natural:
-            return f"natural {name}"
-        return f"{name} with {self.size} card{'s' * (self.size > 1)}" if self.size else name
+            name = f"natural {name}"
+        elif self.size:
+            name += f" with {self.size} card{'s' * (self.size > 1)}"
+        name += f" holding {self._held}" if self.holding else ""
+        return name + " after splitting" * self.after_split + " after doubling" * self.doubled
+
+    @property
+    def _held(self) -> str:
+        return "+".join(map(str, self.holding))
 
     def hand_in(self, rules: Rules) -> str:
         """Where there are no aces, nobody calls a hand hard."""
@@ -141,23 +159,48 @@ class Cell(NamedTuple):
             "pair": self.pair,
             **({"cards": self.size or None} if rules.cards_counted else {}),
             **({"natural": True} if self.natural else {}),
+            **({"doubled": self.doubled} if rules.plays_on_after_double else {}),
+            **({"after_split": self.after_split} if rules.split_hands_differ else {}),
+            **({"holding": self._held or None} if rules.special_cards["player"] else {}),
         }
 
     def place(self) -> tuple[object, ...]:
         """To sort by: hard totals, soft totals, and then pairs, with aces last."""
-        return self.pair > 0, self.soft, self.total, self.natural, self.size, self.column.soft, self.column
+        return self.doubled, self.pair > 0, self.soft, self.total, self.detail, self.column.soft, self.column
+
+    @property
+    def detail(self) -> tuple[object, ...]:
+        """To sort by, so that a cell comes after all those that it can fall back on."""
+        return self.doubled, self.after_split, self.holding, self.natural, self.size
 
 
 def cell_of(rules: Rules, view: PlayerView) -> Cell:
     hand = view.hand
     pair = pair_in(hand) if SPLIT in view.moves else 0
+    holding = hand.holding if hand.holding in rules.special_cards["player"] else ()
     size = 0 if pair else min(hand.size, rules.cards_counted)
-    return Cell(hand.total, hand.soft, column_of(view.dealer), pair, size, is_natural(rules, hand))
+    return Cell(
+        hand.total,
+        hand.soft,
+        column_of(view.dealer),
+        pair,
+        size,
+        is_natural(rules, hand),
+        hand.stake > 1,
+        rules.split_hands_differ and hand.origin > 0,
+        holding,
+    )
 
 
 def look_up(chart: Mapping[Cell, Entry], cell: Cell) -> Entry | None:
     """The chart's most particular entry for this cell."""
-    return chart.get(cell) or chart.get(cell._replace(natural=False)) or chart.get(cell.general)
+    return chart.get(cell) or next(filter(None, map(chart.get, fallbacks(cell))), None)
+
+
+def fallbacks(cell: Cell) -> Iterator[Cell]:
+    """The cells that cover this one, the narrowest first."""
+    for each in cell.widening:
+        yield from (each, each._replace(natural=False), each._replace(natural=False, size=0))
 
 
 def column_of(shown: Hand) -> Column:

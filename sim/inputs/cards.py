@@ -18,9 +18,14 @@ def read_cards(given: Cards) -> list[int]:
     names = re.findall(r"[^,;\s]+", given) if isinstance(given, str) else [str(card) for card in given]
     refuse_fractions(names)
     for name in names:
-        if card_value(name) is None:
+        if _value_of(name) is None:
             raise InputError(f"{name!r:.40} is not a card; list values with commas, such as 4,5,7.")
-    return [value for value in map(card_value, names) if value is not None]
+    return [value for value in map(_value_of, names) if value is not None]
+
+
+def _value_of(name: str) -> int | None:
+    """With a minus sign, a card subtracts."""
+    return int(name) if re.fullmatch(r"-\d{1,7}", name) else card_value(name)
 
 
 def dealable(rules: Rules, given: Cards, decks: int = 1) -> list[int]:

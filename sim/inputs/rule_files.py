@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, unknown
-from sim.game.rules import KEYS, Rules, checked
+from sim.game.rules import DECKS, KEYS, Rules, checked
 from sim.game.variants import changed, switched_off_by
 from sim.inputs.sweeps import read_deck
 from sim.inputs.toml_files import parse_toml, read_toml
@@ -87,8 +87,7 @@ def preset(name: str) -> Rules:
 def _rules_from(given: dict[str, Any], name: str) -> Rules:
     try:
         base = given.pop("base", None)
-        if isinstance(given.get("cards"), str):
-            given["cards"] = read_deck(given["cards"])
+        given |= {key: read_deck(given[key]) for key in DECKS if isinstance(given.get(key), str)}
         values = {key: checked(key, value) for key, value in given.items()}
         if base is not None:
             return replace(preset(str(base).strip()), name=name, **values)

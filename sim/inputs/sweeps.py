@@ -10,7 +10,7 @@ from typing import Any
 from sim import limits
 from sim.errors import InputError
 from sim.game.keys import spelled
-from sim.game.rules import Rules, checked
+from sim.game.rules import DECKS, Rules, checked
 from sim.game.variants import switched_off_by
 from sim.inputs.cards import read_cards
 
@@ -74,7 +74,7 @@ def check_rows(rows: int) -> None:
 
 def expand_range(text: str) -> list[str]:
     """Each text that a range stands for: `stand-at-16..17` is `stand-at-16` and `stand-at-17`."""
-    match = re.fullmatch(r"([a-z-]*-)?(\d{1,18}) *\.\. *(\d{1,18})", text.strip().lower())
+    match = re.fullmatch(r"([a-z][a-z-]*-)?(-?\d{1,18}) *\.\. *(-?\d{1,18})", text.strip().lower())
     if not match:
         return [text]
     prefix, low, high = match[1] or "", int(match[2]), int(match[3])
@@ -94,14 +94,16 @@ def _split(setting: str) -> tuple[str, str]:
 def _alternatives(key: str, given: Any) -> list[Any]:
     """The values to sweep over. One deck is itself a list, so several decks are a list of lists."""
     if isinstance(given, str):
-        if key == "cards":
+        if key in DECKS:
             return [read_deck(deck) for deck in re.split(r"\]\s*,\s*\[", given.strip(" []"))]
         if key == "double":  # whose value is itself a range
             return _items(given.replace("..", "-"))
-        return _items(given)
+        return [given] if key == "special_hands" else _items(given)
     if not hasattr(given, "__len__"):
         return [given]
-    if key == "cards" and not any(isinstance(item, Iterable) for item in itertools.islice(given, 1)):
+    first = next(iter(given), None)
+    holds_lists = isinstance(first, Iterable) and not isinstance(first, Mapping)
+    if key in (*DECKS, "special_hands") and (isinstance(given, Mapping) or not holds_lists):
         return [given]
     check_rows(len(given))
     return list(given)
@@ -110,7 +112,7 @@ def _alternatives(key: str, given: Any) -> list[Any]:
 def read_deck(text: str) -> list[int]:
     """The cards that a text lists: `1..9x4` is four each of 1 to 9."""
     cards: list[str] = []
-    for item in _items(text):
+    for item in _items("" if text.strip().lower() == "none" else text):
         repeated = re.fullmatch(r"(.+?) *[x×*] *(\d{1,5})", item)
         cards += expand_range(repeated[1]) * int(repeated[2]) if repeated else [item]
         check_rows(len(cards))

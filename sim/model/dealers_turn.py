@@ -5,13 +5,14 @@ dealer's hands is visited once, with an array that says which *final hands* it c
 the player's hand together with the game's context. Those that differ only in their totals are of one *class*,
 and the state machine is asked about one of each class.
 
-The order of visiting relies on every card raising a hand's hard total.
+Hands are visited from the lowest hard total up. Only a cycle leads back to one that has been visited.
 """
 
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -62,7 +63,7 @@ class DealersTurn:
         reached = {dealer: np.zeros(len(places), bool) for dealer in {state.dealer: 0 for state in starts}}
         for state, place in zip(starts, place_of, strict=True):
             reached[state.dealer][place] = True
-        numbers = self._numbered(self._explored(reached))
+        numbers = self._numbered(self._explored(reached), reached)
         return [int(numbers[state.dealer][place]) for state, place in zip(starts, place_of, strict=True)]
 
     def _classify(self, final_hands: list[tuple[Hand, Context]]) -> None:
@@ -79,7 +80,7 @@ class DealersTurn:
             self._ask = self.dealer.ask_dealer([player for player, _ in final_hands])
 
     def _explored(self, reached: dict[Hand, Flags]) -> dict[Hand, list[_Step]]:
-        """The steps from each of the dealer's hands, which comes after every hand that leads to it."""
+        """The steps from each of the dealer's hands, which comes after the hand that first leads to it."""
         waiting = sorted((self._progress(hand), number, hand) for number, hand in enumerate(reached))
         steps: dict[Hand, list[_Step]] = {}
         while waiting:
@@ -93,6 +94,8 @@ class DealersTurn:
                         heapq.heappush(waiting, (self._progress(each), len(reached), each))
                         reached[each] = against
                     elif reached[each] is not against:
+                        if each in steps and (against & ~reached[each]).any():  # so it must be visited again
+                            heapq.heappush(waiting, (self._progress(each), len(reached), each))
                         reached[each] = reached[each] | against
         return steps
 
@@ -134,14 +137,21 @@ class DealersTurn:
             self.rows.count_towards_limit(8 * int(against.sum()))
         return _Step(against, Coin(answer[HIT] / (answer[STAND] + answer[HIT])), after)
 
-    def _numbered(self, steps: dict[Hand, list[_Step]]) -> dict[Hand | None, Numbers]:
+    def _numbered(
+        self, steps: dict[Hand, list[_Step]], reached: dict[Hand, Flags]
+    ) -> dict[Hand | None, Numbers]:
         """For each of the dealer's hands, the number of its state against each final hand."""
         rows, numbers = self.rows, dict[Hand | None, Numbers]()
         if any(None in step.successors for each in steps.values() for step in each):
             numbers[None] = np.full(len(self._final_hands), rows.add(Impossible()), np.int32)
         for hand in reversed(steps):
-            numbers[hand] = own = np.empty(len(self._final_hands), np.int32)
+            own = np.empty(len(self._final_hands), np.int32)
             for against, label, successors in steps[hand]:
+                for earlier in filter(
+                    None, filterfalse(numbers.__contains__, successors)
+                ):  # it closes a cycle
+                    numbers[earlier] = np.empty_like(own)
+                    numbers[earlier][reached[earlier]] = rows.add_returns(int(reached[earlier].sum()))
                 if label and successors:
                     columns = np.array([numbers[each] for each in successors])[:, against]
                     own[against] = rows.add_all(rows.labels[label], columns, self._merges)
@@ -151,6 +161,9 @@ class DealersTurn:
                     np.copyto(own, numbers[successors[0]], where=against)
                 else:
                     own[against] = self._endings(hand, against.nonzero()[0])
+            if hand in numbers:
+                rows.lead_back(numbers[hand][reached[hand]], own[reached[hand]])
+            numbers[hand] = own
         return numbers
 
     def _endings(self, hand: Hand, places: NDArray[np.intp]) -> Numbers:

@@ -98,6 +98,12 @@ class Impossible(Label, frozen=True):
     kind = END
 
 
+class Return(Label, frozen=True):
+    """The game goes on from the state that `Table.returns` gives, closing a cycle. There are no columns."""
+
+    kind = END
+
+
 class ByCount(Label, frozen=True):
     """The count decides between two ways on, in the columns TAILS and HEADS."""
 

@@ -10,7 +10,7 @@ import numpy as np
 from sim import limits
 from sim.errors import TooLargeError
 from sim.game.moves import Move
-from sim.model.labels import END, Label
+from sim.model.labels import END, Label, Return
 from sim.model.table import NOWHERE, Numbers, Table
 
 _REMEMBERED = 20_000  # rows that are alike come close together, so a large table needs only its latest
@@ -25,6 +25,7 @@ class Rows:
         self._numbers: dict[bytes, int] = defaultdict(itertools.count().__next__)
         self._row = struct.Struct(f"{1 + self.width}i")
         self._label_of, self._next, self._stored = bytearray(), bytearray(), 0
+        self._returns: list[Numbers] = [np.zeros((2, 0), np.int32)]
         self._states_left = limits.STATES / max(1, card_values / 10)
 
     def count_towards_limit(self, states: float) -> None:
@@ -53,6 +54,13 @@ class Rows:
         keys = rows.view(f"V{self._row.size}").ravel().tolist()
         return np.fromiter(map(self._numbers.__getitem__, keys), np.int32, len(keys))
 
+    def add_returns(self, count: int) -> Numbers:
+        """Rows to stand for states that have none yet. `lead_back` must then say which those are."""
+        return self.add_all(self.labels[Return()], np.zeros((0, count), np.int32), merges=False)
+
+    def lead_back(self, returns: Numbers, targets: Numbers) -> None:
+        self._returns.append(np.array([returns, targets], np.int32))
+
     def table(self) -> Table:
         self._store()
         label_of = np.frombuffer(self._label_of, np.int32)
@@ -60,7 +68,7 @@ class Rows:
         ends = np.array([label.kind == END for label in self.labels])[label_of].nonzero()[0]
         totals = np.full((len(label_of), 2), NOWHERE, np.int16)
         totals[ends], successors[ends, :2] = successors[ends, :2], NOWHERE
-        return Table(list(self.labels), label_of, successors, totals)
+        return Table(list(self.labels), label_of, successors, totals, np.hstack(self._returns))
 
     def _store(self, *more: Numbers) -> None:
         """Move the remembered rows into the table, and then any more."""

@@ -35,13 +35,15 @@ NOWHERE = -1  # a column that leads to no state
 class Table:
     """A row for each state, with its label and its successors.
 
-    States lead only to lower-numbered ones, so a game starts in the last. The table holds for any deck.
+    States lead only to lower-numbered ones, except by `returns`, so a game starts in the last. The table
+    holds for any deck.
     """
 
     distinct_labels: list[Label]
     label_of: Numbers  # [state]: an index into those
     next: Numbers  # [state, column]
     totals: NDArray[np.int16]  # [state, seat]: at an END, the player's and the dealer's, or NOWHERE
+    returns: Numbers  # [2, return]: each `Return`, and the state that it leads to
     # All that the table owes to the strategies.
     answers: dict[Seat, dict[Situation, Answer]] = field(default_factory=dict)
     # For each END after a split, what each hand that was set aside adds to its payoff.

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import cache, partial
 
 from sim import cache as kept
+from sim.errors import TooLargeError
 from sim.game import machine
 from sim.game.deck import Deck
 from sim.game.forgetting import Recall, forget, forget_hand
@@ -12,6 +13,8 @@ from sim.game.hands import Hand, take
 from sim.game.machine import Context, Seat, State
 from sim.game.moves import Move
 from sim.game.rules import Rules
+
+_LONGEST_HAND = 40
 
 
 class Transitions:
@@ -52,6 +55,11 @@ def _after_cards(
     rules: Rules, recall: Recall, deck: Deck | None, seat: Seat, hand: Hand, context: Context
 ) -> tuple[Hand | None, ...]:
     """The hand that each card value makes of this one, or None if it already holds all of them."""
+    if hand.size > _LONGEST_HAND and hand.size > rules.cards_counted and rules.cards[0] < 0:
+        raise TooLargeError(
+            f"Where cards subtract a hand can grow without end, so a {seat} who looks at cards or hits must "
+            f"stop by {_LONGEST_HAND} cards; have it look at totals."
+        )
     keeps_cards = recall.player_cards if seat == "player" else recall.dealer_cards
     return tuple(
         None

@@ -6,6 +6,9 @@ The player's turn is walked here, a state at a time. Whatever follows it is left
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import filterfalse
+
+import numpy as np
 
 from sim.errors import InputError
 from sim.game import machine
@@ -23,7 +26,7 @@ from sim.model.dealers_turn import DealersTurn
 from sim.model.labels import Label
 from sim.model.options import Options
 from sim.model.rows import Rows
-from sim.model.table import NOWHERE, Table
+from sim.model.table import NOWHERE, Numbers, Table
 from sim.model.transitions import Transitions
 from sim.policy.asking import Answer, Asker, AskPlayer
 
@@ -90,8 +93,14 @@ class Walk:
                 self.rules, self.recall, self.options, self.transitions, self.dealer, rows
             )
             numbers |= zip(turn_is_over, dealers_turn.add_rows(list(turn_is_over.values())), strict=True)
+        returns: dict[Hashable, Numbers] = {}
         for node, row in in_order.items():
+            for earlier in filterfalse(numbers.__contains__, row.successors):  # it closes a cycle
+                returns[earlier] = rows.add_returns(1)
+                numbers[earlier] = returns[earlier].item()
             numbers[node] = rows.add(row.label, list(map(numbers.__getitem__, row.successors)))
+            if node in returns:
+                rows.lead_back(returns[node], np.array([numbers[node]]))
         return rows.table()
 
     def _players_turn(self, start: State, rows: Rows) -> tuple[dict[Hashable, _Row], dict[Hashable, State]]:

@@ -44,8 +44,9 @@ def alternatives_to(matchup: Matchup) -> "Alternatives":
         *(strategies.named(name, "player") for name in ("never-bust", "random")),
         BASIC if rules.options else OPTIMAL,
     ]
-    # Whoever wrote a program knows which moves it offers.
-    presets = [each for each in map(preset, PRESETS) if each != rules and each.moves == rules.moves]
+    # Whoever wrote a program knows which moves it offers, and adds no special hand or lower bust by mistake.
+    plain = [each for each in map(preset, PRESETS) if not (each.special_hands or each.bust_below)]
+    presets = [each for each in plain if each != rules and each.moves == rules.moves]
     return Alternatives(
         [player for player in players if player != matchup.player],
         [dealer for dealer in rival_dealers(rules, near=1) if dealer != matchup.dealer],

@@ -66,7 +66,8 @@ class Coach:
 
     def on_insurance(self, scene: Scene, earlier: Sequence[int] = ()) -> Hint:
         unseen = self.rules.deck.without([*earlier, *scene.seen])
-        gains = [insurance_gain(self.rules, take(self.rules, scene.dealer, card)) for card in unseen.cards]
+        hole_cards = self.rules.opening_deck or unseen.cards
+        gains = [insurance_gain(self.rules, take(self.rules, scene.dealer, card)) for card in hole_cards]
         value, chance = sum(gains) / len(gains), sum(gain > 0 for gain in gains) / len(gains)
         misplay = Misplay("Declining insurance" if value > 0 else "Insurance", abs(value))
         return Hint(

@@ -59,7 +59,10 @@ def play_game(rules: Rules, shoe: Shoe, player: Player, dealer: Dealer) -> Itera
 
 def _dealt(rules: Rules, shoe: Shoe) -> State:
     """The player's opening cards leave the shoe first, whichever seat the machine serves first."""
-    opening = {seat: deque(shoe.draw() for _ in range(rules.opening_cards)) for seat in ("player", "dealer")}
+    opening = {
+        seat: deque(shoe.draw(is_opening=True) for _ in range(rules.opening_cards))
+        for seat in ("player", "dealer")
+    }
     state = machine.start(rules)
     while any(opening.values()):
         seat = _DRAWS[machine.turn(rules, state)]

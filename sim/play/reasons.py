@@ -5,7 +5,7 @@ from contextlib import suppress
 from sim.errors import InputError
 from sim.game.hands import pair_in
 from sim.game.machine import State, moves
-from sim.game.moves import DOUBLE, SPLIT, STAND, SURRENDER, Move
+from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move
 from sim.game.rules import KEYS, Rules
 from sim.game.variants import changed, in_words, nearby_values
 from sim.play.words import DOING
@@ -33,6 +33,9 @@ def _wrong_hand(rules: Rules, state: State, move: Move) -> str:
         return in_words(rules, "split_hands") if pair_in(state.player) else "that takes just two equal cards"
     if move is STAND:
         return in_words(rules, "player_must_reach")
-    if move is DOUBLE and state.player.size > 2:
-        return "that takes a hand of two cards"
+    if state.player.stake > 1:
+        reasons = {HIT: in_words(rules, "hit_after_double"), SURRENDER: in_words(rules, "double_rescue")}
+        return reasons.get(move, "a hand doubles just once")
+    if move is DOUBLE and state.player.size > rules.double_up_to:
+        return in_words(rules, "double_up_to")
     return "that must be your first move" if move is SURRENDER else "the rules forbid it on this hand"

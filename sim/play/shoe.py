@@ -24,11 +24,14 @@ class Shoe:
         self.earlier = list(self._dealt)
         return is_due
 
-    def draw(self) -> int:
+    def draw(self, is_opening: bool = False) -> int:
         if not self.left:
             self._shuffle()
             self.ran_dry = True
-        card = self.stack.popleft() if self.stack else self.generator.choice(self.left)
+        opening_deck = self.rules.opening_deck if is_opening else ()
+        card = self.stack.popleft() if self.stack else self.generator.choice(opening_deck or self.left)
+        if opening_deck and card not in opening_deck:
+            raise InputError(f"The opening deck has no {card}; stack it after the opening cards.")
         if card not in self.left:
             raise InputError(f"The deck has no {card} left in this hand; stack fewer of them.")
         if not self.rules.replace:

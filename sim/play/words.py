@@ -2,11 +2,11 @@
 
 from itertools import compress
 
-from sim.game.hands import Hand, is_bust, is_natural, is_trick
+from sim.game.hands import Hand, is_bust, is_natural
 from sim.game.keys import spelled
 from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Move, Moves
 from sim.game.rules import Rules
-from sim.game.settling import verdict_in_words
+from sim.game.settling import paid_as, verdict_in_words
 from sim.play.scenes import Scene
 from sim.prose import listed
 
@@ -62,5 +62,6 @@ def _amount(rules: Rules, hand: Hand, gain: float) -> str:
         return ""
     if gain < 0:
         return f" That costs {spelled(-gain)}."
-    is_for_natural = is_natural(rules, hand) and not is_trick(rules, hand)
-    return f" {'A natural' if is_for_natural else 'That'} pays {spelled(gain)}."
+    special = paid_as(rules, hand)
+    what = "That" if not special else "A natural" if special.name == "natural" else f"Your {special.called}"
+    return f" {what} pays {spelled(gain)}."

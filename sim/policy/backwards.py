@@ -49,7 +49,8 @@ def _chances_of_hitting(asker: Asker, totals: range) -> list[float]:
     """The chance that it hits on each of these hard totals, against a few of the other seat's hands."""
     rules, own = asker.rules, _hard_hands(asker.rules, totals)
     if asker.seat == "player":
-        middle, highest = rules.cards[len(rules.cards) // 2], rules.cards[-1]
+        opening = rules.opening_deck or rules.cards
+        middle, highest = opening[len(opening) // 2], opening[-1]
         shown = [hand_of(rules, (card,) * rules.cards_shown) for card in (middle, highest)]
         states = [State(hand, dealer, Context(0)) for hand, dealer in product(own, shown)]
     else:

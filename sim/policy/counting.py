@@ -38,7 +38,8 @@ def indices_for(count: CardCount, rules: Rules, view: PlayerView) -> tuple[Indic
     """Those for the hand as a pair and as a total whose moves are allowed, the first to apply first."""
 
     def of(cell: Cell) -> Indices:
-        indices = narrowest(count.plays, WrittenCell(cell, cards=tuple(sorted(view.hand.cards)))) or ()
+        plays = {each: indices for each, indices in count.plays.items() if each.cell.doubled == cell.doubled}
+        indices = narrowest(plays, WrittenCell(cell, cards=tuple(sorted(view.hand.cards)))) or ()
         moves = [move for move in IN_ORDER_OF_THOUGHT if move in view.moves]
         return tuple(index for move in moves for index in indices if index.move is move)
 

@@ -30,18 +30,33 @@ class HandLabel(NamedTuple):
     sizes: range = ANY_SIZE  # how many cards the hand may hold
     cards: tuple[int, ...] = ()  # just these, lowest first, for a label such as 10,6
     natural: bool = False
+    doubled: bool = False
+    after_split: bool = False
+    holding: tuple[int, ...] = ()  # on the way to a special hand
 
 
 @lru_cache(maxsize=4096)
 def read_hands(label: str) -> HandLabel | None:
     """The player's hands in a label, or None if it isn't one. A bust or a blackjack has no numbers."""
-    label = label[:60].replace("_", " ").strip(" *")
+    label = label[:99].replace("_", " ").strip(" *")
     label = re.sub(r"(?<=\w) ?\(\d+\)$", "", label)  # the total after the cards, as in A,7 (18)
     if label in NO_DECISION:
         return HandLabel("", range(0))
     if label.startswith("natural "):
         hands = read_hands(label.removeprefix("natural "))
         return hands and hands._replace(sizes=ANY_SIZE, natural=True)
+    if after := re.fullmatch(r"(.+) after (?:a )?(doubl(?:e|ing)|split(?:ting)?)", label):
+        hands = read_hands(after[1])
+        return hands and (
+            hands._replace(doubled=True) if "d" in after[2] else hands._replace(after_split=True)
+        )
+    if held := re.fullmatch(r"(.+) holding ([-\w+, ]+)", label):
+        cards = [
+            int(name) if re.fullmatch(r"-\d+", name) else card_value(name)
+            for name in re.split("[+,]", held[2])
+        ]
+        hands = read_hands(held[1]) if all(cards) else None
+        return hands and hands._replace(holding=tuple(sorted(filter(None, cards))))
     if "card" in label:
         return _with_size(label)
     return _pairs(label) or _two_cards(label) or _totals(label) or _neighbours(label)

@@ -22,7 +22,7 @@ class WrittenCell(NamedTuple):
     @property
     def is_exception(self) -> bool:
         """Whether it is for only some of the hands with its total."""
-        return bool(self.cell.size or self.cell.natural or self.cards)
+        return any(self.cell.detail) or bool(self.cards)
 
     def __str__(self) -> str:
         column, cards = self.cell.column, ",".join(map(str, reversed(self.cards)))
@@ -39,10 +39,11 @@ def cells_in(hands: HandLabel, columns: Iterable[Column]) -> list[WrittenCell]:
         sizes, or_more = [hands.sizes.start], True
     else:  # a cell's size is 0 where any will do
         sizes, or_more = [0], False
+    apart = hands.natural, hands.doubled, hands.after_split, hands.holding
     cells = (
-        Cell(0, False, column, number, size, hands.natural)
+        Cell(0, False, column, number, size, *apart)
         if hands.kind == "pair"
-        else Cell(number, hands.kind == "soft", column, 0, size, hands.natural)
+        else Cell(number, hands.kind == "soft", column, 0, size, *apart)
         for number, size, column in product(hands.numbers, sizes, columns)
     )
     return [WrittenCell(cell, or_more, hands.cards) for cell in cells]
@@ -74,14 +75,15 @@ def _ways_to_write(hand: WrittenCell) -> list[WrittenCell]:
     dealer's column, and then without one.
     """
     size, column = hand.cell.size, hand.cell.column
-    row = Cell(0, False, pair=hand.cell.pair) if hand.cell.pair else Cell(hand.cell.total, hand.cell.soft)
-    rows = [
-        *([WrittenCell(row._replace(natural=True))] if hand.cell.natural else []),
-        *([WrittenCell(row, cards=hand.cards)] if hand.cards else []),
-        *([WrittenCell(row._replace(size=size))] if size else []),
-        *(WrittenCell(row._replace(size=least), or_more=True) for least in range(size, 1, -1)),
-        WrittenCell(row),
-    ]
+    cell = hand.cell.row._replace(size=0)
+    rows = []
+    for row in (cell._replace(total=0, soft=False) if cell.pair else cell).widening:
+        rows += [WrittenCell(row)] if row.natural else []
+        row = row._replace(natural=False)
+        rows += [WrittenCell(row, cards=hand.cards)] if hand.cards else []
+        rows += [WrittenCell(row._replace(size=size))] if size else []
+        rows += [WrittenCell(row._replace(size=least), or_more=True) for least in range(size, 1, -1)]
+        rows += [WrittenCell(row)]
     return [
         way._replace(cell=way.cell._replace(column=each), further=hand.further)
         for way, each in product(rows, dict.fromkeys([column, Column()]))

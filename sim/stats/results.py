@@ -188,7 +188,7 @@ def names_row(matchup: Matchup) -> Row:
     """The columns that say which game a row is about."""
     rules = matchup.rules
     overridden = {
-        f"rule_{key}": spelled(rules.cards) if key == "cards" else getattr(rules, key)
+        f"rule_{key}": spelled(value) if isinstance(value := getattr(rules, key), tuple) else value
         for key in rules.overridden
     }
     seats = {"strategy": matchup.player.name, "dealer": matchup.dealer.name}

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from itertools import compress, dropwhile, groupby, pairwise
 
 from sim.inputs.numbers import read_number
-from sim.policy.hand_labels import ANY_SIZE, read_dealer, read_hands, read_upcards
+from sim.policy.hand_labels import HandLabel, read_dealer, read_hands, read_upcards
 from sim.strategies.charts import lists, words
 from sim.strategies.charts.entries import ChartError, Entries, Entry, check_size
 from sim.strategies.charts.words import BLANKS, column_named, is_move, plain, section_named
@@ -123,7 +123,7 @@ def _grid_row(row: Entry, cells: list[str], headings: list[str], header: Line) -
             yield row._replace(content=max(cells, key=is_move))  # to be refused for its label
         return
     # One cell may be merged across the line, except where an empty cell leaves the move to another row.
-    is_exception = hands and (hands.cards or hands.natural or hands.sizes != ANY_SIZE) and len(cells) >= width
+    is_exception = hands and hands != HandLabel(hands.kind, hands.numbers) and len(cells) >= width
     is_lone = moves == 1 and is_move(cells[0]) and not any(cells[1:width])
     if is_lone and not is_exception and row.section != "surrender":
         cells = cells[:1] * width

@@ -70,7 +70,11 @@ def _state_in(cells: list[str], columns: Columns) -> str:
 def _hand(given: dict[str, str]) -> str:
     """The label that a list's columns make, such as `16 with 4 cards`."""
     size = f" with {given['cards']} cards" if re.fullmatch(r"[1-9]\d*\+?", given["cards"]) else ""
-    return "natural " * (given["natural"] in words.YES) + given["total"] + size
+    held = f" holding {given['holding']}" if re.search(r"\d", given["holding"]) else ""
+    after = " after splitting" * (given["after_split"] in words.YES) + " after doubling" * (
+        given["doubled"] in words.YES
+    )
+    return "natural " * (given["natural"] in words.YES) + given["total"] + size + held + after
 
 
 def _dealer(given: dict[str, str]) -> str:

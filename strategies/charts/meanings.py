@@ -35,7 +35,8 @@ def _label(entry: Entry) -> str:
         return f"pair {1 if entry.soft in YES else int(total[1]) // 2}"
     if entry.pair in YES and entry.hand not in BLANKS:
         return entry.hand
-    return "natural " * entry.hand.startswith("natural") + f"pair {entry.pair}"
+    apart = "".join(re.findall(r" (?:holding|after) .*", entry.hand))
+    return "natural " * entry.hand.startswith("natural") + f"pair {entry.pair}{apart}"
 
 
 def cells_of(entry: Entry, hands: HandLabel) -> list[WrittenCell]:

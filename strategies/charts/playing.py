@@ -29,7 +29,7 @@ def as_strategy(chart: WrittenChart, seat: Seat) -> Strategy:
     is_player = seat == "player"
     # The less that it looks at, the less the game has to remember.
     looks_at = ["highest_card", "target"]
-    if is_player and (chart.columns or any(written.cell.natural for written in chart.advice)):
+    if is_player and (chart.columns or any(any(each.cell._replace(size=0).detail) for each in chart.advice)):
         looks_at += ["cell"]
     else:
         looks_at += ["total", "soft", "pair", "moves"] if is_player and chart.pairs else ["total", "soft"]
@@ -163,7 +163,7 @@ def _as_written(
     size = cell.size if 0 < chart.most_cards <= cell.size else hits + opening_cards
     column = _column(chart, cell.column, highest_card)
     pair = _card(cell.pair, chart.pairs, highest_card) if chart.pairs else 0
-    cell = Cell(cell.total, cell.soft and chart.tells_softness, column, pair, size, cell.natural)
+    cell = cell._replace(soft=cell.soft and chart.tells_softness, column=column, pair=pair, size=size)
     return WrittenCell(cell, cards=cards, further=observation[3 : 3 + chart.further_parts])
 
 

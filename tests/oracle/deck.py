@@ -22,8 +22,11 @@ class Deck:
         self.rules, self.is_shoe, self.tags = rules, is_shoe, tags
         self.size = len(rules.cards) * rules.copies
 
-    def draws(self, shoe, face_down=False):
+    def draws(self, shoe, face_down=False, is_opening=False):
         """Each (chance, next card, shoe without it)."""
+        if is_opening and (opening := self.rules.opening_deck):
+            yield from ((Fraction(opening.count(card), len(opening)), card, shoe) for card in set(opening))
+            return
         if len(shoe.gone) == self.size:
             if not self.is_shoe:
                 raise RanOutError

@@ -12,7 +12,7 @@ from math import isclose, lcm
 from typing import NamedTuple
 
 from .deck import Shoe, added
-from .rules import DealerEnd, Hand
+from .rules import Hand
 
 
 class Table(NamedTuple):
@@ -51,7 +51,7 @@ class Game:
             for (player, dealer, face_up, before), p in earlier.items():
                 both = self.rules.dealer_shows_both and self.rules.opening_cards == 2
                 shown = seat == "player" or both or (self.rules.dealer_shows_card and not dealer)
-                for q, card, after in self.deck.draws(before, face_down=not shown):
+                for q, card, after in self.deck.draws(before, face_down=not shown, is_opening=True):
                     if seat == "player":
                         deals[added(player, card), dealer, face_up, after] += p * q
                     else:
@@ -81,7 +81,7 @@ class Game:
 
     def player_turn(self, hand, table, shoe):
         if self.peek_finds_natural(table) and not self.asked_before_peek(hand):
-            return self.settle_openings(hand, shoe)
+            return self.settle_openings(hand, table, shoe)
         moves = self.rules.moves(hand, table.hands)
         if len(moves) == 1:
             return self.carry_out(moves[0], hand, table, shoe)
@@ -102,11 +102,18 @@ class Game:
 
     def carry_out(self, move, hand, table, shoe):
         rules = self.rules
+        if move == "surrender" and hand.doubled:
+            if not hand.split_from:
+                return self.end(shoe, rules.total(hand.cards), net=-rules.bet)
+            rest = self.next_hand(hand.split_from, table, shoe)
+            return {
+                (total, dealer, net - rules.bet, left): w for (total, dealer, net, left), w in rest.items()
+            }
         if move == "surrender":
             too_late = rules.surrender == "late" and rules.is_natural(table.dealer)
             return self.end(shoe, rules.total(hand.cards), net=-rules.bet if too_late else -rules.bet // 2)
         if self.peek_finds_natural(table):
-            return self.settle_openings(hand, shoe)
+            return self.settle_openings(hand, table, shoe)
         if move == "stand":
             table = table._replace(
                 dealer_needed=table.dealer_needed or rules.waits_for_dealer(hand, table.dealer)
@@ -117,7 +124,7 @@ class Game:
         if move == "split":
             table = table._replace(hands=table.hands + 1, unplayed=table.unplayed + 1)
             return self.take_card(Hand((hand.pair,), hand.pair), table, shoe)
-        return self.take_card(hand._replace(doubled=move == "double"), table, shoe)
+        return self.take_card(hand._replace(doubled=hand.doubled or move == "double"), table, shoe)
 
     def take_card(self, hand, table, shoe):
         return mix(
@@ -167,13 +174,13 @@ class Game:
 
         def after(move):
             if move == "stand":
-                return self.end(shoe, dealer=DealerEnd(total, rules.is_natural(cards)))
+                return self.end(shoe, dealer=rules.dealer_end(cards))
             return mix(
                 (p, self.dealer_turn(hand, added(cards, card), left))
                 for p, card, left in self.deck.draws(shoe)
             )
 
-        if total >= rules.bust:
+        if total >= rules.bust or rules.stops(Hand(cards), "dealer"):
             return after("stand")
         if rules.dealer_must_draw and len(cards) == rules.opening_cards:
             return after("hit")
@@ -205,8 +212,8 @@ class Game:
             for (_, dealer, net, left), weight in odds.items()
         }
 
-    def settle_openings(self, hand, shoe):
-        dealer = DealerEnd(self.rules.target, natural=True)
+    def settle_openings(self, hand, table, shoe):
+        dealer = self.rules.dealer_end(table.dealer)
         return self.end(shoe, dealer=dealer, net=self.payoff(hand, dealer))
 
     def end(self, shoe, player_total=None, dealer=None, net=0):
