@@ -1,5 +1,7 @@
 """`sim list`: the presets, rule keys, strategies and counts that can be named."""
 
+from collections import defaultdict
+
 from sim import strategies
 from sim.cli import options as opt
 from sim.cli.output import Output
@@ -8,6 +10,7 @@ from sim.game.keys import spelled
 from sim.game.rules import KEYS, Rules
 from sim.inputs.rule_files import PRESETS, preset
 from sim.inputs.toml_files import opening_comment
+from sim.prose import listed
 from sim.reports.sheet import Sheet
 
 
@@ -21,10 +24,10 @@ def list_(form: opt.Format = None, out: opt.Out = None) -> None:
     presets = [[name, opening_comment(path)] for name, path in PRESETS.items()]
     counts = [[name, opening_comment(path)] for name, path in COUNTS.items()]
     counts += map(list, WORKED_OUT.items())
-    keys = [[key, *(_briefly(preset(name), key) for name in PRESETS)] for key in KEYS]
+    keys = [[key, spelled(getattr(Rules, key, "")), _in_presets(key)] for key in KEYS]
     sheets = [
         Sheet("Rules, for --rules", ["name", "game"], presets, text_columns=2),
-        Sheet("Rule keys, for --set and rule files", ["key", *PRESETS], keys, text_columns=1 + len(PRESETS)),
+        Sheet("Rule keys, for --set and rule files", ["key", "default", "presets"], keys, text_columns=3),
         Sheet(
             "Strategies, for --strategy and --dealer",
             ["name", "seat", "from", "what it does"],
@@ -41,6 +44,11 @@ def list_(form: opt.Format = None, out: opt.Out = None) -> None:
     output.show(rows + [{"kind": "strategy", **listing._asdict()} for listing in listings], sheets)
 
 
-def _briefly(rules: Rules, key: str) -> str:
-    names = ", ".join(each.called for each in rules.special_hands) if key == "special_hands" else ""
-    return names or spelled(getattr(rules, key))
+def _in_presets(key: str) -> str:
+    """Each value other than the default, with the presets that have it."""
+    presets = defaultdict(list)
+    for rules in map(preset, PRESETS):
+        if (value := getattr(rules, key)) != getattr(Rules, key, None):
+            typed = listed(each.called for each in value) if key == "special_hands" else spelled(value)
+            presets[typed].append(rules.name)
+    return "; ".join(f"{typed} in {listed(names)}" for typed, names in presets.items())

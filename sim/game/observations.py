@@ -6,7 +6,7 @@ is soft. The upcard reads 0 if it is hidden, and is the total if two cards are s
 - where the dealer shows two cards, whether the dealer's total is soft;
 - where the rules count the player's cards, their number;
 - where a doubled hand plays on, whether it is doubled;
-- where a split hand has other prospects than a dealt one, whether it is split;
+- where a split hand has other prospects than a dealt one, whether it is split and past splitting again;
 - where a special hand is known by its cards, which of those it holds: see `holdings`;
 - where there are more moves than hit and stand, a flag each for whether it may double, split and surrender.
 """

@@ -107,7 +107,7 @@ class Cell(NamedTuple):
     size: int = 0  # the number of cards where the rules count them, as for a card trick; or else 0
     natural: bool = False
     doubled: bool = False
-    after_split: bool = False  # only where the rules give such a hand other prospects
+    after_split: bool = False  # where the rules give such a hand other prospects, and it can't split again
     holding: Cards = ()  # its cards, if they may yet be a special hand's
 
     @property
@@ -187,7 +187,7 @@ def cell_of(rules: Rules, view: PlayerView) -> Cell:
         size,
         is_natural(rules, hand),
         hand.stake > 1,
-        rules.split_hands_differ and hand.origin > 0,
+        rules.split_hands_differ and hand.origin > 0 and not pair,
         holding,
     )
 

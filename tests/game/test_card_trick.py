@@ -22,7 +22,7 @@ def test_the_dealt_edge_fits():
 
 def test_a_person_wins_by_it(cli):
     played = cli("play --rules lab --set card_trick=5 --cards 1,2,9,9,3,4,5", typed="hit\n" * 3).out
-    assert played.endswith("You made a 5-card trick. You win!\n")
+    assert played.endswith("Your 5-card trick wins at once. You win!\n")
 
 
 def test_the_bias_gives_it_a_share():

@@ -4,7 +4,7 @@ import random
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import count
+from itertools import count, product
 from typing import Literal, get_args, get_origin
 
 import numpy as np
@@ -15,6 +15,7 @@ from sim.game import machine
 from sim.game.hole_card import start_with_hole_card_last
 from sim.game.moves import HIT, STAND
 from sim.game.rules import KEYS, TYPES
+from sim.game.special_hands import SpecialHand
 from sim.game.variants import nearby_values, switched_off_by
 from sim.inputs.rule_files import preset
 
@@ -28,12 +29,24 @@ GAMES = [
     sim.Rules([3, 4, 10], dealer="stand-at-15", card_trick=5, dealer_shows_card=True),
     TINY,
     replace(TINY, dealer_peeks=True, card_trick=3, card_trick_pays=2, natural_pays=3, hit_split_aces=True),
+    # Hands grow long here, and the dealer's weak totals make it worth doubling late.
+    sim.Rules(
+        [1, 2],
+        target=6,
+        dealer="stand-at-3",
+        double="any",
+        double_up_to=3,
+        hit_after_double=True,
+        double_rescue=True,
+        **SHOWN,
+    ),
 ]
 # Slower, and so only for a key that changes none of those.
 MORE_GAMES = [
     sim.Rules([1, 3], target=5, ace_bonus=1, dealer="stand-at-4", split_hands=3, dealer_shows_card=True),
     sim.Rules([1, 1, 3], target=6, ace_bonus=2, dealer="stand-at-5", split_hands=2, double="any", **SHOWN),
     sim.Rules([1, 2], target=4, ace_bonus=1, dealer="stand-at-2", natural_pays=0.5, double="any"),
+    sim.Rules([1, 4, 4, 4], target=9, dealer="stand-at-8", double="any", win_pays=3, dealer_shows_card=True),
 ]
 MOST_STATES = 20_000
 
@@ -42,11 +55,31 @@ class TooLargeError(Exception):
     pass
 
 
+def lists_for(rules, kind):
+    """Short lists of the type that a key holds: of the game's cards, or of entries that use every field."""
+    low, *_, high = rules.deck.values
+    if kind is not SpecialHand:
+        return [tuple(card for card in rules.cards if card != left_out) for left_out in (low, high)]
+    known_by = [{"cards": (low, low, high)}, {"cards": (low, high)}, {"size": 3}, {"total": rules.target - 1}]
+    effects = [
+        {"seat": "both", "rank": 2},
+        {"pays": 3, "after_split": False},
+        {"pays": 3, "after_double": False, "stands": True},
+        {"seat": "dealer", "wins_at_once": True},
+    ]
+    entries = [hand | effect for hand, effect in product(known_by, effects)]
+    entries.append({"name": "long", "size": 4, "or_more": True, "seat": "both", "rank": 1, "pays": 2})
+    assert {field for entry in entries for field in entry} == set(kind.__struct_fields__)
+    return [[entry] for entry in entries]
+
+
 def changes_of(rules, key):
     """The games in which the key has another value. A number with no nearby values is tried at a few."""
     kind = get_args(TYPES[key])[0]
     of_its_type = (False, True) if kind is bool else get_args(kind) if get_origin(kind) is Literal else ()
     values = dict.fromkeys([*nearby_values(rules, key), *of_its_type] or [2, 3, 5])
+    if get_origin(kind) is tuple:
+        values = [*nearby_values(rules, key), *lists_for(rules, get_args(kind)[0])]
     for value in (
         [] if switched_off_by(rules, key) else [each for each in values if each != getattr(rules, key)]
     ):
@@ -57,7 +90,6 @@ def changes_of(rules, key):
 @cache
 def edge_forgetting_nothing(rules):
     """Against a player who knows every card in every hand, by plain recursion on the state machine."""
-    chances = {card: rules.deck.holds(card) / rules.deck.size for card in rules.deck.values}
     dealer_stands_at, states = int(rules.dealer.rpartition("-")[2]), count()
 
     def in_order(hand):
@@ -79,6 +111,8 @@ def edge_forgetting_nothing(rules):
                 move = HIT if state.dealer.total < dealer_stands_at else STAND
                 return value(machine.after_move(rules, state, "dealer", move))
         seat = "player" if turn is machine.PLAYER_CARD else "dealer"
+        deck = (getattr(state, seat).size < rules.opening_cards and rules.opening_deck) or rules.cards
+        chances = {card: deck.count(card) / len(deck) for card in deck}
         after = {card: machine.after_card(rules, state, seat, card) for card in chances}
         return sum(
             chances[card] * value(each._replace(**{seat: in_order(getattr(each, seat))}))
@@ -122,7 +156,7 @@ def full_size_games(number):
         changes = [(at, each) for at, each in changes if at or each.card_trick == 5]
         if changes:
             at, games[at] = generator.choice(changes)
-    return [*games, replace(preset("lab"), card_trick=4, card_trick_pays=1.5)]
+    return [*games, replace(preset("lab"), card_trick=4, card_trick_pays=1.5), preset("easy21")]
 
 
 def mean_return(rules, strategy, steps=150):

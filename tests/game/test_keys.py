@@ -1,3 +1,4 @@
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -43,7 +44,10 @@ def test_every_key_and_nearby_value_has_words(name):
     rules = preset(name)
     for key in KEYS:
         others = [value for value in nearby_values(rules, key) if key not in ("cards", "opening_cards")]
-        said = [in_words(replace(rules, **{key: value}), key) for value in [getattr(rules, key), *others]]
+        said = [in_words(rules, key)]
+        for value in others:
+            with suppress(sim.InputError):  # it contradicts another key
+                said.append(in_words(replace(rules, **{key: value}), key))
         assert len(set(said)) == len(said), key
 
 

@@ -48,7 +48,7 @@ def test_a_rule_file_as_people_save_it(saved):
         ("target = 21", "No deck"),
         ("", "No deck"),
         ("cards = []", "list of whole numbers"),
-        ("cards = [0, 1]", "list of whole numbers"),
+        ("cards = [0, 1]", "A card worth 0"),
         ("cards = [2]\ntarget = true", "whole number"),
         ("cards = [2]\ntarget = 1001", "limit of 1,000"),
         ("cards = [2]\nnatural_pays = nan", "above 0"),
