@@ -1,6 +1,7 @@
 """The tables of `sim chart`: a strategy's grid of moves, its legend and its exceptions."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -83,19 +84,26 @@ def _kind_of(hand: Cell) -> str:
 
 
 def sheet(chart: Chart, title: str, hands: Sequence[Cell], merged: bool) -> MoveSheet:
-    """The grid for these hands. If `merged`, neighbouring totals that play alike share a row."""
+    """The grid for these hands. If `merged`, neighbouring totals or sizes that play alike share a row."""
     columns, rules = chart.columns, chart.matchup.rules
 
-    def likeness(hand: Cell) -> tuple[object, list[str]]:
+    def likeness(at: int) -> tuple[object, list[str]]:
+        hand = hands[at]
         entries = [_entry(chart, hand._replace(column=column)) for column in columns]
-        is_total = hand._replace(doubled=False) == hand.general and not hand.pair
-        return hand.soft if merged and is_total else hand, entries
+        if not merged or hand.pair or hand.natural or hand.holding:
+            return hand, entries
+        return (hand._replace(size=0), hand.size - at) if hand.size else hand._replace(total=0), entries
 
     rows = []
-    for (_, entries), run in groupby(hands, likeness):
-        first, *others = run
-        totals = f"{first.total}-{others[-1].total}" if others else str(first.total)
-        rows.append([first.hand_in(rules).replace(str(first.total), totals, 1), *entries])
+    for (_, entries), run in groupby(range(len(hands)), likeness):
+        alike = [hands[at] for at in run]
+        first, last, name = alike[0], alike[-1], alike[0].hand_in(rules)
+        if last.total > first.total:
+            name = name.replace(str(first.total), f"{first.total}-{last.total}", 1)
+        if last.size > first.size or last.size == rules.cards_counted:
+            more = "+" if last.size == rules.cards_counted else f"-{last.size}"
+            name = re.sub(r" cards?", f"{more} cards", name)
+        rows.append([name, *entries])
     return MoveSheet(title, ["hand", *map(chart.heading, columns)], rows)
 
 

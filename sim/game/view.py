@@ -133,7 +133,7 @@ class Cell(NamedTuple):
         name = f"pair {'A' if self.soft else self.pair}" if self.pair else _total_name(self.total, self.soft)
         if self.natural:
             name = f"natural {name}"
-        elif self.size:
+        elif self.size and not self.holding:
             name += f" with {self.size} card{'s' * (self.size > 1)}"
         name += f" holding {self._held}" if self.holding else ""
         return name + " after splitting" * self.after_split + " after doubling" * self.doubled

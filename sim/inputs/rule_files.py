@@ -45,12 +45,12 @@ def dealer_of(source: Any) -> Strategy | None:
 
 def idle_keys(rules: Rules) -> list[str]:
     """The keys that a rule file or a `Rules` changes, but that another key switches off."""
-    base = preset(rules.base) if rules.base else Rules(rules.cards)
+    base = preset(rules.base) if rules.base else Rules
     return [
         key
         for key in KEYS
         if key not in rules.overridden
-        and getattr(rules, key) != getattr(base, key)
+        and getattr(rules, key) != getattr(base, key, rules.cards)
         and switched_off_by(rules, key)
     ]
 

@@ -84,7 +84,7 @@ def test_a_peek_goes_by_the_opening_deck():
 
 
 def test_a_person_busts_below_one(cli):
-    played = cli("play --rules easy21 --coach --cards=4,9,-6", typed="hit\n").out
+    played = cli("play --rules easy21 --hint --cards=4,9,-6", typed="hit\n").out
     assert "Best: " in played
     assert "4 and -6 (-2, bust)" in played
 

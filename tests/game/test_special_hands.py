@@ -111,7 +111,7 @@ def test_a_key_that_a_special_hand_overrules_is_refused(cli):
 
 
 def test_tables_in_a_rule_file_and_the_file_that_balance_writes(cli):
-    write("mine.toml", 'base = "gymnasium"\n[[special_hands]]\nname = "Five Up"\nsize = 5\npays = "4:1"\n')
+    write("mine.toml", 'cards = [3, 7]\n[[special_hands]]\nname = "Five Up"\nsize = 5\npays = "4:1"\n')
     best = cli("balance --rules mine.toml --out fair.toml --format json").rows[0]
     assert load_rules("fair.toml").special_hands[0].name == "five up"
     assert sim.solve("optimal", "fair.toml").dealer_edge[0] == pytest.approx(best["dealer_edge"])
@@ -147,7 +147,7 @@ def test_a_person_plays_pontoon(cards, moves, said, cli):
 
 
 def test_a_doubled_hand_is_rescued_as_the_coach_advises(spanish, cli):
-    played = cli(f"play --rules {spanish} --coach --cards 6,5,10,9,2", typed="double\nhit\nsurrender\n").out
+    played = cli(f"play --rules {spanish} --hint --cards 6,5,10,9,2", typed="double\nhit\nsurrender\n").out
     assert "Best: surrender." in played
     assert "You can't hit now: a doubled hand gets just one card." in played
     assert "You have surrendered. Dealer wins!" in played
