@@ -25,7 +25,8 @@ GLOSSARY = {
     "upcard": "The dealer's card that the player can see, in games that show one.",
     "hard, soft, natural": "A soft hand has an ace that counts high, and a hard hand has none. A natural is "
     "the target in the first two cards.",
-    "double, split, surrender": "Where the rules allow: doubling the stake for just one more card, playing a "
+    "double, split, surrender": "Where the rules allow: doubling the stake, usually for just one more card, "
+    "playing a "
     "pair as two hands, and giving up for half the stake.",
 }
 

@@ -112,7 +112,8 @@ def _plain_lines(rules: Rules, scene: Scene) -> list[str]:
     match scene.moment:
         case "dealt":
             shown = dealer if scene.dealer.size > 1 else "".join(map(rules.card_name, scene.dealer.cards))
-            opening = [f"Get as close to {rules.target} as you can without going over.", player]
+            floor = f", or below {rules.bust_below}" if rules.bust_below else ""
+            opening = [f"Get as close to {rules.target} as you can without going over{floor}.", player]
             return [*opening, f"The dealer shows: {shown}"] if shown else opening
         case "player_drew":
             return [player]

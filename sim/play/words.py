@@ -20,7 +20,8 @@ def in_spoken_order(moves: Moves) -> list[Move]:
 
 def total_name(rules: Rules, hand: Hand) -> str:
     if is_natural(rules, hand) and rules.naturals_matter:
-        return f"{hand.total}, a natural"
+        name = next((each.name for each in rules.special_naturals if each.name), "natural")
+        return f"{hand.total}, a {name}"
     remarks = compress(("bust", "doubled"), (is_bust(rules, hand), hand.stake > 1))
     return ", ".join([with_softness(hand), *remarks])
 
