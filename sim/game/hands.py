@@ -72,6 +72,8 @@ def is_surrendered(hand: Hand) -> bool:
 def special_hands_in(rules: Rules, hand: Hand, seat: Seat) -> list[SpecialHand]:
     """Each special hand that this one is. It has the best of their ranks, and of their payouts."""
     total, _, size, _, _, origin, holding, stake, _ = hand
+    if total != rules.target and not (rules.special_hands or rules.card_trick):  # the usual case, at once
+        return []
     entries = () if is_bust(rules, hand) else rules.special_hands_of[seat]
     return [each for each in entries if each.fits(total, size, holding, origin > 0, stake > 1)]
 

@@ -1,11 +1,12 @@
 """The rules of a game, as data that has been checked."""
 
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations_with_replacement
 from statistics import fmean
-from typing import Annotated, Any, Literal, get_origin, get_type_hints
+from typing import Annotated, Any, get_origin, get_type_hints
 
 import msgspec
 from msgspec.structs import replace
@@ -17,10 +18,11 @@ from sim.game.keys import Key, spelled
 from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Moves
 from sim.game.rule_keys import ACE as ACE
 from sim.game.rule_keys import RuleKeys, Unstated
-from sim.game.special_hands import Cards, SpecialHand
+from sim.game.special_checks import special_faults
+from sim.game.special_hands import Cards, SpecialHand, parts_of
+from sim.game.special_hands import Seat as Seat
 from sim.game.values import hyphenated, refuse_fractions
 
-Seat = Literal["player", "dealer"]
 SEATS: tuple[Seat, Seat] = "player", "dealer"
 
 
@@ -56,11 +58,32 @@ class Rules(RuleKeys):
             raise InputError(
                 f"The rule {key} needs two opening cards; set opening_cards=2, or {key}={KEYS[key].fair}."
             )
-        if self.special_hands or self.opening_deck or self.cards[0] < 1:
-            from sim.game import refusals  # which plays by these rules, and so imports them
+        for fault in self._faults_of_cycles():
+            raise InputError(fault)
+        for fault in special_faults(self, self.deck, self.special_hands_of) if self.special_hands else ():
+            raise InputError(fault)
 
-            if fault := refusals.fault_of(self):
-                raise InputError(fault)
+    def _faults_of_cycles(self) -> Iterator[str]:
+        """Cards that subtract give a game cycles. So does an opening deck, as other cards are drawn again."""
+        deck, opening, subtracts = self.deck, Counter(self.opening_deck), self.cards[0] < 0
+        if 0 in deck.values:
+            yield "A card worth 0 leaves a hand as it is, so a game might never end; leave it out of cards."
+        if strays := sorted(opening.keys() - deck.values):
+            yield f"The opening_deck has {strays[0]}, which cards lacks; choose its values from those."
+        if len({times / deck.holds(card) for card, times in opening.items()}) > 1:
+            alike = spelled(tuple(card for card in self.cards if card in opening))
+            yield f"An opening_deck must hold its values in the same proportions as cards; write {alike:.60}."
+        if subtracts and not self.bust_below:
+            yield "With cards that subtract and no lower bust, a game might never end; set bust_below=1."
+        if subtracts and self.has_aces:
+            yield "Aces can't be solved together with cards that subtract; set ace_bonus=0."
+        if self.cards_shown and self.opening_values[0] < 0:
+            yield "A card that the dealer shows can't subtract; give an opening_deck of cards that add."
+        cause = "cards that subtract" if subtracts else "an opening_deck"
+        if (subtracts or opening) and not self.replace:
+            yield f"A game with {cause} can be solved only if drawn cards go back; set replace=true."
+        if (subtracts or opening) and self.split_hands > 1:
+            yield f"Splitting can't be solved in a game with {cause}; set split_hands=1."
 
     @cached_property
     def deck(self) -> Deck:
@@ -154,15 +177,7 @@ class Rules(RuleKeys):
     @cached_property
     def special_cards(self) -> dict[Seat, set[Cards]]:
         """For each seat, the cards of each of its special hands, and every part of those."""
-        return {
-            seat: {
-                part
-                for each in entries
-                for size in range(len(each.cards))
-                for part in combinations(each.cards, size + 1)
-            }
-            for seat, entries in self.special_hands_of.items()
-        }
+        return {seat: parts_of(entries) for seat, entries in self.special_hands_of.items()}
 
     @cached_property
     def plays_on_after_double(self) -> bool:

@@ -50,6 +50,8 @@ _OUTCOMES = {
     Verdict.DEALER_HIGHER: ("dealer", "You have {player.total} and the dealer has {dealer.total}."),
     Verdict.LEVEL: ("by ties", "You have {player.total} and the dealer has {dealer.total}."),
 }
+_BY_TOTAL = {1: Verdict.PLAYER_HIGHER, 0: Verdict.LEVEL, -1: Verdict.DEALER_HIGHER}
+_BY_RANK = {1: Verdict.PLAYER_OUTRANKS, 0: Verdict.EQUAL_RANKS, -1: Verdict.DEALER_OUTRANKS}
 
 
 def outright(rules: Rules, player: Hand) -> Verdict | None:
@@ -79,12 +81,13 @@ def verdict(rules: Rules, player: Hand, dealer: Hand) -> Verdict:
     if _wins_at_once(rules, dealer, "dealer"):
         return Verdict.DEALER_SPECIAL
     by_total = _sign(player.total - dealer.total)
-    # Whatever `natural_priority` says, one natural doesn't outrank another.
-    listed_only = is_natural(rules, player) and is_natural(rules, dealer)
-    ours, theirs = _rank(rules, player, "player", listed_only), _rank(rules, dealer, "dealer", listed_only)
-    if (ours or theirs) and (by_rank := _sign(ours - theirs)) != by_total:
-        return (Verdict.DEALER_OUTRANKS, Verdict.EQUAL_RANKS, Verdict.PLAYER_OUTRANKS)[1 + by_rank]
-    return (Verdict.DEALER_HIGHER, Verdict.LEVEL, Verdict.PLAYER_HIGHER)[1 + by_total]
+    if rules.special_hands or not by_total:  # a natural's rank matters only on equal totals
+        # Whatever `natural_priority` says, one natural doesn't outrank another.
+        listed = is_natural(rules, player) and is_natural(rules, dealer)
+        ours, theirs = _rank(rules, player, "player", listed), _rank(rules, dealer, "dealer", listed)
+        if (ours or theirs) and (by_rank := _sign(ours - theirs)) != by_total:
+            return _BY_RANK[by_rank]
+    return _BY_TOTAL[by_total]
 
 
 def only_a_natural_rivals(rules: Rules, player: Hand) -> bool:

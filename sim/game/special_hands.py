@@ -6,7 +6,8 @@ A natural and a card trick are special hands too, which their own keys describe.
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import combinations
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -18,6 +19,7 @@ from sim.errors import InputError, nearest
 from sim.game.values import read_payout
 from sim.prose import counted, listed
 
+Seat = Literal["player", "dealer"]
 Cards = tuple[int, ...]  # lowest first
 
 
@@ -151,6 +153,16 @@ def _faults_of(entry: SpecialHand) -> Iterator[str]:
         yield "changes nothing; give it a rank, pays, stands or wins_at_once"
     if entry.seat == "dealer" and (entry.pays or not (entry.after_split and entry.after_double)):
         yield "is the dealer's, who isn't paid and doesn't split or double; leave those fields out"
+
+
+def parts_of(entries: Iterable[SpecialHand]) -> set[Cards]:
+    """The cards of each, and every part of those that a hand can hold on the way."""
+    return {
+        part
+        for each in entries
+        for size in range(len(each.cards))
+        for part in combinations(each.cards, size + 1)
+    }
 
 
 def with_nearby_payouts(entries: tuple[SpecialHand, ...]) -> Iterator[tuple[SpecialHand, ...]]:

@@ -103,7 +103,7 @@ def test_a_person_busts_below_one(cli):
         ("--rules easy21 --set bust_below=22", "Every total would be bust"),
         ("--rules exercise --set bust_below=4", "no effect"),
         (
-            "--rules easy21 --set cards=-1,1 --set opening_deck=1 --set target=300 --dealer stand-at-300 --strategy stand-at-1",
+            "--rules easy21 --set cards=-1,1 --set opening_deck=1 --set target=300 --dealer stand-at-300",
             "too long",
         ),
     ],
@@ -115,5 +115,5 @@ def test_what_cant_be_solved_is_refused(settings, said, cli):
 @pytest.mark.parametrize("seat", ["strategy", "dealer"])
 @pytest.mark.parametrize("function", [lambda total, hits: total < 17, lambda cards: sum(cards) < 17])
 def test_a_function_that_counts_an_endless_hand_is_refused(seat, function):
-    with pytest.raises(sim.InputError, match="have it look at totals|look at totals rather"):
+    with pytest.raises(sim.InputError, match="must stop by 40 cards"):
         sim.solve(rules="easy21", **{seat: function})

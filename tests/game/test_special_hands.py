@@ -97,7 +97,10 @@ def test_the_keys_for_naturals_and_the_trick_are_special_hands(keys, entry):
         ("{total=22,pays=2}", "'22' can never apply"),
         ("{size=2,total=3,pays=2}", "'3 of 2 cards' can never apply"),
         ("{size=5,stands=true},{size=6,pays=2}", "'hand of 6 cards' can never apply"),
-        ("{total=21,pays=3},{cards='7-7-7',pays=2}", "'7-7-7' can never apply, as '21' gives"),
+        (
+            "{total=21,pays=3},{cards='7-7-7',pays=2}",
+            "'7-7-7' can never apply, as its hands get as much from '21'",
+        ),
         ("{size=5,pays=2},{size=5,pays=2}", "can never apply"),
         ("5", "must be none, or a list"),
     ],

@@ -71,7 +71,7 @@ class Rules:
         self.natural_chips, self.win_chips, self.trick_chips = (int(pays * self.bet) for pays in payouts)
 
     def total(self, cards):
-        """A total that is too low reads as a high bust, and a special hand's that is too high as the target."""
+        """One that is too low reads as a high bust, and a special hand's that is too high as the target."""
         if any(sorted(each.get("cards", [None])) == sorted(cards) for each in self.special_hands):
             return min(self.sum_of(cards), self.target)
         return 999 if cards and self.sum_of(cards) < self.bust_below else self.sum_of(cards)
