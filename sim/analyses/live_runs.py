@@ -70,6 +70,7 @@ def prepare_live(matchup: Matchup, found: FlipsCoinsError) -> PreparedLive:
         for ending, label in zip(table.endings(range(len(table))), table.labels, strict=True)
     ]
     states = list(zip(table.kinds.tolist(), table.next.tolist(), details, strict=True))
+    states = [states[state] for state in table.past_returns()]
     shares = [abs(share) for each in table.shares.values() for share in each.values()]
     most = float(np.abs(table.payoffs).max()) + rules.split_hands * max(shares, default=0)
     return PreparedLive(LiveGame(rules, seats, states, table.shares), Interval(-most, most))

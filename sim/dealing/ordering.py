@@ -81,9 +81,7 @@ def in_order(table: Table, most_hands: int, reach: Array | None = None) -> Order
     # What no game can reach leads to `idle`: a move that isn't allowed, or an end that is impossible.
     number = np.full(len(table), idle, np.uint32)
     number[origins], number[ends] = np.arange(idle), [state_of.get(ending, idle) for ending in unsplit]
-    returns, targets = table.returns
-    while (number[returns] != number[targets]).any():  # one return may lead to another
-        number[returns] = number[targets]
+    number = number[table.past_returns()]
     successors = np.where(table.next[origins] == NOWHERE, idle, number[table.next[origins]])
 
     decided = [table.label(state, labels.ByCount).heads_at for state in by_count]

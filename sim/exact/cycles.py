@@ -51,7 +51,7 @@ class CyclicSolution(Solution):
             super()._back_up(policy, choose, values)
             values[returns] = values[targets]
 
-    def with_choices_made(self) -> Table:
+    def with_choices_made(self, reach: Floats | None = None) -> Table:
         return self.with_choices_made_for_shoe(self.table)
 
     def with_choices_made_for_shoe(self, table: Table) -> Table:

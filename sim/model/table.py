@@ -93,6 +93,13 @@ class Table:
             for (player, dealer), label in zip(totals, labels, strict=True)
         ]
 
+    def past_returns(self) -> NDArray[np.intp]:
+        """For each state, the one that it stands for: itself, unless it is a `Return`."""
+        states, (returns, targets) = np.arange(len(self)), self.returns
+        while (states[returns] != states[targets]).any():  # one return may lead to another
+            states[returns] = states[targets]
+        return states
+
     @cached_property
     def identity(self) -> object:
         """Stands for this table in a cache's key, without keeping it in memory."""

@@ -1,5 +1,7 @@
 """Cards that subtract, and Easy21."""
 
+import random
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -62,6 +64,14 @@ def test_the_optimal_dealer_is_solved_and_dealt():
     assert run.exact_edge > sim.solve("stand-at-12", "easy21", dealer="chase").dealer_edge[0] - 1e-12
 
 
+@pytest.mark.parametrize("dealer", ["stand-at-17", "optimal"])
+def test_a_function_that_flips_its_own_coins_is_dealt_through_cycles(dealer):
+    run = sim.simulate(lambda: random.random() < 0.5, "easy21", dealer=dealer, games="20k", seed=1).iloc[0]
+    assert run.dealer_edge == pytest.approx(
+        sim.solve("random", "easy21", dealer=dealer).dealer_edge[0], abs=0.03
+    )
+
+
 def test_listed_games_open_with_a_card_that_adds_and_have_their_own_totals():
     games = sim.games("optimal", "easy21", games=3000, seed=1)
     assert min(cards[0] for cards in [*games.player_cards, *games.dealer_cards]) == 1
@@ -115,5 +125,5 @@ def test_what_cant_be_solved_is_refused(settings, said, cli):
 @pytest.mark.parametrize("seat", ["strategy", "dealer"])
 @pytest.mark.parametrize("function", [lambda total, hits: total < 17, lambda cards: sum(cards) < 17])
 def test_a_function_that_counts_an_endless_hand_is_refused(seat, function):
-    with pytest.raises(sim.InputError, match="must stop by 40 cards"):
+    with pytest.raises(sim.InputError, match="look at totals"):
         sim.solve(rules="easy21", **{seat: function})

@@ -33,8 +33,8 @@ def move_values(keys, dealer_policy):
     rules = Rules(keys)
     game = Game(rules, Deck(rules), "optimal", dealer_policy)
 
-    def values(cards, shown, split_from):
-        hand, hands = Hand(tuple(sorted(cards)), split_from), 2 if split_from else 1
+    def values(cards, shown, split_from, doubled=False):
+        hand, hands = Hand(tuple(sorted(cards)), split_from, doubled), 2 if split_from else 1
         deals = game.possible_deals(hand, tuple(sorted(shown)), hands)
         deals = [(p, table, left) for p, table, left in deals if not game.peek_finds_natural(table)]
         whole = sum(p for p, *_ in deals) * rules.bet

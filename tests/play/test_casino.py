@@ -75,7 +75,7 @@ def test_stacked_games_and_their_scores(options, answers, line, net, play):
     ("options", "answers", "reason", "allowed"),
     [
         ("6,6,5,10,A", "h/split", "that takes just two equal cards", "hit or stand"),
-        ("2,3,5,10,4", "h/double", "that takes a hand of two cards", "hit or stand"),
+        ("2,3,5,10,4", "h/double", "only a hand of two cards may double", "hit or stand"),
         ("A,8,5,10 --set double=9-11", "d", "the player may double on 9-11", "hit or stand"),
         ("8,8,5,10,3 --set double_after_split=false", "p/d", "a split hand may not double", "hit or stand"),
         ("8,8,5,10,8,8,8", "p/p/p/p", "may split a pair into 4 hands", "hit, stand, or double"),

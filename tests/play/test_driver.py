@@ -3,6 +3,7 @@
 import random
 from collections import deque
 
+import msgspec
 import oracle
 import pytest
 from hypothesis import assume, given, settings
@@ -74,8 +75,8 @@ class Game:
     def left(self):
         return self.shoe.left
 
-    def draw(self):
-        self.cards.append(self.shoe.draw())
+    def draw(self, is_opening=False):
+        self.cards.append(self.shoe.draw(is_opening))
         return self.cards[-1]
 
     def insures(self, scene):
@@ -98,11 +99,15 @@ class Game:
         return [scene for scene in self.scenes if scene.moment in moments]
 
     def shown_ending(self):
-        last, bust = self.scenes[-1], self.rules.target + 1
+        def total(hand):
+            is_bust = hand.total > self.rules.target or (hand.cards and hand.total < self.rules.bust_below)
+            return self.rules.target + 1 if is_bust else hand.total
+
+        last = self.scenes[-1]
         has_one_total = len(last.hands) == 1 and not self.saw("dealer_peeked")
         return (
-            min(last.player.total, bust) if has_one_total else None,
-            min(last.dealer.total, bust) if self.saw("dealer_began", "dealer_peeked") else None,
+            total(last.player) if has_one_total else None,
+            total(last.dealer) if self.saw("dealer_began", "dealer_peeked") else None,
             last.payoff - (last.insurance or 0),  # nobody insures in a table
         )
 
@@ -119,7 +124,11 @@ def ending_by_the_table(game):
     peeked, spare = game.saw("dealer_peeked"), list(game.left)
 
     here, set_aside = len(table) - 1, []
-    while (label := table.labels[here]).kind != END:
+    returns = dict(table.returns.T.tolist())
+    while (label := table.labels[here]).kind != END or here in returns:
+        if here in returns:
+            here = returns[here]
+            continue
         if label.kind == SETTING_ASIDE:
             set_aside.append(label.hand)
             column = 0
@@ -162,12 +171,15 @@ def test_the_coach_values_each_allowed_move_as_the_oracle_does(matchup, seed):
     rules, generator = matchup.rules, random.Random(seed)
     assume(rules.split_hands <= 2 and rules.deck.size > 15 and matchup.dealer.known_as in ORACLES_DEALERS)
     keys = {key: getattr(rules, key) for key in [*oracle.DEFAULTS, "cards"]}
+    keys["special_hands"] = msgspec.to_builtins(rules.special_hands)
     move_values = oracle.move_values(keys, ORACLES_DEALERS[matchup.dealer.known_as])
     for _ in range(6):
         for scene, allowed in Game(matchup, generator).asked:
             if len(scene.hands) > 1 and not rules.replace:  # the oracle doesn't see the other hand's cards
                 continue
-            truth = move_values(scene.player.cards, scene.dealer.cards, scene.state.context.split_card)
+            truth = move_values(
+                scene.player.cards, scene.dealer.cards, scene.state.context.split_card, scene.player.stake > 1
+            )
             if truth is None:
                 with pytest.raises(sim.InputError, match="sure to have a natural"):
                     worth_of(matchup, scene.state, scene.seen)

@@ -79,7 +79,7 @@ def agrees(keys, penetration, player, dealer, insure_from=None):
     cards = keys["cards"][:3]
     keys = with_target(keys, min(keys["target"], 6))
     keys |= {"cards": cards, "copies": 10 // len(cards), "replace": False}
-    keys |= {"opening_cards": max(1, keys["opening_cards"])}
+    keys = with_target(keys | {"opening_cards": max(1, keys["opening_cards"])}, keys["target"])
     try:
         oracle.endings(keys, lambda seen: dict.fromkeys(seen["moves"], 1 / len(seen["moves"])), dealer[1])
     except oracle.RanOutError:
@@ -167,8 +167,7 @@ def test_one_game_to_a_shoe_is_the_fresh_game(player, dealer):
 @settings(max_examples=40)
 @given(KEYS | CASINO_KEYS, st.sampled_from(["optimal", "stand-at-5"]))
 def test_perfect_play_in_a_shoe_is_that_of_a_fresh_one(keys, dealer):
-    keys = with_target(keys, max(5, keys["target"]))
-    keys |= {"replace": False, "copies": 24, "opening_cards": 2}
+    keys = with_target(keys | {"replace": False, "copies": 24, "opening_cards": 2}, max(5, keys["target"]))
     rules = sim.Rules(**keys | ({"split_hands": 1} if dealer == "optimal" else {}), penetration=0.001)
     run = sim.simulate("optimal", rules, dealer=dealer, games="1M", seed=1, threads=1).iloc[0]
     assert run.fresh_edge == sim.solve("optimal", replace(rules, penetration=0), dealer=dealer).dealer_edge[0]
