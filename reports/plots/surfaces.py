@@ -15,7 +15,9 @@ from sim.reports.plots.canvas import INK, PLAYER, Plot
 def value_surfaces(values: Values) -> list[Plot]:
     """One for hard hands, and one for any soft ones."""
     matchup = values.matchup
-    cells = [each for each in values.cells if each.value is not None and not each.cell.pair]
+    cells = [
+        each for each in values.cells if each.value is not None and not (each.cell.pair or each.cell.doubled)
+    ]
     if not cells:
         raise InputError(
             f"The player never has a choice in {matchup.rules.label}, so there is nothing to draw."
