@@ -7,7 +7,7 @@ a hand must have that remembered here, and tests/game/test_every_key.py fails un
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sim.game.hands import Hand, Origin, is_bust, special_hands_in
+from sim.game.hands import Hand, Origin, is_bust, special_hands_in, still_told_apart
 from sim.game.machine import LOWER_HAND, Context, Seat, State, dealer_moves, player_moves, recorded_total
 from sim.game.moves import STAND, SURRENDER
 from sim.game.rules import Rules
@@ -24,6 +24,7 @@ class Recall(NamedTuple):
     final_player_cards: bool = False  # for the dealer to see
     dealer_cards: bool = False
     dealer_size: bool = False
+    face_down_cards: bool = False  # the dealer's, which a count must leave out
     # If given, the player's cards, pair and split card are kept only while this is true of the state.
     cards_matter: Callable[[State], bool] | None = None
 
@@ -63,12 +64,12 @@ def settlement_class(rules: Rules, player: Hand) -> Hand:
 
 
 def _forget_player(rules: Rules, recall: Recall, hand: Hand, hands: int) -> Hand:
-    total, soft, size, cards, pair, origin, holding, stake, move = hand
+    total, soft, size, cards, pair, origin, _, stake, move = hand
     cards = tuple(sorted(cards)) if recall.player_cards and len(cards) >= size else ()
-    holding = holding if holding in rules.special_cards["player"] else ()
+    counted, holding = still_told_apart(rules, hand)
     if player_moves(rules, hand, hands) == (STAND,):  # the hand is finished
         if special_hands_in(rules, hand, "player"):
-            size = min(size, max(rules.cards_counted, rules.opening_cards + 1))
+            size = min(size, max(counted, rules.opening_cards + 1))
         else:
             size, holding = 0, ()
         if not (rules.split_hands_differ or (size == 2 and total == rules.target)):  # which tells a natural
@@ -83,15 +84,17 @@ def _forget_player(rules: Rules, recall: Recall, hand: Hand, hands: int) -> Hand
         pair = 0
     if not (recall.player_size or cards):
         past_the_opening = (2 if recall.pair else rules.opening_cards) + (move is None)
-        size = min(size, max(rules.cards_counted, past_the_opening))
+        size = min(size, max(counted, past_the_opening))
     return Hand(total, soft, size, cards, pair, origin, holding, stake, move)
 
 
 def _forget_dealer(rules: Rules, recall: Recall, hand: Hand, dealer_first: int) -> Hand:
     total, soft, size, cards, _, _, holding, _, move = hand
     if size <= dealer_first and move is None:
+        if size == 2 and not (recall.face_down_cards or recall.dealer_cards):
+            cards = cards[: rules.cards_shown]
         # The order of the cards matters only while it says which of them is face down.
-        return hand._replace(cards=tuple(sorted(cards))) if rules.cards_shown == size == 2 else hand
+        return hand._replace(cards=cards if rules.cards_shown == 1 else tuple(sorted(cards)), pair=0)
     is_done = size >= rules.opening_cards and dealer_moves(rules, hand) == (STAND,)
     if is_done or not recall.dealer_size:
         size = min(size, rules.dealer_cards_counted)

@@ -134,6 +134,12 @@ class Rules(RuleKeys):
         return max(self.card_trick, ends_doubling * (self.double_up_to + 1), self._cards_counted("player"))
 
     @cached_property
+    def counts_doubled_cards(self) -> bool:
+        """Whether any rule goes by the cards of a doubled hand, or by their number."""
+        listed = (each for each in self.special_hands if each.seat != "dealer" and each.after_double)
+        return bool(self.card_trick or any(each.cards_counted for each in listed))
+
+    @cached_property
     def dealer_cards_counted(self) -> int:
         """The same for the dealer's hand, whose opening cards are always told from more."""
         return max(self.opening_cards + 1, self._cards_counted("dealer"))

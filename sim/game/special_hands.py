@@ -26,7 +26,7 @@ Cards = tuple[int, ...]  # lowest first
 class SpecialHand(Struct, frozen=True, omit_defaults=True):
     """docs/rules.md says what each field means. A hand must meet every condition that is given."""
 
-    name: Annotated[str, Meta(pattern=r"^\w[\w ',+-]{0,39}\Z")] = ""
+    name: Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f-\x9f\ufdd0\ufdd1]{1,40}\Z")] = ""
     cards: Annotated[Cards, Meta(max_length=limits.SPECIAL_CARDS)] = ()
     size: Annotated[int, Meta(ge=1, le=limits.SPECIAL_CARDS)] = 0
     or_more: bool = False
@@ -88,7 +88,7 @@ class SpecialHand(Struct, frozen=True, omit_defaults=True):
 
 
 _EXPECTS = {
-    "name": "up to 40 letters, digits, spaces and hyphens",
+    "name": "a text of 1 to 40 characters",
     "cards": f'a list of up to {limits.SPECIAL_CARDS} cards, such as [6, 7, 8] or "A,10"',
     "size": f"a number of cards from 1 to {limits.SPECIAL_CARDS}, with or_more = true for larger hands too",
     "total": "a whole number from 1",

@@ -7,7 +7,7 @@ observations and the coach are all made from one, so none of them needs to know 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
-from sim.game.hands import Hand, hand_of, is_bust, is_natural, pair_in
+from sim.game.hands import Hand, hand_of, is_bust, is_natural, pair_in, still_told_apart
 from sim.game.machine import Seat, State, dealer_moves, player_moves
 from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, Move, Moves, first_allowed
 from sim.game.rules import ACE, Rules
@@ -177,8 +177,8 @@ class Cell(NamedTuple):
 def cell_of(rules: Rules, view: PlayerView) -> Cell:
     hand = view.hand
     pair = pair_in(hand) if SPLIT in view.moves else 0
-    holding = hand.holding if hand.holding in rules.special_cards["player"] else ()
-    size = 0 if pair else min(hand.size, rules.cards_counted)
+    counted, holding = still_told_apart(rules, hand)
+    size = 0 if pair else min(hand.size, counted)
     return Cell(
         hand.total,
         hand.soft,

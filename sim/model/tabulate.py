@@ -73,7 +73,8 @@ def _recall(matchup: Matchup, options: Options, is_asked: bool) -> Recall:
     if options.perfect_play and not recall.player_cards:
         recall = recall._replace(player_cards=True, cards_matter=options.perfect_play.cards_matter)
     # Perfect play looks at whatever is shown, and a count takes it in.
-    return recall._replace(shown_cards=recall.shown_cards or options.in_shoe or not is_asked)
+    shown_cards = recall.shown_cards or options.in_shoe or not is_asked
+    return recall._replace(shown_cards=shown_cards, face_down_cards=len(options.readings) > 0)
 
 
 def _walked(matchup: Matchup, options: Options, recall: Recall, askers: dict[Seat, Asker]) -> Table:

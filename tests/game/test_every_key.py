@@ -156,7 +156,12 @@ def full_size_games(number):
         changes = [(at, each) for at, each in changes if at or each.card_trick == 5]
         if changes:
             at, games[at] = generator.choice(changes)
-    return [*games, replace(preset("lab"), card_trick=4, card_trick_pays=1.5), preset("easy21")]
+    return [
+        *games,
+        replace(preset("lab"), card_trick=4, card_trick_pays=1.5),
+        preset("easy21"),
+        preset("pontoon"),
+    ]
 
 
 def mean_return(rules, strategy, steps=150):
