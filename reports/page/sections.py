@@ -168,7 +168,7 @@ def _about_perfect_play(grid: Chart) -> Section:
         f"The best move for each hand. The game then {sentences.favours(grid.strategy_exact.dealer_edge)}."
     )
     blocks: list[Block] = [*chart.narrow_grids(grid, COLUMNS_TO_A_SHEET, merged=True), chart.legend(grid)]
-    blocks += [chart.deviations_sheet(grid), chart.edges(grid)] if grid.deviations else []
+    blocks += [chart.exceptions_sheet(grid), chart.edges_in_words(grid)] if grid.exceptions else []
     heading = f"Perfect play in {_game(grid)}"
     return Section("optimal", heading, introduction, move_grid(grid), blocks, grid.chart_rows())
 

@@ -18,7 +18,7 @@ from sim.reports.plots.canvas import DEALER, INK, MOVE_COLOURS, NEUTRAL, PLAYER,
 from sim.reports.sentences import percent
 from sim.reports.sheets.chart import sheet as grid_sheet
 
-MOST_TICKS, MOST_TOTALS_NAMED = 12, 6
+ROWS_BEFORE_A_TOP_HEADING, MOST_TOTALS_NAMED = 12, 6
 
 
 def move_grid(chart: Chart) -> Plot:
@@ -49,14 +49,16 @@ def move_grid(chart: Chart) -> Plot:
             range(len(entries[0])),
             [each.replace(" ", "\n") for each in sheet.columns[1:]] if rules.cards_shown else [""],
         )
-        axes.tick_params(length=0, labeltop=len(hands) > MOST_TICKS and rules.cards_shown > 0)
+        axes.tick_params(length=0, labeltop=len(hands) > ROWS_BEFORE_A_TOP_HEADING and rules.cards_shown > 0)
         axes.spines["bottom"].set_visible(False)
         axes.set_xlabel(column_heading(rules) or "whatever the dealer holds")
         axes.set_ylabel("the player's hand")
-        canvas.legend_below(axes, _key(chart, {letters[shade] for row in shades for shade in row}), columns=3)
+        canvas.legend_below(
+            axes, _legend_entries(chart, {letters[shade] for row in shades for shade in row}), columns=3
+        )
 
     return Plot(
-        _finding(chart), draw, 1.2 + max(1.3, 0.28 * len(hands)), max(WIDTH, 1.5 + 0.46 * len(chart.columns))
+        _headline(chart), draw, 1.2 + max(1.3, 0.28 * len(hands)), max(WIDTH, 1.5 + 0.46 * len(chart.columns))
     )
 
 
@@ -64,7 +66,7 @@ def _kind_of(row_name: str) -> set[str]:
     return {"hard", "soft", "pair"}.intersection(row_name.split())
 
 
-def _key(chart: Chart, shown: set[str]) -> dict[str, Patch]:
+def _legend_entries(chart: Chart, shown: set[str]) -> dict[str, Patch]:
     letters = {code_of((move,)): move for move in (Move.HIT, *Move)}
     key = {
         f"{each}: {move}": Patch(color=MOVE_COLOURS[each]) for each, move in letters.items() if each in shown
@@ -73,29 +75,29 @@ def _key(chart: Chart, shown: set[str]) -> dict[str, Patch]:
         key["%: chance of hitting"] = Patch(color=NEUTRAL)
     if shown & {"D", "R"}:
         key["h, s, p: if not allowed"] = Patch(color="none")
-    if chart.deviations:
+    if chart.exceptions:
         key["*: depends on the cards"] = Patch(color="none")
     return key
 
 
-def _finding(chart: Chart) -> str:
+def _headline(chart: Chart) -> str:
     matchup = chart.matchup
     player = "perfect play" if matchup.player.kind is Kind.OPTIMAL else set_off(matchup.player.name)
     who = f"In {set_off(matchup.game)}, {player}"
     if not chart.entries:
         return f"{who} never has a choice to make"
     varies = (
-        f"; the cards in hand change the move in {counted(len(chart.deviations), 'cell')}"
-        if chart.deviations
+        f"; the cards in hand change the move in {counted(len(chart.exceptions), 'cell')}"
+        if chart.exceptions
         else ""
     )
     hard = {cell: play for cell, play in chart.entries.items() if not (cell.soft or cell.pair)}
-    draws = [
+    totals_hit = [
         cell.total
         for cell, play in hard.items()
-        if play.keys() != {(Move.STAND,)} or cell in chart.deviations
+        if play.keys() != {(Move.STAND,)} or cell in chart.exceptions
     ]
-    always = max([*draws, matchup.rules.player_must_reach - 1]) + 1
+    always = max([*totals_hit, matchup.rules.player_must_reach - 1]) + 1
     if matchup.rules.options or not any(cell.total >= always for cell in hard):
         return f"{who} chooses each move as shown{varies}"
     first = min(cell.total for cell, play in hard.items() if (Move.STAND,) in play)

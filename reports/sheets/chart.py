@@ -24,15 +24,15 @@ MIXED = "mix"
 def blocks(chart: Chart) -> Iterator[Block]:
     yield from narrow_grids(chart, COLUMNS_TO_A_SHEET, merged=len(chart.hands) > MOST_UNMERGED_HANDS)
     yield legend(chart)
-    if chart.deviations:
-        yield deviations_sheet(chart)
-    yield edges(chart)
+    if chart.exceptions:
+        yield exceptions_sheet(chart)
+    yield edges_in_words(chart)
 
 
-def edges(chart: Chart) -> str:
+def edges_in_words(chart: Chart) -> str:
     player = chart.matchup.player
     own, of_strategy = (percent(each.dealer_edge, 4) for each in (chart.exact, chart.strategy_exact))
-    if not chart.deviations:
+    if not chart.exceptions:
         return f"The dealer's edge against {set_off(player.name)} is {own}."
     who = "perfect play" if player.kind is Kind.OPTIMAL else f"{set_off(player.name)} itself"
     return (
@@ -41,10 +41,10 @@ def edges(chart: Chart) -> str:
     )
 
 
-def deviations_sheet(chart: Chart) -> Sheet:
+def exceptions_sheet(chart: Chart) -> Sheet:
     rules, rows = chart.matchup.rules, []
-    for cell in sorted(chart.deviations, key=Cell.place):
-        for alike in grouped(chart.deviations[cell], lambda each: each.move):
+    for cell in sorted(chart.exceptions, key=Cell.place):
+        for alike in grouped(chart.exceptions[cell], lambda each: each.move):
             hands = [each.hand for each in alike[:MOST_HANDS_NAMED]]
             hands += [f"{len(alike) - len(hands):,} rarer"] if len(alike) > len(hands) else []
             rows.append([cell.name(rules), alike[0].move, "; ".join(hands)])
@@ -100,8 +100,8 @@ def sheet(chart: Chart, title: str, hands: Sequence[Cell], merged: bool) -> Move
         first, last, name = alike[0], alike[-1], alike[0].hand_in(rules)
         if last.total > first.total:
             name = name.replace(str(first.total), f"{first.total}-{last.total}", 1)
-        if last.size > first.size or last.size == rules.cards_counted:
-            more = "+" if last.size == rules.cards_counted else f"-{last.size}"
+        if last.size > first.size or last.size == rules.most_cards_that_matter:
+            more = "+" if last.size == rules.most_cards_that_matter else f"-{last.size}"
             name = re.sub(r" cards?", f"{more} cards", name)
         rows.append([name, *entries])
     return MoveSheet(title, ["hand", *map(chart.heading, columns)], rows)
@@ -126,12 +126,12 @@ def legend(chart: Chart) -> str:
         text += " A percentage is the chance of hitting."
     if MIXED in entries:
         text += f" A cell marked {MIXED} has a chance for each move, which the CSV gives."
-    return f"{text} * {varying_cells(chart)}" if chart.deviations else text
+    return f"{text} * {varying_cells(chart)}" if chart.exceptions else text
 
 
 def varying_cells(chart: Chart) -> str:
     shown = "best" if chart.matchup.player.kind is Kind.OPTIMAL else "commonest"
-    cells = counted(len(chart.deviations), "cell")
+    cells = counted(len(chart.exceptions), "cell")
     return f"In {cells} the cards in hand change the move; the chart holds the {shown} move for the total."
 
 
@@ -144,4 +144,4 @@ def _entry(chart: Chart, cell: Cell) -> str:
     play = chart.entries.get(cell, {})
     if len(play) > 1:
         return f"{play[HIT,]:.0%}" if play.keys() == {(STAND,), (HIT,)} else MIXED
-    return "".join(map(code_of, play)) + ("*" if cell in chart.deviations else "")
+    return "".join(map(code_of, play)) + ("*" if cell in chart.exceptions else "")

@@ -18,7 +18,7 @@ import numpy as np
 
 from sim.analyses.odds import simulate, solved_once
 from sim.errors import InputError, UnplayableError
-from sim.exact.basic import exact_of, worked_out
+from sim.exact.basic import exact_of, with_basic_solved
 from sim.exact.decisions import Decisions, decisions_of
 from sim.feedback import log, tracked
 from sim.game.moves import HIT
@@ -84,7 +84,7 @@ def bias_of(matchup: Matchup) -> Bias:
     """The matchup's edge, divided among its causes."""
     exact, own, best_play = exact_of(matchup), matchup.player.threshold, None
     try:
-        decisions = decisions_of(worked_out(matchup))
+        decisions = decisions_of(with_basic_solved(matchup))
     except UnplayableError as error:
         if own is None:
             raise

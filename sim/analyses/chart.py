@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.exact.basic import best_picks, highest_scoring, moves_by, worked_out
-from sim.exact.decisions import Decisions, decisions_of, made
+from sim.exact.basic import best_picks, highest_scoring, moves_by, with_basic_solved
+from sim.exact.decisions import Decisions, as_chances, decisions_of
 from sim.game.moves import (
     DOUBLE,
     HIT,
@@ -26,12 +26,12 @@ from sim.model.table import Flags
 from sim.policy.strategy import Kind, Matchup
 from sim.stats.results import Exact, Row, base_row, grouped
 
-CellMoves = dict[Moves, float]  # what a cell says: the chance of each order of preference
+CellMoves = dict[Moves, float]  # what a cell says: a chance for each order of moves, such as (double, hit)
 
 _LETTERS = {STAND: "S", HIT: "H", DOUBLE: "D", SPLIT: "P", SURRENDER: "R"}
 
 
-class Deviation(NamedTuple):
+class CellException(NamedTuple):
     """A hand with which the strategy doesn't do as its cell says."""
 
     hand: str  # its cards, as `4,5,7`, or else whatever sets it apart, as `3 cards`
@@ -42,9 +42,9 @@ class Deviation(NamedTuple):
 class Chart:
     matchup: Matchup
     entries: dict[Cell, CellMoves]
-    deviations: dict[Cell, list[Deviation]]  # commonest first
+    exceptions: dict[Cell, list[CellException]]  # commonest first
     exact: Exact  # of playing by the chart alone
-    strategy_exact: Exact  # of the strategy itself, deviations and all
+    strategy_exact: Exact  # of the strategy itself, exceptions and all
 
     @property
     def hands(self) -> list[Cell]:
@@ -82,60 +82,60 @@ class Chart:
         return [
             game
             | cell.fields(rules)
-            | {"move": self.move(cell), "depends_on_cards": cell in self.deviations}
-            | {"exceptions": [each._asdict() for each in self.deviations.get(cell, ())]}
+            | {"move": self.move(cell), "depends_on_cards": cell in self.exceptions}
+            | {"exceptions": [each._asdict() for each in self.exceptions.get(cell, ())]}
             for cell in sorted(self.entries, key=Cell.place)
         ]
 
 
 def chart_of(matchup: Matchup) -> Chart:
-    decisions = decisions_of(worked_out(matchup))
-    answered = decisions.chances.any(axis=1) & (decisions.weights > 0)
-    entries = _entries(decisions, answered)
+    decisions = decisions_of(with_basic_solved(matchup))
+    has_move = decisions.chances.any(axis=1) & (decisions.weights > 0)
+    entries = _entries(decisions, has_move)
 
     def decide(cell: Cell) -> dict[Moves, float]:
         return {(*moves, STAND): chance for moves, chance in (look_up(entries, cell) or {(): 1.0}).items()}
 
     player = replace(matchup.player, kind=Kind.CHART, decide=decide, looks_at=("cell",), built_in=True)
     by_chart = replace(decisions, matchup=matchup._replace(player=player))
-    deviations = _deviations(decisions, by_chart, answered)
+    exceptions = _exceptions(decisions, by_chart, has_move)
     exact = _exact(decisions)
-    entries, deviations = _with_rows_merged(decisions, entries, deviations)
-    return Chart(matchup, entries, deviations, _exact(by_chart) if deviations else exact, exact)
+    entries, exceptions = _with_rows_merged(decisions, entries, exceptions)
+    return Chart(matchup, entries, exceptions, _exact(by_chart) if exceptions else exact, exact)
 
 
 def _exact(decisions: Decisions) -> Exact:
-    decisions = decisions.with_own_resplits()
+    decisions = decisions.with_players_resplits()
     return decisions.playing(decisions.chances).exact()
 
 
-def _entries(decisions: Decisions, answered: Flags) -> dict[Cell, CellMoves]:
-    """For each cell, what the player does with all its hands, or else the best or the commonest move."""
+def _entries(decisions: Decisions, has_move: Flags) -> dict[Cell, CellMoves]:
+    """If a cell's hands differ, it holds the best move for `optimal`, and for others the commonest."""
     chances = decisions.chances
     # Where one order of preference gives every move that is made in a cell, this finds it.
-    scores = decisions.with_worths_for_ties(chances)
-    picks = highest_scoring(decisions, scores, answered.astype(float))
-    differs = answered & ~np.isclose(made(moves_by(decisions, picks)), chances, 0, 1e-12).all(axis=1)
+    scores = decisions.scores_from(chances)
+    picks = highest_scoring(decisions, scores, has_move.astype(float))
+    differs = has_move & ~np.isclose(as_chances(moves_by(decisions, picks)), chances, 0, 1e-12).all(axis=1)
     varies = decisions.per_cell(differs) > 0
-    mixes = _mixes(decisions, answered, varies)
+    mixes = _mixes(decisions, has_move, varies)
     varies[list(mixes)] = False
     if varies.any() and decisions.matchup.player.kind is Kind.OPTIMAL:
         picks[varies] = best_picks(decisions)[varies]
     elif varies.any():
-        reach = decisions.reach_with_slips(chances) * decisions.weights
+        reach = decisions.reach_trying_every_move(chances) * decisions.weights
         picks[varies] = highest_scoring(decisions, scores, reach)[varies]
     return {
         decisions.cells[cell]: mixes.get(cell, {PREFERENCES[picks[cell]]: 1.0})
-        for cell in np.flatnonzero(decisions.per_cell(answered)).tolist()
+        for cell in np.flatnonzero(decisions.per_cell(has_move)).tolist()
     }
 
 
-def _mixes(decisions: Decisions, answered: Flags, unexplained: Flags) -> dict[int, CellMoves]:
+def _mixes(decisions: Decisions, has_move: Flags, unexplained: Flags) -> dict[int, CellMoves]:
     """The cells in which the player mixes moves, and does so alike for every hand."""
     mixes: dict[int, CellMoves] = {}
-    is_mixed = answered & (decisions.chances.max(axis=1) < 1)
+    is_mixed = has_move & (decisions.chances.max(axis=1) < 1)
     for cell in np.flatnonzero(unexplained & (decisions.per_cell(is_mixed) > 0)).tolist():
-        here = np.flatnonzero(answered & (decisions.cell_of == cell))
+        here = np.flatnonzero(has_move & (decisions.cell_of == cell))
         allowed, chances = decisions.allowed[here], decisions.chances[here]
         widest = chances[allowed.sum(axis=1).argmax()]
         for fallback in HIT, STAND:
@@ -150,14 +150,16 @@ def _mixes(decisions: Decisions, answered: Flags, unexplained: Flags) -> dict[in
     return mixes
 
 
-def _deviations(decisions: Decisions, by_chart: Decisions, answered: Flags) -> dict[Cell, list[Deviation]]:
-    chances, found = decisions.chances, defaultdict[Cell, dict[Deviation, None]](dict)
-    differ = np.flatnonzero(answered & ~np.isclose(by_chart.chances, chances, 0, 1e-12).all(axis=1))
-    frequency = decisions.reach_with_slips(chances) * decisions.weights if len(differ) else np.zeros(0)
+def _exceptions(
+    decisions: Decisions, by_chart: Decisions, has_move: Flags
+) -> dict[Cell, list[CellException]]:
+    chances, found = decisions.chances, defaultdict[Cell, dict[CellException, None]](dict)
+    differ = np.flatnonzero(has_move & ~np.isclose(by_chart.chances, chances, 0, 1e-12).all(axis=1))
+    frequency = decisions.reach_trying_every_move(chances) * decisions.weights if len(differ) else np.zeros(0)
     for decision in differ[np.argsort(-frequency[differ], kind="stable")].tolist():
         moves = " or ".join(str(move) for move in Move if chances[decision, move])
         found[decisions.cells[decisions.cell_of[decision]]][
-            Deviation(_hand_at(decisions, decision), moves)
+            CellException(_hand_at(decisions, decision), moves)
         ] = None
     # Whether to split again is decided within the worth of a split, and not at a decision of its own.
     split = decisions.best.positions.state[decisions.successors[:, SPLIT]]
@@ -165,28 +167,32 @@ def _deviations(decisions: Decisions, by_chart: Decisions, answered: Flags) -> d
     again, first = decisions.resplits[split], chances[:, SPLIT]
     for decision in np.flatnonzero(has_room & (first > 0) & ~np.isclose(again, first)).tolist():
         move = f"split {again[decision]:.0%} of the time" if again[decision] else "don't split"
-        found[decisions.cells[decisions.cell_of[decision]]][Deviation("the pair after a split", move)] = None
-    return {cell: list(deviations) for cell, deviations in found.items()}
+        found[decisions.cells[decisions.cell_of[decision]]][CellException("the pair after a split", move)] = (
+            None
+        )
+    return {cell: list(exceptions) for cell, exceptions in found.items()}
 
 
 def _hand_at(decisions: Decisions, decision: int) -> str:
     """The hand at a decision in words, such as `4,5,7` or `3 or more cards`."""
     matchup, splits = decisions.matchup, decisions.best.split_hands
     hand = decisions.view_at(decision).hand
-    is_counted = (
-        "hits" in matchup.player.looks_at or hand.size <= 2 or hand.size < matchup.rules.cards_counted
+    size_is_known = (
+        "hits" in matchup.player.looks_at
+        or hand.size <= 2
+        or hand.size < matchup.rules.most_cards_that_matter
     )
     cards = ",".join(map(matchup.rules.card_name, decisions.cards_at(decision)))
     # Only perfect play and a function of the cards can tell one hand of three cards from another.
     if not (cards and (matchup.player.kind is Kind.OPTIMAL or "cards" in matchup.player.looks_at)):
-        cards = f"{hand.size}{'' if is_counted else ' or more'} cards"
+        cards = f"{hand.size}{'' if size_is_known else ' or more'} cards"
     card = int(splits.card[decisions.at[decision]]) if splits else 0
     return f"{cards} after splitting {matchup.rules.card_name(card)}s" if card else cards
 
 
 def _with_rows_merged(
-    decisions: Decisions, entries: dict[Cell, CellMoves], deviations: dict[Cell, list[Deviation]]
-) -> tuple[dict[Cell, CellMoves], dict[Cell, list[Deviation]]]:
+    decisions: Decisions, entries: dict[Cell, CellMoves], exceptions: dict[Cell, list[CellException]]
+) -> tuple[dict[Cell, CellMoves], dict[Cell, list[CellException]]]:
     """A total's row holds its hands of fewest cards. Others get a row of their own only if they differ."""
     allowed = defaultdict[Cell, set[Moves]](set)
     for state, cell in set(zip(decisions.state_of.tolist(), decisions.cell_of.tolist(), strict=True)):
@@ -202,8 +208,8 @@ def _with_rows_merged(
         return next(each for each in fallbacks(cell) if each in shown)
 
     merged = {
-        shown_as(cells[0]): [each for cell in cells for each in deviations[cell]]
-        for cells in grouped(deviations, shown_as)
+        shown_as(cells[0]): [each for cell in cells for each in exceptions[cell]]
+        for cells in grouped(exceptions, shown_as)
     }
     return shown, merged
 

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.errors import InputError
-from sim.exact.basic import Picks, best_picks, exact_of, moves_by, worked_out
-from sim.exact.decisions import Decisions, decisions_of, made
+from sim.exact.basic import Picks, best_picks, exact_of, moves_by, with_basic_solved
+from sim.exact.decisions import Decisions, as_chances, decisions_of
 from sim.exact.solving import solve_matchup
 from sim.game.machine import Seat
 from sim.game.moves import HIT, SPLIT, STAND, Move
@@ -97,16 +97,16 @@ class PerfectPlay(NamedTuple):
 
 def grade(matchup: Matchup, solved_games: dict[Hashable, PerfectPlay]) -> Grade:
     """The player's regret and mistakes. `solved_games` keeps perfect play for the next player."""
-    playing = worked_out(matchup)
+    playing = with_basic_solved(matchup)
     recall = recall_for(playing.player.looks_at, playing.dealer.looks_at)._replace(shown_cards=True)
     if (key := (matchup.rules, matchup.dealer, recall)) not in solved_games:
         perfect = decisions_of(playing)
         picks = best_picks(perfect)
-        basic = perfect.playing(made(moves_by(perfect, picks))).exact()
+        basic = perfect.playing(as_chances(moves_by(perfect, picks))).exact()
         solved_games[key] = PerfectPlay(perfect, perfect.best.exact(), picks, basic)
     solved, optimal, picks, basic = solved_games[key]
     perfect = replace(solved, matchup=playing)
-    own = perfect.with_own_resplits()
+    own = perfect.with_players_resplits()
     picks = picks[[perfect.cells.index(cell) for cell in own.cells]] if own is not perfect else picks
     mistakes = [*_wrong_moves(own, moves_by(own, picks)), *_missed_resplits(own, perfect)]
     return Grade(
@@ -131,7 +131,7 @@ def _wrong_moves(decisions: Decisions, basic_moves: NDArray[np.intp]) -> Iterato
     frequencies = np.bincount(kind_of.ravel(), made_here[at, moves] * decisions.weights[at])
     costs = np.bincount(kind_of.ravel(), (made_here * gaps)[at, moves])
     # For each cell and move: whether it is allowed on some hand there that has a better one.
-    is_bettered = decisions.allowed & (decisions.weights > 0)[:, None] & (made(better) == 0)
+    is_bettered = decisions.allowed & (decisions.weights > 0)[:, None] & (as_chances(better) == 0)
     varies = np.array([decisions.per_cell(each) > 0 for each in is_bettered.T]).T.tolist()
     names = [str(move) for move in Move]
     for (cell, move, best, in_basic), frequency, cost in zip(
@@ -167,7 +167,7 @@ def grade_dealer(matchup: Matchup) -> Grade:
             "A dealer is graded against a player who stays the same; use basic in place of optimal."
         )
     check_dealer(matchup._replace(dealer=OPTIMAL))
-    exact, best = exact_of(matchup), solve_matchup(worked_out(matchup), open_dealer=True)
+    exact, best = exact_of(matchup), solve_matchup(with_basic_solved(matchup), open_dealer=True)
     at = np.flatnonzero(best.kinds == DEALER_CHOICE)
     numbers, state_of = np.unique(best.positions.state[at], return_inverse=True)
     states = [state for number in numbers if (state := best.table.label(number, DealerChoice).state)]

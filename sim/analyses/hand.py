@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.errors import InputError
-from sim.exact.basic import worked_out
+from sim.exact.basic import with_basic_solved
 from sim.exact.decisions import Decisions, decisions_of
 from sim.exact.peek import undone
 from sim.exact.solving import Midgame, solve_matchup
@@ -18,7 +18,7 @@ from sim.game.machine import State
 from sim.game.moves import HIT, SPLIT, STAND, Move
 from sim.game.split_hands import as_own_game
 from sim.game.view import Column, column_of, shown_in_words
-from sim.inputs.cards import Cards, dealable, read_cards
+from sim.inputs.cards import Cards, read_cards, read_dealable_cards
 from sim.policy.strategy import OPTIMAL, Matchup
 from sim.prose import listed
 from sim.stats.results import ROUNDING, Row, names_row
@@ -70,8 +70,8 @@ def advise(matchup: Matchup, hand: Cards, upcard: Cards | int | None) -> HandAdv
         raise InputError(
             f"In {rules.label} the player sees {shown_in_words(rules)}; {mend[rules.cards_shown]}."
         )
-    cards, shown = dealable(rules, hand), dealable(rules, given)
-    dealable(rules, cards + shown)  # together, too
+    cards, shown = read_dealable_cards(rules, hand), read_dealable_cards(rules, given)
+    read_dealable_cards(rules, cards + shown)  # together, too
     if strays := {*cards[: rules.opening_cards], *shown} - {*rules.opening_values}:
         raise InputError(
             f"The opening deck of {rules.label} has no {min(strays)}; list the opening cards first."
@@ -83,7 +83,7 @@ def advise(matchup: Matchup, hand: Cards, upcard: Cards | int | None) -> HandAdv
 def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> MoveValues:
     """Each move's value to a player who has `seen` these cards dealt, and plays on by the strategy."""
     rules, alone = as_own_game(matchup.rules, state)
-    matchup, midgame = worked_out(matchup), Midgame(alone, matchup.rules.deck.without(seen))
+    matchup, midgame = with_basic_solved(matchup), Midgame(alone, matchup.rules.deck.without(seen))
     # If a pair has just one move besides splitting, the unsplit game has no choice here, and starts after it.
     first, *others = (move for move in machine.moves(rules, alone, "player") if move is not SPLIT)
     start = alone if others else machine.after_move(rules, alone, "player", first)
@@ -124,7 +124,7 @@ def best_for_dealer(matchup: Matchup, state: State, seen: Iterable[int]) -> Move
 
 
 def _split_value(decisions: Decisions) -> float:
-    decisions = decisions.with_own_resplits()
+    decisions = decisions.with_players_resplits()
     return float(decisions.worths(decisions.playing(decisions.chances))[0, SPLIT])
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sim.exact.decisions import Decisions, decisions_of, made
+from sim.exact.decisions import Decisions, as_chances, decisions_of
 from sim.exact.unfolding import Integers, counts_of
 from sim.game.moves import IN_ORDER_OF_THOUGHT, Move
 from sim.game.rules import ACE, Rules
@@ -35,7 +35,11 @@ def with_indices_worked_out(count: CardCount, matchup: Matchup) -> CardCount:
         return np.asarray(-(decks[..., :-1] @ tags) / decks[..., -1] * len(matchup.rules.cards))
 
     solved = [
-        (each, true_counts(each.best.positions.left(each.at)), each.reach_with_slips(made(each.best_moves)))
+        (
+            each,
+            true_counts(each.best.positions.left(each.at)),
+            each.reach_trying_every_move(as_chances(each.best_moves)),
+        )
         for each in (decisions_of(fresh._replace(rules=rules)) for rules in games)
     ]
 

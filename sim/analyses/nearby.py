@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sim.analyses.odds import exact_or_why_not, simulate, solved_once
 from sim.errors import InputError
-from sim.exact.basic import worked_out
+from sim.exact.basic import with_basic_solved
 from sim.exact.solving import solve_matchup
 from sim.game.rules import KEYS, Rules
 from sim.game.variants import nearby_values
@@ -48,7 +48,9 @@ class OddsCache:
     """The games that are solved so far, so that a whole class's counts need each just once."""
 
     def __init__(self) -> None:
-        self.with_fixed_chart = cache(worked_out)  # a program's chart stays as it is when a rule is mistaken
+        self.with_fixed_chart = cache(
+            with_basic_solved
+        )  # a program's chart stays as it is when a rule is mistaken
         self._dealt = cache(
             lambda matchup, games: simulate([matchup], read_sampling(games, seed=_OWN_SEED))[0]
         )

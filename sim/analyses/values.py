@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.exact.basic import worked_out
+from sim.exact.basic import with_basic_solved
 from sim.exact.decisions import Decisions, decisions_of
 from sim.exact.peek import Undone, undone
 from sim.game.moves import HIT, STAND, Move
@@ -66,7 +66,7 @@ class Values:
 
 
 def values_of(matchup: Matchup) -> Values:
-    decisions = decisions_of(worked_out(matchup)).with_own_resplits()
+    decisions = decisions_of(with_basic_solved(matchup)).with_players_resplits()
     chances, splits = decisions.chances, decisions.best.split_hands
     played, peeks = decisions.playing(chances), _undone(decisions)
     is_whole = splits.card[decisions.at] == 0 if splits else np.ones(len(chances), bool)
@@ -79,7 +79,9 @@ def values_of(matchup: Matchup) -> Values:
     reach = decisions.reach(played) * goes_on
     # Where play never comes, each hand counts as often as a wrong move would lead to it.
     weights = np.where(
-        decisions.per_cell(reach)[decisions.cell_of] > 0, reach, decisions.reach_with_slips(chances) * goes_on
+        decisions.per_cell(reach)[decisions.cell_of] > 0,
+        reach,
+        decisions.reach_trying_every_move(chances) * goes_on,
     )
 
     def means(amounts: Floats, among: Floats | Flags) -> list[float]:

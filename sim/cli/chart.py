@@ -53,13 +53,13 @@ def chart(
 
 def _show_grid(request: Request, output: Output) -> None:
     from sim.analyses.chart import chart_of
-    from sim.reports.sheets.chart import blocks, edges, varying_cells
+    from sim.reports.sheets.chart import blocks, edges_in_words, varying_cells
 
     with working():
         grid = chart_of(request.single())
     output.show(grid.chart_rows() if output.format == "csv" else grid.rows(), blocks(grid))
-    if output.format == "csv" and grid.deviations:
-        remark(f"{varying_cells(grid)} {edges(grid)}")
+    if output.format == "csv" and grid.exceptions:
+        remark(f"{varying_cells(grid)} {edges_in_words(grid)}")
     output.draw([grid])
 
 

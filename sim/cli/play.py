@@ -10,7 +10,7 @@ from sim.cli import options as opt
 from sim.cli.streams import emit, working
 from sim.errors import InputError
 from sim.game.rules import Rules
-from sim.inputs.cards import dealable
+from sim.inputs.cards import read_dealable_cards
 from sim.inputs.numbers import read_count
 from sim.inputs.sampling import read_seed
 from sim.planning.request import Request
@@ -47,7 +47,7 @@ def play(
     with working():
         matchup = Request("optimal", rules, dealer, settings, count=count).single()
         decks = rounds * (2 if matchup.rules.penetration else 1)  # a shoe may run dry
-        shoe = Shoe(matchup.rules, dealable(matchup.rules, cards, decks), generator)
+        shoe = Shoe(matchup.rules, read_dealable_cards(matchup.rules, cards, decks), generator)
         check_playable(fresh := from_fresh_shoe(matchup))
     voice, coach = voice_for(matchup.rules), None
     if hint:

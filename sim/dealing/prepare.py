@@ -8,7 +8,7 @@ import numpy as np
 from sim import cache
 from sim.dealing.layout import Layout, lay_out
 from sim.errors import TooLargeError
-from sim.exact.basic import exact_of, worked_out
+from sim.exact.basic import exact_of, with_basic_solved
 from sim.exact.perfect import perfect_play
 from sim.exact.solving import runs_out, solve_matchup
 from sim.game.deck import Deck
@@ -29,7 +29,7 @@ class Prepared:
 
 def prepare(matchup: Matchup) -> Prepared:
     exact = exact_of(matchup) if matchup.player.kind is Kind.BASIC and matchup.rules.options else None
-    matchup = worked_out(matchup)
+    matchup = with_basic_solved(matchup)
     table = tabulate(matchup, Options(every_hand=bool(exact)))
     key = "prepared", table.identity, matchup.rules.deck
     return cache.cached(

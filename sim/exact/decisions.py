@@ -70,7 +70,7 @@ class Decisions:
         """With perfect play after the move."""
         return self.worths(self.best)
 
-    def with_worths_for_ties(self, chances: Floats) -> Floats:
+    def scores_from(self, chances: Floats) -> Floats:
         """Chances as scores. A trace of each move's worth picks a good fallback where no hand needs one."""
         return chances + 1e-6 * np.nan_to_num(self.best_worths, neginf=0)
 
@@ -78,7 +78,7 @@ class Decisions:
         """The chance of coming to each decision. For a split hand, multiply by `weights` to get how often."""
         return solution.reach()[self.at]
 
-    def reach_with_slips(self, chances: Floats) -> Floats:
+    def reach_trying_every_move(self, chances: Floats) -> Floats:
         """With every move made now and then, so that decisions which play never comes to count a little."""
         return self.reach(self.playing(np.maximum(chances, _RARELY * self.allowed)))
 
@@ -111,7 +111,7 @@ class Decisions:
         return np.bincount(self.cell_of, amounts.astype(float), len(self.cells)).astype(float)
 
     def standing_at(self, threshold: int) -> Floats:
-        return made(
+        return as_chances(
             np.where((self.totals < threshold) & self.allowed[:, HIT] | ~self.allowed[:, STAND], HIT, STAND)
         )
 
@@ -119,7 +119,7 @@ class Decisions:
     def chances(self) -> Floats:
         """The player's chance of each move. All are 0 where it has no answer and never needs one."""
         if self.matchup.player.kind is Kind.OPTIMAL:
-            return made(self.best_moves)
+            return as_chances(self.best_moves)
         asker = Asker(self.matchup.rules, "player", self.matchup.player)
         if (sights := tuple(asker.names)) not in self.situations:
             numbers: dict[Situation, int] = {}
@@ -153,7 +153,7 @@ class Decisions:
                 chances[state] = 0 if isinstance(answer, InputError) else answer[SPLIT]
         return chances
 
-    def with_own_resplits(self) -> "Decisions":
+    def with_players_resplits(self) -> "Decisions":
         """Perfect play always splits again. Here that is left to the player, and the rest is perfect."""
         splits = self.successors[self.chances[:, SPLIT] > 0, SPLIT]
         if (self.resplits[self.best.positions.state[splits]] == 1).all():
@@ -186,6 +186,6 @@ def decisions_of(
     return Decisions(matchup, midgame, best, at, states, views, state_of, list(cells), cell_of_each)
 
 
-def made(moves: NDArray[np.intp]) -> Floats:
+def as_chances(moves: NDArray[np.intp]) -> Floats:
     """The chances of a player who surely makes these moves."""
     return np.eye(len(Move))[moves]

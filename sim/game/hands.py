@@ -80,9 +80,11 @@ def special_hands_in(rules: Rules, hand: Hand, seat: Seat) -> list[SpecialHand]:
 
 def still_told_apart(rules: Rules, player: Hand) -> tuple[int, Cards]:
     """The most cards that a rule can yet count in the hand, and those that it holds of a special hand's."""
-    if not rules.cards_counted or (player.stake > 1 and not rules.counts_doubled_cards):
+    if not rules.most_cards_that_matter or (player.stake > 1 and not rules.counts_doubled_cards):
         return 0, ()
-    return rules.cards_counted, player.holding if player.holding in rules.special_cards["player"] else ()
+    return rules.most_cards_that_matter, player.holding if player.holding in rules.special_cards[
+        "player"
+    ] else ()
 
 
 def must_stop(rules: Rules, hand: Hand, seat: Seat) -> bool:

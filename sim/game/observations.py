@@ -41,8 +41,8 @@ def q_index(rules: Rules, cell: Cell) -> Observation:
     index = [max(0, cell.total), column.upcard or column.total, int(cell.soft)]
     if rules.cards_shown > 1:
         index.append(int(column.soft))
-    if rules.cards_counted:
-        index.append(min(2, rules.cards_counted) if cell.pair else cell.size)
+    if rules.most_cards_that_matter:
+        index.append(min(2, rules.most_cards_that_matter) if cell.pair else cell.size)
     if rules.plays_on_after_double:
         index.append(int(cell.doubled))
     if rules.split_hands_differ and rules.split_hands > 1:
@@ -59,8 +59,8 @@ def q_shape(rules: Rules) -> tuple[int, ...]:
     if rules.cards_shown > 1:
         shape[1] = max(2 * highest, min(rules.target, highest + 1 + rules.ace_bonus)) + 1
         shape.append(2)
-    if rules.cards_counted:
-        shape.append(max(2, rules.cards_counted) + 1)
+    if rules.most_cards_that_matter:
+        shape.append(max(2, rules.most_cards_that_matter) + 1)
     shape += [2] * (rules.plays_on_after_double + (rules.split_hands_differ and rules.split_hands > 1))
     if held := holdings(rules):
         shape.append(len(held) + 1)

@@ -127,7 +127,7 @@ class Rules(RuleKeys):
         return min(int(self.dealer_shows_card), self.opening_cards)
 
     @cached_property
-    def cards_counted(self) -> int:
+    def most_cards_that_matter(self) -> int:
         """The most cards in the player's hand that any rule tells apart. 0 if no rule counts them."""
         most_held = limits.TARGET if self.cards[0] < 0 else self.target // self.cards[0]
         ends_doubling = self.double != "none" and 2 < self.double_up_to < most_held
@@ -137,7 +137,7 @@ class Rules(RuleKeys):
     def counts_doubled_cards(self) -> bool:
         """Whether any rule goes by the cards of a doubled hand, or by their number."""
         listed = (each for each in self.special_hands if each.seat != "dealer" and each.after_double)
-        return bool(self.card_trick or any(each.cards_counted for each in listed))
+        return bool(self.card_trick or any(each.most_cards_that_matter for each in listed))
 
     @cached_property
     def dealer_cards_counted(self) -> int:
@@ -146,7 +146,8 @@ class Rules(RuleKeys):
 
     def _cards_counted(self, seat: Seat) -> int:
         return max(
-            (each.cards_counted for each in self.special_hands if each.seat in (seat, "both")), default=0
+            (each.most_cards_that_matter for each in self.special_hands if each.seat in (seat, "both")),
+            default=0,
         )
 
     @cached_property

@@ -56,7 +56,7 @@ def _why_idle(entry: SpecialHand, overlaps: dict[Seat, list[Overlap]]) -> Iterat
 def _overlaps(rules: RuleKeys, deck: Deck, seat: Seat, entries: list[SpecialHand]) -> list[Overlap]:
     """For all the hands that the seat can come to hold, split or doubled or neither."""
     parts, wholes = parts_of(entries), {entry.cards for entry in entries}
-    largest = 1 + max([2, *(entry.cards_counted for entry in entries)])
+    largest = 1 + max([2, *(entry.most_cards_that_matter for entry in entries)])
     histories = list(product([False, seat == "player"], repeat=2))
     stops_on_target = (
         rules.player_wins_on_target or rules.player_stands_on_target

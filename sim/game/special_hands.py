@@ -53,7 +53,7 @@ class SpecialHand(Struct, frozen=True, omit_defaults=True):
         return self.stands or self.wins_at_once
 
     @property
-    def cards_counted(self) -> int:
+    def most_cards_that_matter(self) -> int:
         """The most cards in a hand that it tells apart."""
         stops_every_hand = self.ends_turn and self.after_split and self.after_double and not self.total
         return len(self.cards) or (self.size and self.size + (not (self.or_more or stops_every_hand)))

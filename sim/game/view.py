@@ -157,7 +157,7 @@ class Cell(NamedTuple):
             "soft": self.soft,
             **self.column.fields(),
             "pair": self.pair,
-            **({"cards": self.size or None} if rules.cards_counted else {}),
+            **({"cards": self.size or None} if rules.most_cards_that_matter else {}),
             **({"natural": True} if self.natural else {}),
             **({"doubled": self.doubled} if rules.plays_on_after_double else {}),
             **({"after_split": self.after_split} if rules.split_hands_differ else {}),

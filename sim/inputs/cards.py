@@ -28,7 +28,7 @@ def _value_of(name: str) -> int | None:
     return int(name) if re.fullmatch(r"-\d{1,7}", name) else card_value(name)
 
 
-def dealable(rules: Rules, given: Cards, decks: int = 1) -> list[int]:
+def read_dealable_cards(rules: Rules, given: Cards, decks: int = 1) -> list[int]:
     """The values of cards that someone typed, if so many fresh decks hold them."""
     cards = read_cards(given)
     if rules.has_aces:  # an ace may be written as its high value

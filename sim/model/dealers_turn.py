@@ -1,8 +1,8 @@
-"""The walk from the end of the player's turn.
+"""Making the rows of a game's table that come after the player's turn.
 
 The player may finish with many hands, and the dealer plays much the same against them all. So each of the
 dealer's hands is visited once, with an array that says which *final hands* it can meet. A final hand here is
-the player's hand together with the game's context. Those that differ only in their totals are of one *class*,
+the player's hand together with the rest of the state, such as any split. Those that differ only in their totals are of one *class*,
 and the state machine is asked about one of each class.
 
 Hands are visited from the lowest hard total up. Only a cycle leads back to one that has been visited.
@@ -33,15 +33,15 @@ from sim.model.table import NOWHERE, Flags, Numbers
 from sim.model.transitions import Transitions
 from sim.policy.asking import Answer, Asker
 
-FINAL_HANDS_TO_A_STATE = 12  # towards the limit, since they are walked together
+FINAL_HANDS_TO_A_STATE = 12  # so many count as one against the limit on states
 _NO_CONTEXT = Context(dealer_first=0)
 
 
 class _Step(NamedTuple):
     """What follows one of the dealer's hands, against some of the final hands."""
 
-    against: Flags
-    label: Label | None  # None for a sure move, which needs no row, and for an ending
+    against: Flags  # [final hand]
+    label: Label | None  # None for an ending, and for a move that is certain, which needs no row
     successors: Sequence[Hand | None]  # None where the deck lacks the card
 
 
@@ -51,11 +51,11 @@ class DealersTurn:
     recall: Recall
     options: Options
     transitions: Transitions
-    dealer: Asker | None  # None leaves the choices open
+    dealer: Asker | None  # None leaves the dealer's moves for the solver to choose
     rows: Rows
 
     def add_rows(self, starts: Sequence[State]) -> list[int]:
-        """Add the rows that follow these states, and give the number of each one's own."""
+        """Add the rows that follow these states, and give each state's row number."""
         starts = [after_players_turn(self.rules, self.recall, state) for state in starts]
         places: dict[tuple[Hand, Context], int] = {}
         place_of = [places.setdefault((player, context), len(places)) for player, _, context in starts]
@@ -72,7 +72,7 @@ class DealersTurn:
         self._final_hands, self._class_of = final_hands, np.array([numbers[each] for each in classes])
         self._one_of_each_class = list(dict(zip(classes, final_hands, strict=True)).values())
         self._totals = np.array([player.total for player, _ in final_hands], np.int32)
-        # Rows that lead to different totals are never alike, so among many totals it hardly pays to look.
+        # Rows that lead to different totals are never alike, so with many totals none are merged.
         has_few_totals = len(set(self._totals.tolist())) < max(100, len(final_hands) / 2)
         self._merges = has_few_totals or not self.options.keeps_totals
         self._by_turn = cache(partial(_by_turn, self._class_of))
@@ -81,7 +81,7 @@ class DealersTurn:
 
     def _explored(self, reached: dict[Hand, Flags]) -> dict[Hand, list[_Step]]:
         """The steps from each of the dealer's hands, which comes after the hand that first leads to it."""
-        waiting = sorted((self._progress(hand), number, hand) for number, hand in enumerate(reached))
+        waiting = sorted((self._visiting_order(hand), number, hand) for number, hand in enumerate(reached))
         steps: dict[Hand, list[_Step]] = {}
         while waiting:
             *_, hand = heapq.heappop(waiting)
@@ -91,15 +91,15 @@ class DealersTurn:
             for against, _, successors in steps[hand]:
                 for each in filter(None, successors):
                     if each not in reached:
-                        heapq.heappush(waiting, (self._progress(each), len(reached), each))
+                        heapq.heappush(waiting, (self._visiting_order(each), len(reached), each))
                         reached[each] = against
                     elif reached[each] is not against:
                         if each in steps and (against & ~reached[each]).any():  # so it must be visited again
-                            heapq.heappush(waiting, (self._progress(each), len(reached), each))
+                            heapq.heappush(waiting, (self._visiting_order(each), len(reached), each))
                         reached[each] = reached[each] | against
         return steps
 
-    def _progress(self, hand: Hand) -> tuple[int, int, bool]:
+    def _visiting_order(self, hand: Hand) -> tuple[int, int, bool]:
         return min(hand.size, self.rules.opening_cards), hard_total(self.rules, hand), hand.move is not None
 
     def _steps(self, hand: Hand, against: Flags) -> Iterator[_Step]:
@@ -133,7 +133,7 @@ class DealersTurn:
             return _Step(against, Fault(answer), ())
         if not (answer[STAND] and answer[HIT]):
             return _Step(against, None, [after[HIT if answer[HIT] else STAND]])
-        if answer[HIT] != 0.5:  # it is dealt as a chain of fair coins
+        if answer[HIT] != 0.5:  # this is dealt as several fair coins, each a state
             self.rows.count_towards_limit(8 * int(against.sum()))
         return _Step(against, Coin(answer[HIT] / (answer[STAND] + answer[HIT])), after)
 

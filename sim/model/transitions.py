@@ -55,7 +55,7 @@ def _after_cards(
     rules: Rules, recall: Recall, deck: Deck | None, seat: Seat, hand: Hand, context: Context
 ) -> tuple[Hand | None, ...]:
     """The hand that each card value makes of this one, or None if it already holds all of them."""
-    if hand.size > _LONGEST_HAND and hand.size > rules.cards_counted and rules.cards[0] < 0:
+    if hand.size > _LONGEST_HAND and hand.size > rules.most_cards_that_matter and rules.cards[0] < 0:
         raise TooLargeError(
             f"Where cards subtract a hand can grow without end, so a {seat} who looks at cards or hits must "
             f"stop by {_LONGEST_HAND} cards; have it look at totals."

@@ -11,7 +11,7 @@ from functools import partial
 
 from sim import strategies
 from sim.errors import InputError, TooLargeError
-from sim.exact.basic import exact_of, worked_out
+from sim.exact.basic import exact_of, with_basic_solved
 from sim.feedback import log
 from sim.game.machine import Seat
 from sim.game.rules import Rules
@@ -127,5 +127,5 @@ def _try(strategy: Strategy, seat: Seat, rules: Rules, players: Sequence[Strateg
 def _raise_any_fault(matchup: Matchup, may_flip: bool) -> None:
     """Raise the error for any hand that the strategy fails on, if solving shows that it can be dealt."""
     with suppress(FlipsCoinsError) if may_flip else nullcontext():
-        if tabulate(matchup := worked_out(matchup)).faults:
+        if tabulate(matchup := with_basic_solved(matchup)).faults:
             exact_of(matchup)

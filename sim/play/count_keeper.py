@@ -51,9 +51,9 @@ class CountKeeper:
 
     @cached_property
     def _basic(self) -> Asker:
-        from sim.exact.basic import worked_out  # the solver is slow to load
+        from sim.exact.basic import with_basic_solved  # the solver is slow to load
 
-        fresh = worked_out(from_fresh_shoe(self.matchup)._replace(player=BASIC))
+        fresh = with_basic_solved(from_fresh_shoe(self.matchup)._replace(player=BASIC))
         return Asker(self.rules, "player", fresh.player)
 
     def _reading(self, seen: list[int]) -> Reading:

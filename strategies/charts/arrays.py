@@ -14,13 +14,13 @@ HOW_TO_INDEX = "index it by total, upcard, usable ace and action, each from 0, a
 AS_JSON = "save it as JSON, with json.dump({str(state): list(values) for state, values in q.items()}, file)"
 
 
-def entries_of_array(held: Any) -> Entries:
+def entries_of_array(data: Any) -> Entries:
     """One for each group of states that hold the same, since reading each state by itself is slow."""
     import numpy as np
 
-    check_size(getattr(held, "size", 0))
+    check_size(getattr(data, "size", 0))
     try:
-        array = np.asarray(held, float)
+        array = np.asarray(data, float)
     except (TypeError, ValueError):
         raise ChartError("is neither keyed by state nor an array of numbers", AS_JSON) from None
     shape, has_actions = array.shape, array.ndim >= 4

@@ -9,7 +9,7 @@ import numpy as np
 from sim import limits
 from sim.dealing.shoes.layout import ShoeLayout, lay_out_shoe
 from sim.errors import TooLargeError, UnplayableError
-from sim.exact.basic import exact_of, worked_out
+from sim.exact.basic import exact_of, with_basic_solved
 from sim.exact.perfect import perfect_play
 from sim.exact.solving import with_best_dealer
 from sim.model.options import Options
@@ -32,7 +32,7 @@ def shoe_table(
     matchup: Matchup, readings: Readings, records_play: bool = False, checks_money: bool = False
 ) -> Table:
     """With no choice left open: `basic` and `optimal` play as they would from a fresh shoe."""
-    fresh, best = worked_out(from_fresh_shoe(matchup)), None
+    fresh, best = with_basic_solved(from_fresh_shoe(matchup)), None
     if matchup.player.kind is Kind.OPTIMAL:
         has_index_plays = bool(matchup.card_count and matchup.card_count.plays)
         best = perfect_play(fresh, may_stray=has_index_plays or checks_money)
