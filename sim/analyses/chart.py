@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.exact.basic import best_picks, highest_scoring, moves_by, with_basic_solved
-from sim.exact.decisions import Decisions, as_chances, decisions_of
+from sim.exact.decisions import Decisions, certain_chances, decisions_of
 from sim.game.moves import (
     DOUBLE,
     HIT,
@@ -115,7 +115,9 @@ def _entries(decisions: Decisions, has_move: Flags) -> dict[Cell, CellMoves]:
     # Where one order of preference gives every move that is made in a cell, this finds it.
     scores = decisions.scores_from(chances)
     picks = highest_scoring(decisions, scores, has_move.astype(float))
-    differs = has_move & ~np.isclose(as_chances(moves_by(decisions, picks)), chances, 0, 1e-12).all(axis=1)
+    differs = has_move & ~np.isclose(certain_chances(moves_by(decisions, picks)), chances, 0, 1e-12).all(
+        axis=1
+    )
     varies = decisions.per_cell(differs) > 0
     mixes = _mixes(decisions, has_move, varies)
     varies[list(mixes)] = False

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from sim.errors import InputError
 from sim.exact.basic import Picks, best_picks, exact_of, moves_by, with_basic_solved
-from sim.exact.decisions import Decisions, as_chances, decisions_of
+from sim.exact.decisions import Decisions, certain_chances, decisions_of
 from sim.exact.solving import solve_matchup
 from sim.game.machine import Seat
 from sim.game.moves import HIT, SPLIT, STAND, Move
@@ -102,7 +102,7 @@ def grade(matchup: Matchup, solved_games: dict[Hashable, PerfectPlay]) -> Grade:
     if (key := (matchup.rules, matchup.dealer, recall)) not in solved_games:
         perfect = decisions_of(playing)
         picks = best_picks(perfect)
-        basic = perfect.playing(as_chances(moves_by(perfect, picks))).exact()
+        basic = perfect.playing(certain_chances(moves_by(perfect, picks))).exact()
         solved_games[key] = PerfectPlay(perfect, perfect.best.exact(), picks, basic)
     solved, optimal, picks, basic = solved_games[key]
     perfect = replace(solved, matchup=playing)
@@ -131,7 +131,7 @@ def _wrong_moves(decisions: Decisions, basic_moves: NDArray[np.intp]) -> Iterato
     frequencies = np.bincount(kind_of.ravel(), made_here[at, moves] * decisions.weights[at])
     costs = np.bincount(kind_of.ravel(), (made_here * gaps)[at, moves])
     # For each cell and move: whether it is allowed on some hand there that has a better one.
-    is_bettered = decisions.allowed & (decisions.weights > 0)[:, None] & (as_chances(better) == 0)
+    is_bettered = decisions.allowed & (decisions.weights > 0)[:, None] & (certain_chances(better) == 0)
     varies = np.array([decisions.per_cell(each) > 0 for each in is_bettered.T]).T.tolist()
     names = [str(move) for move in Move]
     for (cell, move, best, in_basic), frequency, cost in zip(

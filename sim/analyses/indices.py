@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sim.exact.decisions import Decisions, as_chances, decisions_of
+from sim.exact.decisions import Decisions, certain_chances, decisions_of
 from sim.exact.unfolding import Integers, counts_of
 from sim.game.moves import IN_ORDER_OF_THOUGHT, Move
 from sim.game.rules import ACE, Rules
@@ -38,7 +38,7 @@ def with_indices_worked_out(count: CardCount, matchup: Matchup) -> CardCount:
         (
             each,
             true_counts(each.best.positions.left(each.at)),
-            each.reach_trying_every_move(as_chances(each.best_moves)),
+            each.reach_trying_every_move(certain_chances(each.best_moves)),
         )
         for each in (decisions_of(fresh._replace(rules=rules)) for rules in games)
     ]

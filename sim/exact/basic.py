@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim import cache
-from sim.exact.decisions import Decisions, as_chances, decisions_of
+from sim.exact.decisions import Decisions, certain_chances, decisions_of
 from sim.exact.solving import solve_matchup
 from sim.game.moves import MOVES, PREFERENCES, STAND, Move, Moves, first_allowed
 from sim.game.view import Cell, look_up
@@ -56,7 +56,8 @@ def _basic(matchup: Matchup) -> _Basic:
         decisions = decisions_of(matchup)
         picks = best_picks(decisions)
         return _Basic(
-            chart_from(decisions, picks), decisions.playing(as_chances(moves_by(decisions, picks))).exact()
+            chart_from(decisions, picks),
+            decisions.playing(certain_chances(moves_by(decisions, picks))).exact(),
         )
 
     table = tabulate(matchup, Options(open_player=True))
@@ -69,11 +70,11 @@ def chart_from(decisions: Decisions, picks: Picks) -> dict[Cell, Moves]:
 
 def best_picks(decisions: Decisions) -> Picks:
     """The best entry for each cell, for a player who must play all of a cell's hands alike."""
-    chances = as_chances(decisions.best_moves)
+    chances = certain_chances(decisions.best_moves)
     for _ in range(_MOST_IMPROVEMENTS):
         worths = decisions.worths(decisions.playing(chances))
         picks = highest_scoring(decisions, worths, decisions.reach_trying_every_move(chances))
-        before, chances = chances, as_chances(moves_by(decisions, picks))
+        before, chances = chances, certain_chances(moves_by(decisions, picks))
         if np.array_equal(before, chances):
             break
     return picks

@@ -111,7 +111,7 @@ class Decisions:
         return np.bincount(self.cell_of, amounts.astype(float), len(self.cells)).astype(float)
 
     def standing_at(self, threshold: int) -> Floats:
-        return as_chances(
+        return certain_chances(
             np.where((self.totals < threshold) & self.allowed[:, HIT] | ~self.allowed[:, STAND], HIT, STAND)
         )
 
@@ -119,7 +119,7 @@ class Decisions:
     def chances(self) -> Floats:
         """The player's chance of each move. All are 0 where it has no answer and never needs one."""
         if self.matchup.player.kind is Kind.OPTIMAL:
-            return as_chances(self.best_moves)
+            return certain_chances(self.best_moves)
         asker = Asker(self.matchup.rules, "player", self.matchup.player)
         if (sights := tuple(asker.names)) not in self.situations:
             numbers: dict[Situation, int] = {}
@@ -186,6 +186,6 @@ def decisions_of(
     return Decisions(matchup, midgame, best, at, states, views, state_of, list(cells), cell_of_each)
 
 
-def as_chances(moves: NDArray[np.intp]) -> Floats:
+def certain_chances(moves: NDArray[np.intp]) -> Floats:
     """The chances of a player who surely makes these moves."""
     return np.eye(len(Move))[moves]

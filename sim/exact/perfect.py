@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from sim.exact.basic import chart_from, highest_scoring, moves_by
-from sim.exact.decisions import Decisions, as_chances, decisions_of
+from sim.exact.decisions import Decisions, certain_chances, decisions_of
 from sim.exact.solver import Solution
 from sim.game.machine import State
 from sim.game.moves import SPLIT, Move, Moves, first_allowed, surely
@@ -28,7 +28,7 @@ def perfect_play(matchup: Matchup, may_stray: bool = False) -> SolvedPlayer:
     is_reached = decisions.reach(playing) * decisions.weights > 0
     # Each hand counts once, however rare it is, so that the exceptions are few.
     picks = highest_scoring(
-        decisions, decisions.scores_from(as_chances(decisions.best_moves)), is_reached / 1.0
+        decisions, decisions.scores_from(certain_chances(decisions.best_moves)), is_reached / 1.0
     )
     usual = chart_from(decisions, picks)
     exceptions = is_reached & (moves_by(decisions, picks) != decisions.best_moves)

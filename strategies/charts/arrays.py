@@ -1,4 +1,4 @@
-"""Entries from an array, which is indexed by the parts of an observation and then by the action."""
+"""Reading a Q-table or a policy from an array, indexed [total, upcard, usable ace, ..., action]."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -15,7 +15,7 @@ AS_JSON = "save it as JSON, with json.dump({str(state): list(values) for state, 
 
 
 def entries_of_array(data: Any) -> Entries:
-    """One for each group of states that hold the same, since reading each state by itself is slow."""
+    """One for each group of states with equal values, since reading each state by itself is slow."""
     import numpy as np
 
     check_size(getattr(data, "size", 0))
@@ -34,7 +34,7 @@ def entries_of_array(data: Any) -> Entries:
     numbers = array[:, list(upcards)].reshape(len(cells), -1)
     sums = np.nansum(numbers[np.nan_to_num(numbers).any(axis=1)], axis=1)
     if has_actions and ((numbers < 0).any() or (abs(sums - 1) > 0.011).any()):
-        # They aren't chances, so only their order matters: each becomes -1, less the number that beat it.
+        # They aren't chances, so only their order matters: the best becomes -1, the next -2, and so on.
         beaten_by = (numbers[:, None] > numbers[..., None]).sum(axis=2)
         numbers = np.where(np.isnan(numbers), np.nan, -1.0 - beaten_by)
     alike = defaultdict(list)
