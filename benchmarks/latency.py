@@ -21,7 +21,11 @@ def library_calls() -> Rows:
         return sim.solve("optimal", rules, set={**settings, "copies": next(copies)})
 
     def afresh(call: Callable[[], object]) -> object:
+        """Without any game's table. The sets of drawn cards serve every game, and stay."""
+        removals = cache.take("removals")
         cache.clear()
+        if removals:
+            cache.keep("removals", removals, 0)
         return call()
 
     calls: dict[str, Callable[[], object]] = {

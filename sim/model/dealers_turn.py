@@ -2,8 +2,8 @@
 
 The player may finish with many hands, and the dealer plays much the same against them all. So each of the
 dealer's hands is visited once, with an array that says which *final hands* it can meet. A final hand here is
-the player's hand together with the rest of the state, such as any split. Those that differ only in their totals
-are of one *class*, and the state machine is asked about one of each class.
+the player's hand together with the rest of the state, such as any split. Those that differ only in their
+totals are of one *class*, and the state machine is asked about one of each class.
 
 Hands are visited from the lowest hard total up. Only a cycle leads back to one that has been visited.
 """
