@@ -58,3 +58,11 @@ def test_a_person_sees_both_cards_and_is_coached_by_them(cli):
 def test_a_function_of_one_upcard_is_refused():
     with pytest.raises(sim.InputError, match="look at dealer_total and dealer_soft"):
         sim.solve(lambda total, upcard=None: total < 17, GAME)
+
+
+def test_the_last_observation_still_shows_the_dealers_opening_hand():
+    environments = sim.env(GAME, 2000, set=ENDLESS | {"split_hands": 1})
+    first, _ = environments.reset(seed=1)
+    last, _, is_over, _, _ = environments.step(np.zeros(2000, int))
+    assert is_over.all()
+    assert np.array_equal(first[:4], last[:4])
