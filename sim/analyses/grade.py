@@ -123,7 +123,7 @@ def grade(matchup: Matchup, solved_games: dict[Hashable, PerfectPlay]) -> Grade:
 def _wrong_moves(decisions: Decisions, basic_moves: NDArray[np.intp]) -> Iterator[Mistake]:
     """Each move that the player makes in a cell where another is better, with its frequency and cost."""
     made_here = decisions.reach(decisions.playing(decisions.chances))[:, None] * decisions.chances
-    worths, better = decisions.worths(decisions.best), decisions.best_moves
+    worths, better = decisions.best_worths, decisions.best_moves
     gaps = np.where(made_here > 0, worths.max(axis=1, keepdims=True) - worths, 0)
     at, moves = np.nonzero(gaps > ROUNDING)
     alike = np.column_stack([decisions.cell_of[at], moves, better[at], basic_moves[at] == moves])
@@ -147,7 +147,7 @@ def _missed_resplits(own: Decisions, perfect: Decisions) -> Iterator[Mistake]:
         return
     pairs = np.flatnonzero(perfect.allowed[:, SPLIT])  # these come first in both, and in the same order
     reach = own.reach(own.playing(own.chances))[pairs]
-    losses = perfect.worths(perfect.best)[pairs].max(axis=1) - own.worths(own.best)[pairs].max(axis=1)
+    losses = perfect.best_worths[pairs].max(axis=1) - own.best_worths[pairs].max(axis=1)
     for at, frequency, loss in zip(pairs, reach.tolist(), losses.tolist(), strict=True):
         if abs(loss) > ROUNDING and frequency:
             cell = perfect.cells[perfect.cell_of[at]]

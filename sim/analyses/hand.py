@@ -84,24 +84,23 @@ def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> MoveValues:
     """Each move's value to a player who has `seen` these cards dealt, and plays on by the strategy."""
     rules, alone = as_own_game(matchup.rules, state)
     matchup, midgame = with_basic_solved(matchup), Midgame(alone, matchup.rules.deck.without(seen))
+    allowed = machine.moves(rules, alone, "player")
     # If a pair has just one move besides splitting, the unsplit game has no choice here, and starts after it.
-    first, *others = (move for move in machine.moves(rules, alone, "player") if move is not SPLIT)
+    first, *others = without_split = [move for move in allowed if move is not SPLIT]
     start = alone if others else machine.after_move(rules, alone, "player", first)
     unsplit = decisions_of(
         matchup._replace(rules=replace(rules, split_hands=1)), midgame._replace(state=start)
     )
     played = unsplit.playing(unsplit.chances)
-    payoffs, (means, wins) = unsplit.best.table.payoffs, np.zeros((2, len(Move)))
-    after = unsplit.successors[0, [first, *others]] if others else 0
-    means[[first, *others]], wins[[first, *others]] = (
-        played.means(payoffs)[after],
-        played.means(payoffs > 0)[after],
-    )
+    payoffs = unsplit.best.table.payoffs
+    after = unsplit.successors[0, without_split] if others else 0
+    means, wins = np.zeros((2, len(Move)))
+    means[without_split] = played.means(payoffs)[after]
+    wins[without_split] = played.means(payoffs > 0)[after]
     peeks = undone(rules, alone, counts_of(midgame.deck)[None])
     (chances,) = peeks.chance
     if chances[first] > 1 - ROUNDING:
         raise InputError(f"The dealer is sure to have a natural in {matchup.rules.label}; give another hand.")
-    allowed = machine.moves(rules, alone, "player")
     if SPLIT in allowed:
         means[SPLIT] = _split_value(decisions_of(matchup._replace(rules=rules), midgame))
     (values,), (wins,) = peeks.without(means, peeks.payoff), peeks.without(wins, peeks.wins)

@@ -6,6 +6,7 @@ the count at which its move comes to be worth as much as the best alternative, o
 
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from sim.exact.decisions import Decisions, certain_chances, decisions_of
 from sim.exact.unfolding import Integers, counts_of
 from sim.game.moves import IN_ORDER_OF_THOUGHT, Move
 from sim.game.rules import ACE, Rules
-from sim.game.settling import mean_insurance_gain
+from sim.game.settling import insurance_gains
 from sim.model.table import Floats
 from sim.policy.counting import from_fresh_shoe
 from sim.policy.counts import CardCount, Index
@@ -56,7 +57,8 @@ def with_indices_worked_out(count: CardCount, matchup: Matchup) -> CardCount:
     }
     under_an_ace = [rules.deck.without([ACE]) for rules in games]
     insuring = [
-        (float(true_counts(counts_of(each))), mean_insurance_gain(fresh.rules, each)) for each in under_an_ace
+        (float(true_counts(counts_of(each))), fmean(insurance_gains(fresh.rules, each)))
+        for each in under_an_ace
     ]
     plays = {written: indices for written, indices in plays.items() if indices}
     return replace(count, plays=plays, insure_from=_break_even(insuring), indices_are_worked_out=True)

@@ -1,7 +1,6 @@
 """Who wins one hand, and what that pays."""
 
 from enum import Enum, auto
-from statistics import fmean
 
 from sim.game.deck import Deck
 from sim.game.hands import Hand, hand_of, is_bust, is_natural, is_surrendered, special_hands_in
@@ -152,6 +151,7 @@ def insurance_gain(rules: Rules, dealer: Hand) -> float:
     return INSURANCE_STAKE * (INSURANCE_PAYS if is_natural(rules, dealer) else -1)
 
 
-def mean_insurance_gain(rules: Rules, unseen: Deck) -> float:
-    """Against an ace, when the hole card is one of these."""
-    return fmean(insurance_gain(rules, hand_of(rules, (ACE, card))) for card in unseen.cards)
+def insurance_gains(rules: Rules, unseen: Deck) -> list[float]:
+    """What insuring against an ace gains, for each card that the hole card may be."""
+    hole_cards = rules.opening_deck or unseen.cards
+    return [insurance_gain(rules, hand_of(rules, (ACE, card))) for card in hole_cards]

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from sim.analyses.hand import worth_of
 from sim.errors import InputError, TooLargeError, UnplayableError
-from sim.game.hands import take
 from sim.game.moves import Move
-from sim.game.settling import insurance_gain
+from sim.game.settling import insurance_gains
 from sim.play.scenes import Scene
 from sim.play.words import DOING, in_spoken_order, with_softness
 from sim.policy.strategy import Matchup
@@ -65,9 +64,7 @@ class Coach:
         return Hint(f"Hint: {words}. Best: {worth.best}.", misplays)
 
     def on_insurance(self, scene: Scene, earlier: Sequence[int] = ()) -> Hint:
-        unseen = self.rules.deck.without([*earlier, *scene.seen])
-        hole_cards = self.rules.opening_deck or unseen.cards
-        gains = [insurance_gain(self.rules, take(self.rules, scene.dealer, card)) for card in hole_cards]
+        gains = insurance_gains(self.rules, self.rules.deck.without([*earlier, *scene.seen]))
         value, chance = sum(gains) / len(gains), sum(gain > 0 for gain in gains) / len(gains)
         misplay = Misplay("Declining insurance" if value > 0 else "Insurance", abs(value))
         return Hint(
