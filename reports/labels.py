@@ -22,7 +22,8 @@ def names(matchup: Matchup) -> dict[str, str]:
     settings = {key: spelled(getattr(rules, key)) for key in rules.overridden if key != "dealer"}
     seats = {"strategy": matchup.player.name, "dealer": matchup.dealer_name}
     count = {"count": matchup.card_count.name} if matchup.card_count else {}
-    return {"rules": rules.name, **settings, **seats, **count}
+    shoe = {"shoe": rules.shoe_label} if rules.shoe_label else {}
+    return {"rules": rules.name, **settings, **shoe, **seats, **count}
 
 
 def matchup_title(matchup: Matchup) -> str:
@@ -42,7 +43,7 @@ def label(matchup: Matchup, columns: Sequence[str]) -> str:
     """The matchup's names under these headings, as in `lab, target=25, dealer match`."""
     prefixes = {"rules": "", "strategy": "", "dealer": "dealer ", "count": "count "}
     return ", ".join(
-        prefixes[key] + set_off(name) if key in prefixes else f"{key}={name}"
+        prefixes[key] + set_off(name) if key in prefixes else name if key == "shoe" else f"{key}={name}"
         for key, name in names(matchup).items()
         if key in columns
     )

@@ -53,8 +53,8 @@ def _table(sheet: Sheet, console: Console) -> Table:
             table.add_column(_text(heading, console), justify="right", overflow="fold", width=widest)
     if isinstance(sheet, MoveSheet):
         table.padding = 0
-        for column in table.columns[1:]:
-            column.width, column.justify = 4, "center"
+        for number, column in enumerate(table.columns[1:], 1):
+            column.width, column.justify = max([4, *(len(row[number]) for row in rows)]), "center"
         for cell in (cell for row in rows for cell in row[1:]):
             cell.style = _MOVE_STYLES.get(cell.plain[:1], "black on color(252)")
     for row in rows:

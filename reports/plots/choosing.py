@@ -13,9 +13,11 @@ from sim.analyses.games import Payoffs
 from sim.analyses.grade import Grade
 from sim.analyses.gradebook import Mark
 from sim.analyses.hand import HandAdvice
+from sim.analyses.strategy_card import StrategyCard
 from sim.analyses.values import Values
 from sim.reports.plots import audits, counts, evenings, games, hands, rankings, singles, surfaces, sweeps
 from sim.reports.plots.canvas import Plot
+from sim.reports.plots.strategy_card import card_page
 from sim.stats.results import Run, Solved
 
 
@@ -34,6 +36,8 @@ def plots_of(results: Sequence[Any]) -> list[Plot]:
             return list(map(games.waterfall, results))
         case Chart():
             return list(map(hands.move_grid, results))
+        case StrategyCard():
+            return list(map(card_page, results))
         case Values():
             return surfaces.value_surfaces(results[0])
         case CountingResult():

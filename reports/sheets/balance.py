@@ -46,6 +46,8 @@ def rule_file(adjustment: Adjustment) -> str:
         and getattr(rules, each.name) != each.default
         and not switched_off_by(rules, each.name)
     }
+    if rules.unused_penetration and not rules.replace:  # the file still describes the whole table
+        values["penetration"] = rules.unused_penetration
     values |= {"dealer": dealer.known_as} if dealer.known_as else {}
     comments = [finding([adjustment])]
     if not dealer.known_as:

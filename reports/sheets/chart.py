@@ -13,6 +13,7 @@ from sim.prose import counted, listed, set_off
 from sim.reports.labels import matchup_title
 from sim.reports.sentences import percent
 from sim.reports.sheet import Block, MoveSheet, Sheet
+from sim.reports.sheets.seen import seen_blocks
 from sim.stats.results import grouped
 
 MOST_UNMERGED_HANDS = 40
@@ -26,6 +27,7 @@ def blocks(chart: Chart) -> Iterator[Block]:
     yield legend(chart)
     if chart.exceptions:
         yield exceptions_sheet(chart)
+    yield from seen_blocks([chart.matchup])
     yield edges_in_words(chart)
 
 
@@ -69,11 +71,11 @@ def _grids(chart: Chart, merged: bool) -> list[MoveSheet]:
     label = matchup_title(chart.matchup)
     if not chart.matchup.rules.options:
         return [sheet(chart, label, chart.hands, merged)]
-    kinds = groupby(chart.hands, _kind_of)
+    kinds = groupby(chart.hands, kind_of)
     return [sheet(chart, f"{label}: {kind}", list(hands), merged) for kind, hands in kinds]
 
 
-def _kind_of(hand: Cell) -> str:
+def kind_of(hand: Cell) -> str:
     return (
         "after doubling"
         if hand.doubled

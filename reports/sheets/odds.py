@@ -13,6 +13,7 @@ from sim.reports.sentences import (
     who_is_favoured,
 )
 from sim.reports.sheet import Block, Sheet
+from sim.reports.sheets.seen import seen_blocks
 from sim.stats.results import ROUNDING, LiveRun, Run, Solved, grouped, known_edge, rates_of
 from sim.stats.shoes import ShoeRun
 
@@ -24,8 +25,10 @@ NAME_ROOM = 30  # the columns that 80 leave beside the figures
 
 def solved_blocks(results: Sequence[Solved]) -> Iterator[Block]:
     yield from map(_solved_sheet, _parts(results))
-    only_edges = " Where pairs are split only the edge is solved; sim run deals the rest."
+    the_rest = "" if results[0].matchup.rules.cards_gone else "; sim run deals the rest"
+    only_edges = f" Where pairs are split only the edge is solved{the_rest}."
     yield "These odds are exact." + ("" if all(result.exact.odds for result in results) else only_edges)
+    yield from seen_blocks([result.matchup for result in results])
     yield _verdicts(results)
 
 

@@ -10,6 +10,7 @@ from sim.policy.strategy import Kind
 from sim.prose import listed
 from sim.reports.sentences import percent, rate_or_blank
 from sim.reports.sheet import Block, Sheet
+from sim.reports.sheets.seen import seen_blocks
 
 
 def cell_blocks(values: Values) -> Iterator[Block]:
@@ -30,6 +31,7 @@ def cell_blocks(values: Values) -> Iterator[Block]:
         f"A value is the exact expected payoff with {values.matchup.player.name} from then on, over the "
         f"hands that come to that cell. Reach is how often one does in a game.{_after_the_peek(rules)}"
     )
+    yield from seen_blocks([values.matchup])
 
 
 def hand_blocks(advice: HandAdvice) -> Iterator[Block]:
@@ -48,6 +50,7 @@ def hand_blocks(advice: HandAdvice) -> Iterator[Block]:
     playing_on = "perfect play" if player.kind is Kind.OPTIMAL else player.name
     meaning = f"The value is the expected payoff on a stake of 1, with {playing_on} from then on."
     yield meaning + _after_the_peek(rules)
+    yield from seen_blocks([matchup], dealt=advice.cards + advice.shown)
     if worth.before_the_peek:
         yield "Surrender comes before the peek, so the verdict counts the dealer's natural too."
     best = [move for move, cost in worth.costs.items() if not cost]

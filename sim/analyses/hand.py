@@ -41,6 +41,7 @@ class MoveValues(NamedTuple):
 class HandAdvice:
     matchup: Matchup
     cards: list[int]
+    shown: list[int]  # the dealer's cards that lie face up
     column: Column
     worth: MoveValues
 
@@ -77,7 +78,7 @@ def advise(matchup: Matchup, hand: Cards, upcard: Cards | int | None) -> HandAdv
             f"The opening deck of {rules.label} has no {min(strays)}; list the opening cards first."
         )
     state = _state_holding(matchup, cards, shown)
-    return HandAdvice(matchup, cards, column_of(state.dealer), worth_of(matchup, state, cards + shown))
+    return HandAdvice(matchup, cards, shown, column_of(state.dealer), worth_of(matchup, state, cards + shown))
 
 
 def worth_of(matchup: Matchup, state: State, seen: Iterable[int]) -> MoveValues:

@@ -11,9 +11,11 @@ from sim.api.frames import drawable
 from sim.errors import InputError
 from sim.inputs.numbers import Amount, read_count
 from sim.inputs.sampling import read_sampling
+from sim.inputs.seen import SeenCards
 from sim.inputs.sweeps import Settings
 from sim.model.table import Floats
 from sim.planning.request import Request, SomeRules, SomeStrategies
+from sim.stats.results import shoe_row
 
 if TYPE_CHECKING:
     from sim.api.environments import Environment, Environments
@@ -25,9 +27,12 @@ def values(
     *,
     dealer: SomeStrategies = None,
     set: Settings | None = None,
+    seen: SeenCards | None = None,
 ) -> DataFrame:
     """What each move is worth in each cell, playing on by the strategy, which is `optimal` by default."""
-    valued = values_of(Request(strategy, rules, dealer, set, default_player="optimal").single())
+    valued = values_of(
+        Request(strategy, rules, dealer, set, default_player="optimal", solves=True, seen=seen).single()
+    )
     return drawable(DataFrame(valued.rows()), valued)
 
 
@@ -37,9 +42,12 @@ def q_table(
     *,
     dealer: SomeStrategies = None,
     set: Settings | None = None,
+    seen: SeenCards | None = None,
 ) -> Floats:
     """`values` as an array indexed by total, upcard, usable ace and action. It is itself a strategy."""
-    return values_of(Request(strategy, rules, dealer, set, default_player="optimal").single()).q_table()
+    return values_of(
+        Request(strategy, rules, dealer, set, default_player="optimal", solves=True, seen=seen).single()
+    ).q_table()
 
 
 def endings(
@@ -50,8 +58,8 @@ def endings(
     set: Settings | None = None,
 ) -> DataFrame:
     """The exact chance of each way that a game can end. Every bust reads as one past the target."""
-    matchup = Request(strategy, rules, dealer, set).single()
-    frame = DataFrame(single_games.endings(matchup))
+    matchup = Request(strategy, rules, dealer, set, solves=True).single()
+    frame = DataFrame(single_games.endings(matchup)).assign(**shoe_row(matchup.rules))
     return drawable(frame, single_games.Payoffs(matchup, dict(frame.groupby("payoff").chance.sum()), None))
 
 

@@ -9,15 +9,19 @@ from sim.analyses import odds
 from sim.analyses.bias import bias_of
 from sim.analyses.chart import chart_of
 from sim.analyses.hand import advise
+from sim.analyses.strategy_card import StrategyCard, strategy_card
 from sim.api.frames import drawable, frame_of, with_progress_bar
 from sim.game.machine import Seat
 from sim.inputs.cards import Cards
 from sim.inputs.numbers import Amount, read_edge
+from sim.inputs.seen import SeenCards
 from sim.inputs.sweeps import Settings
 from sim.planning.arguments import check_cards
+from sim.planning.counting import SomeCounts
 from sim.planning.grading import grades
-from sim.planning.request import Request, SomeRules, SomeStrategies
+from sim.planning.request import Request, SomeRules, SomeStrategies, chart_request
 from sim.planning.rivals import other_dealers
+from sim.stats.results import shoe_row
 
 if TYPE_CHECKING:
     from sim.planning.marking import CountsTable
@@ -30,9 +34,10 @@ def solve(
     *,
     dealer: SomeStrategies = None,
     set: Settings | None = None,
+    seen: SeenCards | None = None,
 ) -> DataFrame:
-    """The exact odds."""
-    request = Request(strategy, rules, dealer, set)
+    """The exact odds: from a fresh shoe, or from what is left once the `seen` cards are gone."""
+    request = Request(strategy, rules, dealer, set, solves=True, seen=seen)
     return frame_of(odds.solve(request.matchups()), request.failures)
 
 
@@ -45,7 +50,7 @@ def bias(
     set: Settings | None = None,
 ) -> DataFrame:
     """The dealer's edge, and each cause's share of it."""
-    request = Request(strategy, rules, dealer, set)
+    request = Request(strategy, rules, dealer, set, solves=True)
     return frame_of([bias_of(each) for each in request.matchups()], request.failures)
 
 
@@ -60,7 +65,7 @@ def balance(
 ) -> DataFrame:
     """The smallest changes that bring the dealer's edge near `edge`, by default against perfect play."""
     aim = read_edge(edge)
-    matchup = Request(strategy, rules, dealer, set, default_player="optimal").single()
+    matchup = Request(strategy, rules, dealer, set, default_player="optimal", solves=True).single()
     return frame_of(balancing.balance(matchup, other_dealers(matchup), aim))
 
 
@@ -83,11 +88,19 @@ def chart(
     *,
     dealer: SomeStrategies = None,
     set: Settings | None = None,
+    count: SomeCounts = None,
+    seen: SeenCards | None = None,
 ) -> DataFrame:
-    """A strategy with hands down and upcards across. The result is itself a strategy."""
-    grid = chart_of(Request(strategy, rules, dealer, set).single())
+    """A strategy with hands down and upcards across. The result is itself a strategy.
+
+    With a `count` it is a card for the table instead, with index plays in its cells and the tags in `attrs`.
+    """
+    matchup = chart_request(Request(strategy, rules, dealer, set, count=count, seen=seen)).single()
+    grid = strategy_card(matchup) if matchup.card_count else chart_of(matchup)
     rows = grid.chart_rows()
-    return drawable(DataFrame(rows, columns=None if rows else ["hand"]).set_index("hand"), grid)
+    frame = DataFrame(rows, columns=None if rows else ["hand"]).set_index("hand")
+    frame.attrs.update(grid.count_row() if isinstance(grid, StrategyCard) else shoe_row(matchup.rules))
+    return drawable(frame, grid)
 
 
 def hand(
@@ -98,10 +111,14 @@ def hand(
     strategy: SomeStrategies = None,
     dealer: SomeStrategies = None,
     set: Settings | None = None,
+    seen: SeenCards | None = None,
 ) -> DataFrame:
-    """The exact worth of each move on one hand, playing on by the strategy."""
+    """The exact worth of each move on one hand, playing on by the strategy.
+
+    `seen` lists the other cards that have left the shoe, besides the hand's own and the upcard.
+    """
     check_cards(cards, upcard)
-    matchup = Request(strategy, rules, dealer, set, default_player="optimal").single()
+    matchup = Request(strategy, rules, dealer, set, default_player="optimal", solves=True, seen=seen).single()
     return frame_of([advise(matchup, cards, upcard)])
 
 

@@ -9,7 +9,7 @@ from sim.cli import options as opt
 from sim.cli.output import Output
 from sim.cli.streams import remark, working
 from sim.errors import InputError
-from sim.planning.request import Request
+from sim.planning.request import Request, chart_request
 
 
 def chart(
@@ -17,6 +17,16 @@ def chart(
     settings: opt.Settings = None,
     strategy: opt.Players = None,
     dealer: opt.Dealers = None,
+    count: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME|FILE",
+            help="Print a card for the table, with this count's tags and index plays. "
+            "The rules are then casino by default.",
+            autocompletion=opt.count_names,
+        ),
+    ] = None,
+    seen: opt.Seen = None,
     hand: Annotated[str | None, Option(metavar="4,5,7", help="Value each move on this hand.")] = None,
     upcard: Annotated[
         str | None,
@@ -33,13 +43,23 @@ def chart(
 
     --strategy optimal shows the best play. The CSV loads back as a strategy.
     With --hand or --values, later moves follow --strategy, which is then optimal by default.
+    With --hand, leave its cards and the upcard out of --seen: they are taken from the shoe as well.
     """
-    request = Request(strategy, rules, dealer, settings)
+    if count and (values or hand is not None or upcard is not None):
+        raise InputError(
+            "--count prints a whole card, with no values; for a move's worth part-way through a shoe, "
+            "give --seen in its place."
+        )
+    request = chart_request(
+        Request(strategy, rules, dealer, settings, count=count or None, seen=seen or None)
+    )
     is_array = values and out and out.suffix.lower() == ".npy"
     if is_array and form:
         raise InputError(f"{out} is an array, which has no format; leave out --format.")
     output = Output(form, out, plot, binary=".npy" if values else "")
-    if values:
+    if count:
+        _show_card(request, output)
+    elif values:
         if hand is not None or upcard is not None:
             raise InputError("--values is for every hand; leave out --hand and --upcard, or else --values.")
         _show_values(replace(request, default_player="optimal"), output, bool(is_array))
@@ -54,13 +74,25 @@ def chart(
 def _show_grid(request: Request, output: Output) -> None:
     from sim.analyses.chart import chart_of
     from sim.reports.sheets.chart import blocks, edges_in_words, varying_cells
+    from sim.reports.sheets.seen import footer
 
     with working():
         grid = chart_of(request.single())
-    output.show(grid.chart_rows() if output.format == "csv" else grid.rows(), blocks(grid))
+    rows = [*grid.chart_rows(), *footer(grid.matchup.rules)] if output.format == "csv" else grid.rows()
+    output.show(rows, blocks(grid))
     if output.format == "csv" and grid.exceptions:
         remark(f"{varying_cells(grid)} {edges_in_words(grid)}")
     output.draw([grid])
+
+
+def _show_card(request: Request, output: Output) -> None:
+    from sim.analyses.strategy_card import strategy_card
+    from sim.reports.sheets.strategy_card import blocks, csv_rows
+
+    with working():
+        card = strategy_card(request.single())
+    output.show(csv_rows(card) if output.format == "csv" else card.rows(), blocks(card))
+    output.draw([card])
 
 
 def _show_values(request: Request, output: Output, as_array: bool) -> None:

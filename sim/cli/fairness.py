@@ -41,7 +41,7 @@ def balance(
     saving = Output(None, out)
     aim = read_edge(edge)
     with working():
-        matchup = Request(strategy, rules, dealer, settings, default_player="optimal").single()
+        matchup = Request(strategy, rules, dealer, settings, default_player="optimal", solves=True).single()
         found = balance(matchup, other_dealers(matchup), aim)
     if is_rule_file:
         saving.write(rule_file(found[0]))
@@ -62,7 +62,7 @@ def bias(
     from sim.analyses.bias import bias_of
     from sim.reports.sheets.bias import blocks
 
-    request = Request(strategy, rules, dealer, settings)
+    request = Request(strategy, rules, dealer, settings, solves=True)
     output = Output(form, out, plot)
     with working():
         matchups = request.matchups()

@@ -42,12 +42,13 @@ def solve(
     settings: opt.Settings = None,
     strategy: opt.Players = None,
     dealer: opt.Dealers = None,
+    seen: opt.Seen = None,
     form: opt.Format = None,
     out: opt.Out = None,
     plot: opt.Plot = None,
 ) -> None:
     """Work out the exact odds."""
-    request = Request(strategy, rules, dealer, settings)
+    request = Request(strategy, rules, dealer, settings, solves=True, seen=seen or None)
     output = Output(form, out, plot)
     with working():
         matchups = request.matchups()

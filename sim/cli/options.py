@@ -21,7 +21,7 @@ def _strategies() -> list[str]:
     return [listing.name.replace("-N", "-17") for listing in strategies.catalogue()]
 
 
-def _counts() -> list[str]:
+def count_names() -> list[str]:
     from sim.strategies.counts import COUNTS, WORKED_OUT
 
     return [*COUNTS, *WORKED_OUT]
@@ -71,7 +71,16 @@ Counts = Annotated[
         metavar="NAME|FILE",
         help="Keep a card count, such as hi-lo-18, best or mine.toml. Repeatable. "
         "The rules are then casino by default, and 75% is dealt unless they say otherwise.",
-        autocompletion=_counts,
+        autocompletion=count_names,
+    ),
+]
+Seen = Annotated[
+    list[str] | None,
+    Option(
+        "--seen",
+        metavar="5,5,10x12",
+        help="Cards that have already left the shoe; 10x12 is twelve tens. The answer is exact for the rest. "
+        "The rules are then casino by default.",
     ),
 ]
 Games = Annotated[

@@ -22,6 +22,7 @@ from sim.model.options import Options
 from sim.model.table import Floats, Table
 from sim.model.tabulate import tabulate
 from sim.policy.strategy import Matchup
+from sim.prose import counted
 
 
 class Midgame(NamedTuple):
@@ -42,8 +43,12 @@ def solve_matchup(
     """`deck` stands in for the rules' own. `resplits` gives each split's chance of splitting again."""
     options = Options(open_player, open_dealer, start=midgame.state if midgame else None)
     table = tabulate(matchup, options)
-    if table.has_splits and not midgame and not deck_surely_lasts(matchup.rules):
-        _check_deck_lasts(tabulate(matchup, options._replace(every_hand=True)), matchup)
+    if (
+        table.has_splits
+        and (matchup.rules.cards_gone or not midgame)
+        and not deck_surely_lasts(matchup.rules)
+    ):
+        _check_deck_lasts(tabulate(matchup, options._replace(every_hand=True)), matchup, midgame)
     deck = midgame.deck if midgame else deck or matchup.rules.deck
     with _refusing(matchup):
         if not table.has_splits or resplits is not None:
@@ -94,8 +99,8 @@ def _refusing(matchup: Matchup) -> Iterator[None]:
         ) from None
 
 
-def _check_deck_lasts(table: Table, matchup: Matchup) -> None:
-    deck, graph = matchup.rules.deck, graph_of(table)
+def _check_deck_lasts(table: Table, matchup: Matchup, midgame: Midgame | None) -> None:
+    deck, graph = midgame.deck if midgame else matchup.rules.deck, graph_of(table)
     try:
         with borrowed(len(deck.values), deck.replace) as removals:
             unfold(graph, deck, removals, (np.array([len(table) - 1]), np.array([0])), buffer_for(graph))
@@ -104,6 +109,11 @@ def _check_deck_lasts(table: Table, matchup: Matchup) -> None:
 
 
 def runs_out(matchup: Matchup) -> UnplayableError:
+    if matchup.rules.cards_gone:
+        return UnplayableError(
+            f"With {counted(matchup.rules.deck.size, 'card')} left, the deck could run out in the middle of "
+            f"a game of {matchup.label}, which then has no exact odds; list fewer seen cards."
+        )
     return UnplayableError(
         f"The deck of {matchup.rules.deck.size:,} cards could run out in {matchup.label}; "
         "add copies, lower the target, or set replace=true."

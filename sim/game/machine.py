@@ -271,7 +271,7 @@ def deck_surely_lasts(rules: Rules, spare: int = 0) -> bool:
     """Whether, less `spare` cards, it is worth more than all the hands, each one card past the target."""
     highest = rules.cards[-1]
     most_dealt = (rules.split_hands + 1) * (max(rules.target, highest) + highest) + spare * highest
-    return rules.replace or sum(rules.cards) * rules.copies > most_dealt
+    return rules.replace or sum(rules.cards) * rules.copies - sum(rules.cards_gone) > most_dealt
 
 
 def _is_contested(rules: Rules, state: State) -> bool:

@@ -195,6 +195,10 @@ class RuleKeys:
 
     _: dataclasses.KW_ONLY
     base: str = field(default="", compare=False, repr=False)  # the preset, if any, that they started from
+    # The cards that have already left the deck, lowest first. Every game is dealt from the rest.
+    cards_gone: tuple[int, ...] = field(default=(), repr=False)
+    # The penetration that was asked for, where the answer is for one game instead of a whole shoe.
+    unused_penetration: float = field(default=0, compare=False, repr=False)
     player_stands_on_target: Annotated[
         bool,
         switch(

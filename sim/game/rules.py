@@ -22,6 +22,7 @@ from sim.game.special_checks import special_faults
 from sim.game.special_hands import Cards, SpecialHand, parts_of
 from sim.game.special_hands import Seat as Seat
 from sim.game.values import hyphenated, refuse_fractions
+from sim.prose import counted
 
 SEATS: tuple[Seat, Seat] = "player", "dealer"
 
@@ -60,7 +61,9 @@ class Rules(RuleKeys):
             )
         for fault in self._faults_of_cycles():
             raise InputError(fault)
-        for fault in special_faults(self, self.deck, self.special_hands_of) if self.special_hands else ():
+        for fault in (
+            special_faults(self, self.full_deck, self.special_hands_of) if self.special_hands else ()
+        ):
             raise InputError(fault)
 
     def _faults_of_cycles(self) -> Iterator[str]:
@@ -86,8 +89,13 @@ class Rules(RuleKeys):
             yield f"Splitting can't be solved in a game with {cause}; set split_hands=1."
 
     @cached_property
-    def deck(self) -> Deck:
+    def full_deck(self) -> Deck:
         return deck_of(self.cards, self.copies, self.replace)
+
+    @cached_property
+    def deck(self) -> Deck:
+        """What a game is dealt from."""
+        return self.full_deck.without(self.cards_gone) if self.cards_gone else self.full_deck
 
     @property
     def states_penetration(self) -> bool:
@@ -96,7 +104,7 @@ class Rules(RuleKeys):
     @property
     def cut_card(self) -> int:
         """No game starts once so many cards are gone."""
-        return max(1, round(self.penetration * self.deck.size))
+        return max(1, round(self.penetration * self.full_deck.size))
 
     @cached_property
     def without_deck(self) -> Hashable:
@@ -247,8 +255,22 @@ class Rules(RuleKeys):
 
     def label_with(self, **more: str) -> str:
         values = {key: spelled(getattr(self, key)) for key in self.overridden} | more
-        changes = ", ".join(f"{key}={value}" for key, value in values.items())
-        return f"{self.name} ({changes})" if changes else self.name
+        changes = [f"{key}={value}" for key, value in values.items()]
+        notes = ", ".join(filter(None, [*changes, self.shoe_label]))
+        return f"{self.name} ({notes})" if notes else self.name
+
+    @property
+    def shoe_label(self) -> str:
+        """Where in the shoe the game is dealt, unless that goes without saying."""
+        if self.cards_gone:
+            return f"{counted(len(self.cards_gone), 'card')} seen"
+        return "fresh shoe" if self.unused_penetration else ""
+
+    @property
+    def cards_gone_as_typed(self) -> str:
+        """As `--seen` takes them: `A,5x2,10x12`."""
+        gone = Counter(map(self.card_name, self.cards_gone))
+        return ",".join(f"{card}x{times}" if times > 1 else card for card, times in gone.items())
 
 
 DECKS = "cards", "opening_deck"  # the keys that list cards
@@ -260,6 +282,7 @@ TYPES = {
     if get_origin(hint) is Annotated
 }
 KEYS: dict[str, Key] = {key: hint.__metadata__[-1] for key, hint in TYPES.items()}
+KEY_FOR_TERM = {term: key for key, about in KEYS.items() for term in about.also_called}
 
 
 def checked(key: str, value: Any) -> Any:
@@ -280,11 +303,6 @@ def checked(key: str, value: Any) -> Any:
 def key_named(name: str) -> Key:
     if name in KEYS:
         return KEYS[name]
-    ours = {alias: key for key, about in KEYS.items() for alias in about.also_called}
-    if name in ours:
-        raise InputError(
-            f"There is no rule {name!r}; use {ours[name]!r}, which takes {KEYS[ours[name]].expects}."
-        )
-    near = nearest(name, [*KEYS, *ours], likeness=0.75)
-    mend = f"did you mean {ours.get(near, near)!r}?" if near else "sim list shows them all."
+    near = nearest(name, [*KEYS, *KEY_FOR_TERM], likeness=0.75)
+    mend = f"did you mean {KEY_FOR_TERM.get(near, near)!r}?" if near else "sim list shows them all."
     raise InputError(f"There is no rule {name!r}; {mend}")

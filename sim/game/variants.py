@@ -38,6 +38,10 @@ def switched_off_by(rules: Rules, key: str) -> str | None:
     return next((other for other, holds in KEYS[key].needs.items() if not holds(rules)), None)
 
 
+def offers_insurance(rules: Rules) -> bool:
+    return rules.insurance and not switched_off_by(rules, "insurance")
+
+
 def nearby_values(rules: Rules, key: str) -> list[Any]:
     """The values that a program might have by mistake, or that a designer might try next."""
     value, nearby, kind = getattr(rules, key), KEYS[key].nearby, get_args(TYPES[key])[0]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from sim.errors import InputError
-from sim.game.rules import Rules
+from sim.game.rules import ACE, Rules
 from sim.game.values import refuse_fractions
 from sim.policy.vocabulary import card_value
 from sim.prose import listed
@@ -28,13 +28,22 @@ def _value_of(name: str) -> int | None:
     return int(name) if re.fullmatch(r"-\d{1,7}", name) else card_value(name)
 
 
+def card_in(rules: Rules, written: int) -> int:
+    """An ace may be written as its high value."""
+    is_high_ace = rules.has_aces and written == ACE + rules.ace_bonus and written not in rules.cards
+    return ACE if is_high_ace else written
+
+
 def read_dealable_cards(rules: Rules, given: Cards, decks: int = 1) -> list[int]:
     """The values of cards that someone typed, if so many fresh decks hold them."""
-    cards = read_cards(given)
-    if rules.has_aces:  # an ace may be written as its high value
-        cards = [1 if card == 1 + rules.ace_bonus and card not in rules.cards else card for card in cards]
+    cards = [card_in(rules, card) for card in read_cards(given)]
     for card, wanted in Counter(cards).items():
         held = rules.deck.holds(card)
+        if card in rules.cards_gone and wanted > held:
+            raise InputError(
+                f"The seen cards leave {held or 'none'} of the card {rules.card_name(card)}, too few for "
+                "this hand; don't list the hand's own cards or the upcard as seen."
+            )
         if not held:
             raise InputError(
                 f"The deck of {rules.label} has no {card}; use {listed(rules.deck.values, 'or')}."

@@ -9,6 +9,7 @@ from typing import Any
 from sim.errors import InputError, unknown
 from sim.game.rules import DECKS, KEYS, Rules, checked
 from sim.game.variants import changed, switched_off_by
+from sim.inputs.casino_terms import refuse_casino_terms
 from sim.inputs.sweeps import read_deck
 from sim.inputs.toml_files import parse_toml, read_toml
 from sim.policy.strategy import Strategy
@@ -84,15 +85,29 @@ def preset(name: str) -> Rules:
     )
 
 
+def _refuse_casino_terms(given: dict[str, Any], base: object) -> None:
+    """How many copies make a deck depends on the file's cards, or else on those of its base."""
+    if given.keys() <= KEYS.keys():
+        return
+    rules = preset("casino" if base is None else str(base).strip())
+    if "cards" in given:
+        goes_back = given.get("replace", base is None or rules.replace)
+        rules = Rules(given["cards"], replace=goes_back, name="this file")
+    elif "replace" in given:
+        rules = replace(rules, replace=given["replace"])
+    refuse_casino_terms(given.items(), rules, in_file=True, needs_base=base is None and "cards" not in given)
+
+
 def _rules_from(given: dict[str, Any], name: str) -> Rules:
     try:
         base = given.pop("base", None)
         given |= {key: read_deck(given[key]) for key in DECKS if isinstance(given.get(key), str)}
+        _refuse_casino_terms(given, base)
         values = {key: checked(key, value) for key, value in given.items()}
         if base is not None:
             return replace(preset(str(base).strip()), name=name, **values)
         if "cards" not in values:
-            raise InputError('No deck is given; add cards = [1, 2, 3] or base = "lab".')
+            raise InputError('No deck is given; add cards = [1, 2, 3] or base = "casino".')
         return Rules(name=name, **values)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None

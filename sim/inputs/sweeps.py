@@ -10,18 +10,21 @@ from typing import Any
 from sim import limits
 from sim.errors import InputError
 from sim.game.keys import spelled
-from sim.game.rules import DECKS, Rules, checked
+from sim.game.rules import DECKS, KEY_FOR_TERM, Rules, checked
 from sim.game.variants import switched_off_by
 from sim.inputs.cards import read_cards
+from sim.inputs.casino_terms import refuse_casino_terms
 
 Settings = Mapping[str, object] | Iterable[str] | str
 Sweep = dict[str, list[Any]]
 
 
-def read_sweep(settings: Settings) -> Sweep:
-    """The values of each key, from texts such as `target=17..25` or from a mapping."""
+def read_sweep(settings: Settings, rules: Rules | None = None) -> Sweep:
+    """The values of each key, from texts such as `target=17..25` or from a mapping, to change `rules`."""
     settings = [settings] if isinstance(settings, str) else settings
-    pairs = settings.items() if isinstance(settings, Mapping) else map(_split, settings)
+    pairs = list(settings.items() if isinstance(settings, Mapping) else map(_split, settings))
+    if rules:
+        refuse_casino_terms(pairs, rules)
     sweep: Sweep = {}
     for key, given in pairs:
         values = [checked(key, value) for value in _alternatives(key, given)]
@@ -86,9 +89,10 @@ def expand_range(text: str) -> list[str]:
 
 def _split(setting: str) -> tuple[str, str]:
     key, equals, value = setting.partition("=")
-    if not equals:
+    key = key.strip().lower().replace("-", "_")
+    if not equals and key not in KEY_FOR_TERM:  # a bare h17 is refused with what to write instead
         raise InputError(f"The setting {setting!r} has no value; write KEY=VALUE, such as target=25.")
-    return key.strip().lower().replace("-", "_"), value
+    return key, value
 
 
 def _alternatives(key: str, given: Any) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from numbers import Integral
 from typing import Any, TypeGuard
 
 from sim.errors import InputError
@@ -17,6 +18,7 @@ _TAKES = {
     ),
     "set": 'rule keys with their values, as in {"target": [21, 25]} or "ties=dealer"',
     "cards": 'the cards in the hand, as in [4, 5, 7] or "A,6"',
+    "seen": 'the cards that have left the shoe, as in [5, 5, "K"], "5,5,10x12" or {10: 12}',
     "count": "a count's name or a path, or a list of them",
     **dict.fromkeys(["out", "feedback"], "the path of a folder"),
     "programs": "the path of a program or of a folder of them, or a list of paths",
@@ -66,6 +68,15 @@ def check_cards(given: object, upcard: object) -> None:
         raise _wrong_type("cards", given)
     if isinstance(upcard, bytes | bytearray | Mapping):
         raise _wrong_type("upcard", upcard, 'give a card, as in 10 or "A"')
+
+
+def check_seen(given: object) -> None:
+    if not (given is None or isinstance(given, str | Integral | Mapping) or _is_collection(given)):
+        raise _wrong_type("seen", given)
+    if hasattr(given, "index") and hasattr(given, "to_dict"):  # a Series may hold cards, or how many of each
+        raise _wrong_type(
+            "seen", given, "give its .tolist() if it lists cards, or .to_dict() if it counts them"
+        )
 
 
 def check_path(argument: str, given: object) -> None:

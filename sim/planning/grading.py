@@ -19,7 +19,7 @@ def grades(request: Request, seat: Seat | None = None) -> tuple[list[Grade], lis
     seat = seat or ("dealer" if request.strategy is None else "player")
     if (request.strategy if seat == "player" else request.dealer) is None:
         raise InputError("There is nobody to grade; give a strategy, as in sim grade mine.py, or a --dealer.")
-    request = replace(request, default_rules=ONE_GAME, tries_charts=False)
+    request = replace(request, default_rules=ONE_GAME, tries_charts=False, solves=True)
     matchups = request.matchups()
     if len({(each.rules.label, opponent(each, seat)) for each in matchups}) > 1:
         raise InputError("Grading is about one game at a time; give one set of rules and one opponent.")

@@ -9,7 +9,7 @@ from sim import strategies
 from sim.errors import InputError
 from sim.game.machine import Seat
 from sim.game.rules import Rules
-from sim.inputs.rule_files import dealer_of, load_rules
+from sim.inputs.rule_files import dealer_of
 from sim.inputs.sweeps import Sweep, check_effect, check_rows, count_variants, expand_range, variants
 from sim.planning.arguments import as_list
 from sim.planning.folders import entries_in
@@ -40,9 +40,9 @@ class Lineup(NamedTuple):
     counts: int  # how many card counts are named
 
 
-def load_games(sources: Sequence[RulesSource], sweep: Sweep) -> list[Rules]:
-    check_rows(len(sources) * count_variants(sweep))
-    loaded = [load_rules(each) for each in sources]
+def games_of(loaded: list[Rules], sweep: Sweep) -> list[Rules]:
+    """Each set of rules with each combination of the sweep's values."""
+    check_rows(len(loaded) * count_variants(sweep))
     check_effect(loaded, sweep)
     return [rules for each in with_unique_names(loaded) for rules in variants(each, sweep)]
 

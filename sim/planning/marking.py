@@ -45,6 +45,7 @@ def checks(
     request: Request,
 ) -> list[Check | Failure]:
     """A check of one program's counts, or of each row in the table `counts`."""
+    request = replace(request, solves=True)
     if counts is not None:
         if any(each is not None for each in (wins, ties, losses)):
             raise InputError("Counts are given both in a table and on their own; give just one.")

@@ -6,15 +6,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from sim.errors import InputError
+from sim.inputs.rule_files import load_rules
+from sim.inputs.seen import SeenCards, read_seen, without_seen
 from sim.inputs.sweeps import Settings, read_sweep
 from sim.planning import loading, seating
-from sim.planning.arguments import as_list, check_sources, checked_settings
+from sim.planning.arguments import as_list, check_seen, check_sources, checked_settings
 from sim.planning.counting import SomeCounts, with_a_shoe, with_counts
+from sim.planning.fresh_shoes import without_penetration
 from sim.planning.loading import Lineup, SomeRules, SomeStrategies
 from sim.policy.strategy import Matchup
 from sim.stats.results import Failure
 
-__all__ = ["ONE_GAME", "Request", "SomeRules", "SomeStrategies"]
+__all__ = ["ONE_GAME", "Request", "SomeRules", "SomeStrategies", "chart_request"]
 
 BOTH_GAMES = ("lab", "exercise")  # the presets of the two course assignments
 ONE_GAME = BOTH_GAMES[:1]
@@ -37,10 +40,15 @@ class Request:
     default_player: str | None = None  # in place of the usual one for the rules
     tries_charts: bool = True  # whether a chart from a folder is tried out on loading, to fail alone
     may_flip_coins: bool = False  # whether a function may draw random numbers, as no odds are solved
+    solves: bool = (
+        False  # the answer is for one game, so rules with a penetration are taken from a fresh shoe
+    )
+    seen: SeenCards | None = None  # the cards that have already left the shoe
 
     def __post_init__(self) -> None:
         for argument in "strategy", "rules", "dealer", "count":
             check_sources(argument, getattr(self, argument))
+        check_seen(self.seen)
 
     def matchups(self) -> list[Matchup]:
         """One for each set of rules, player, dealer and count."""
@@ -65,11 +73,18 @@ class Request:
 
     @cached_property
     def lineup(self) -> Lineup:
-        rules = as_list(self.rules) or (["casino"] if self._is_counted else self.default_rules)
-        sweep = read_sweep(checked_settings(self.settings))
+        is_about_a_shoe = self._is_counted or self.seen is not None
+        rules = as_list(self.rules) or (["casino"] if is_about_a_shoe else self.default_rules)
+        loaded = [load_rules(each) for each in rules]
+        sweep = read_sweep(checked_settings(self.settings), loaded[0])
         if self.dealer is not None and "dealer" in sweep:
             raise InputError("The dealer is given both as a rule to set and as a strategy; give just one.")
-        games = loading.load_games(rules, sweep)
+        games = loading.games_of(loaded, sweep)
+        if self.seen is not None:
+            seen = read_seen(self.seen)
+            games = [without_seen(each, seen) for each in games]
+        if self.solves:
+            games = without_penetration(games, sweep)
         if self._is_counted and "penetration" not in sweep:
             games = list(map(with_a_shoe, games))
         player = self.default_player if self.strategy is None else self.strategy
@@ -88,3 +103,12 @@ class Request:
     def _with_counts(self, matchups: list[Matchup]) -> list[Matchup]:
         counts = [os.fspath(each) for each in as_list(self.count)]
         return with_counts(matchups, counts) if self._is_counted else matchups
+
+
+def chart_request(request: Request) -> Request:
+    """A chart is for one game, unless it shows a count's plays, which are for a whole shoe."""
+    if request.count is not None and request.seen is not None:
+        raise InputError(
+            "A count's card is for a whole shoe, and seen cards are for one moment in it; give just one."
+        )
+    return replace(request, solves=request.count is None)

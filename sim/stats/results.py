@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from sim.game.keys import spelled
 from sim.game.machine import Ending
+from sim.game.rules import Rules
 from sim.policy.strategy import Matchup
 
 Row = dict[str, Any]
@@ -194,7 +195,14 @@ def names_row(matchup: Matchup) -> Row:
     seats = {"strategy": matchup.player.name, "dealer": matchup.dealer.name}
     count = {"count": matchup.card_count.name} if matchup.card_count else {}
     error = {"error": None} if matchup.player.is_entry or matchup.dealer.is_entry else {}
-    return {"rules": rules.name, **overridden, **seats, **count, **error}
+    return {"rules": rules.name, **overridden, **shoe_row(rules), **seats, **count, **error}
+
+
+def shoe_row(rules: Rules) -> Row:
+    """The columns that say where in the shoe the game is dealt, unless that goes without saying."""
+    if rules.cards_gone:
+        return {"seen": rules.cards_gone_as_typed, "cards_left": rules.deck.size}
+    return {"fresh_shoe": True} if rules.unused_penetration else {}
 
 
 def base_row(matchup: Matchup, result: Rates | Exact) -> Row:

@@ -12,11 +12,12 @@ import msgspec
 from sim.errors import InputError, unknown
 from sim.game.rules import Rules
 from sim.game.values import hyphenated
+from sim.inputs.cards import card_in
 from sim.inputs.toml_files import parse_toml, read_toml
 from sim.policy.counts import CardCount
 from sim.policy.hand_labels import read_upcards
 from sim.prose import listed
-from sim.strategies.counts.index_plays import card_in, read_indices, with_plays_by_cell
+from sim.strategies.counts.index_plays import read_indices, with_plays_by_cell
 
 CountSource: TypeAlias = "str | os.PathLike[str]"
 

@@ -7,8 +7,9 @@ from itertools import combinations_with_replacement
 from sim.errors import InputError
 from sim.game.hands import Hand, hand_of, is_bust, take
 from sim.game.moves import DOUBLE, SPLIT, STAND_OR_HIT
-from sim.game.rules import ACE, Rules
+from sim.game.rules import Rules
 from sim.game.view import Column, column_of
+from sim.inputs.cards import card_in
 from sim.inputs.rule_files import preset
 from sim.policy.counts import CardCount, Index
 from sim.policy.hand_labels import HandLabel, doubled_card, read_dealer, read_hands
@@ -72,12 +73,6 @@ def _cells(label: str, indices: Indices, rules: Rules) -> list[WrittenCell]:
     columns = _columns(dealer[0], rules) if dealer else [Column()]
     cells = cells_in(hands, columns) if _can_arise(hands, rules) else []
     return [each._replace(cell=each.cell._replace(pair=card_in(rules, each.cell.pair))) for each in cells]
-
-
-def card_in(rules: Rules, written: int) -> int:
-    """An ace may be written as its high value."""
-    is_high_ace = rules.has_aces and written == ACE + rules.ace_bonus and written not in rules.cards
-    return ACE if is_high_ace else written
 
 
 def _hands(label: str, indices: Indices, rules: Rules) -> HandLabel:

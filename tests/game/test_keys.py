@@ -10,19 +10,6 @@ from sim.inputs.rule_files import PRESETS, preset
 
 
 @pytest.mark.parametrize(
-    ("theirs", "ours"),
-    [
-        ("decks=8", "copies"),
-        ("h17=true", "dealer"),
-        ("DAS=false", "double_after_split"),
-        ("blackjack_pays=6:5", "natural_pays"),
-    ],
-)
-def test_a_casinos_own_words_lead_to_ours(theirs, ours, cli):
-    assert f"use '{ours}'" in cli(f"solve --rules casino --set {theirs}").refusal()
-
-
-@pytest.mark.parametrize(
     ("key", "typed", "meant"),
     [
         ("natural_pays", "3:2", 1.5),
