@@ -28,16 +28,21 @@ _YES, _NO = ("true", "yes", "y", "on", "1", ""), ("false", "no", "n", "off", "0"
 _SUITS = 4
 
 
+def casino_term(name: object) -> str | None:
+    """The term in its usual spelling, if the name is one."""
+    term = "_".join(str(name).lower().replace("-", " ").split())
+    return term if term in KEY_FOR_TERM else None
+
+
 def refuse_casino_terms(
     settings: Iterable[tuple[Any, Any]], rules: Rules, in_file: bool = False, needs_base: bool = False
 ) -> None:
     """`settings` holds names with their values, as they were given to change `rules`."""
     terms, mends = [], [f'base = "{rules.name}"'] if needs_base else []
     for name, given in settings:
-        term = "_".join(str(name).lower().replace("-", " ").split())
-        if key := KEY_FOR_TERM.get(term):
+        if term := casino_term(name):
             terms.append(repr(term))
-            mends += _mends(term, key, given, rules, in_file)
+            mends += _mends(term, KEY_FOR_TERM[term], given, rules, in_file)
     if terms:
         raise InputError(f"There is no rule {listed(dict.fromkeys(terms), 'or')}; use {listed(mends)}.")
 

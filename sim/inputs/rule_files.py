@@ -9,7 +9,7 @@ from typing import Any
 from sim.errors import InputError, unknown
 from sim.game.rules import DECKS, KEYS, Rules, checked
 from sim.game.variants import changed, switched_off_by
-from sim.inputs.casino_terms import refuse_casino_terms
+from sim.inputs.casino_terms import casino_term, refuse_casino_terms
 from sim.inputs.sweeps import read_deck
 from sim.inputs.toml_files import parse_toml, read_toml
 from sim.policy.strategy import Strategy
@@ -87,7 +87,7 @@ def preset(name: str) -> Rules:
 
 def _refuse_casino_terms(given: dict[str, Any], base: object) -> None:
     """How many copies make a deck depends on the file's cards, or else on those of its base."""
-    if given.keys() <= KEYS.keys():
+    if not any(map(casino_term, given)):
         return
     rules = preset("casino" if base is None else str(base).strip())
     if "cards" in given:

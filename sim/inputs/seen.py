@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
 
@@ -21,12 +21,12 @@ def read_seen(given: SeenCards) -> Counter[int]:
     """How many of each card are listed."""
     if isinstance(given, Mapping):
         text = ",".join(f"{card}x{times}" for card, times in given.items())
+    elif isinstance(given, Iterable) and not isinstance(given, str):
+        text = ",".join(map(str, given))
     else:
-        text = (
-            ",".join(map(str, given)) if hasattr(given, "__iter__") and not isinstance(given, str) else given
-        )
+        text = str(given)
     seen = Counter[int]()
-    for names, times in _items(str(text)):
+    for names, times in _items(text):
         for card in read_cards(expand_range(names)):
             seen[card] += times
     return seen
