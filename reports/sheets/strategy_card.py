@@ -90,7 +90,7 @@ def legend(card: StrategyCard) -> str:
         )
         examples = [
             f"{spelled_play(play)} is {', or else '.join(map(_step_in_words, play))}"
-            for _, play in sorted(by_form.items())[:2]
+            for _, play in sorted(by_form.items())[:3]
         ]
         sentences.append(f"{'; '.join(examples)}.")
     else:

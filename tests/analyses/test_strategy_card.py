@@ -177,3 +177,12 @@ def test_what_no_card_can_show_is_refused(options, cause, cli):
     write("running.py", "def f(total, running_count): return total < 16 + (running_count > 0)")
     count = write("mine.toml", "tags = { 1-3 = 1, 4-6 = 0, 7-9 = -1 }")
     assert cause in cli(f"chart --rules lab --count {count} {options}").refusal()
+
+
+def test_the_legend_explains_each_form_of_cell(cli):
+    plays = '"12 v 2" = "stand from 3"\n"15 v 10" = "surrender from 0, stand from 4"\n'
+    plays += '"17 v A" = "surrender below 2"'
+    count = write("mine.toml", f"{HI_LO}[plays]\n{plays}")
+    said = " ".join(cli(f"chart --set surrender=late --set split_hands=1 --count {count}").out.split())
+    assert "S3+/H is stand at +3 or more, or else hit; R0+/S4+/H is surrender at 0 or more" in said
+    assert "R<2/S is surrender below +2, or else stand" in said
