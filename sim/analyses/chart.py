@@ -177,7 +177,7 @@ def _exceptions(
 
 def _hand_at(decisions: Decisions, decision: int) -> str:
     """The hand at a decision in words, such as `4,5,7` or `3 or more cards`."""
-    matchup, splits = decisions.matchup, decisions.best.split_hands
+    matchup = decisions.matchup
     hand = decisions.view_at(decision).hand
     size_is_known = (
         "hits" in matchup.player.looks_at
@@ -188,7 +188,7 @@ def _hand_at(decisions: Decisions, decision: int) -> str:
     # Only perfect play and a function of the cards can tell one hand of three cards from another.
     if not (cards and (matchup.player.kind is Kind.OPTIMAL or "cards" in matchup.player.looks_at)):
         cards = f"{hand.size}{'' if size_is_known else ' or more'} cards"
-    card = int(splits.card[decisions.at[decision]]) if splits else 0
+    card = int(decisions.split_cards[decision])
     return f"{cards} after splitting {matchup.rules.card_name(card)}s" if card else cards
 
 

@@ -67,9 +67,8 @@ class Values:
 
 def values_of(matchup: Matchup) -> Values:
     decisions = decisions_of(with_basic_solved(matchup)).with_players_resplits()
-    chances, splits = decisions.chances, decisions.best.split_hands
+    chances, is_whole = decisions.chances, decisions.split_cards == 0
     played, peeks = decisions.playing(chances), _undone(decisions)
-    is_whole = splits.card[decisions.at] == 0 if splits else np.ones(len(chances), bool)
     # A split hand's worth is that of all the hands that it stands for, and has no part that a peek undoes.
     hands = np.maximum(decisions.weights, np.finfo(float).tiny)[:, None]
     worths = np.where(decisions.allowed, decisions.worths(played), 0) / hands

@@ -65,9 +65,7 @@ class CyclicSolution(Solution):
 
 def with_cycles(solution: Solution) -> CyclicSolution:
     """With passes enough for the longest play that any choices can make."""
-    cyclic = CyclicSolution(
-        solution.table, solution.positions, solution.kinds, solution.policy, solution.beyond
-    )
+    cyclic = CyclicSolution(solution.leaves, solution.kinds, solution.policy)
     kinds = np.where(solution.kinds == DEALER_CHOICE, np.int8(PLAYER_CHOICE), solution.kinds)
     dawdling, policy, going_on = replace(cyclic, kinds=kinds), solution.policy.copy(), np.zeros(len(kinds))
     returns, _ = dawdling._returns

@@ -1,5 +1,6 @@
 """Every decision that a player can face in a game, with the exact worth of each move."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,10 +10,11 @@ from numpy.typing import NDArray
 from sim.errors import InputError
 from sim.exact.solver import Solution
 from sim.exact.solving import Midgame, solve_matchup
+from sim.exact.splits import Part
 from sim.game.machine import State
 from sim.game.moves import HIT, SPLIT, STAND, Move
 from sim.game.view import Cell, PlayerView, cell_of, player_view
-from sim.model.labels import PLAYER_CHOICE, PlayerChoice, Splitting
+from sim.model.labels import PLAYER_CHOICE, UNPAIRED, PlayerChoice, Splitting
 from sim.model.table import Flags, Floats
 from sim.policy.asking import Asker, Situation
 from sim.policy.strategy import Kind, Matchup
@@ -85,7 +87,23 @@ class Decisions:
     @cached_property
     def weights(self) -> Floats:
         """The solver follows one hand of a split, which stands for this many. Worths include this factor."""
-        return self.best.split_hands.weight[self.at] if self.best.split_hands else np.ones(len(self.at))
+        hands = self.best.split_hands
+        return hands.weight(self.best.positions)[self.at] if hands else np.ones(len(self.at))
+
+    @cached_property
+    def split_cards(self) -> NDArray[np.intp]:
+        """The card that was split, or 0."""
+        return self._by_part(lambda part: self.best.leaves.deck.values[part.pair])
+
+    @cached_property
+    def are_paired(self) -> Flags:
+        """Whether a split hand's second card was the same again."""
+        return self._by_part(lambda part: part.column != UNPAIRED) > 0
+
+    def _by_part(self, read: Callable[[Part], int]) -> NDArray[np.intp]:
+        parts = self.best.leaves.links.split_parts
+        number = np.searchsorted([part.own.start for part in parts], self.at, side="right")
+        return np.array([0, *map(read, parts)])[number]
 
     def view_at(self, decision: int) -> PlayerView:
         return self.views[int(self.state_of[decision])]

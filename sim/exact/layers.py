@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from sim import limits
 from sim.exact.removals import Removals
-from sim.exact.unfolding import Graph, Integers, RanOutError, TooManyError, buffer_for, filled, unfold
+from sim.exact.unfolding import Graph, Integers, RanOutError, TooManyError, buffer_for, cut_to, unfold
 from sim.game.deck import Deck
 from sim.model.labels import COIN, DRAW, END
 from sim.model.table import NOWHERE, Indices, Numbers, Table
@@ -36,7 +36,18 @@ class Layers(NamedTuple):
     # By row, of which a layer's run from stop[layer + 1] to stop[layer]:
     stop: Indices
     removal: Indices
-    links: Indices  # [row, column]: a row of the successor's layer, or 0
+    # A layer has a run of links for each column. Each link says which row of the successor's layer it is.
+    first_link: Indices  # [layer, column]
+    links: Indices
+
+
+class _Rows(NamedTuple):
+    """The part of `Layers` that goes by row."""
+
+    stop: Indices
+    removal: Indices
+    first_link: Indices
+    links: Indices
 
 
 def layers_from(
@@ -46,8 +57,8 @@ def layers_from(
     if deck.replace:
         table.raise_any_fault()
         each, one = np.arange(len(table), dtype=np.uint32), np.array([1, 0], np.uint32)
-        links = np.zeros((1, table.next.shape[1]), np.uint32)
-        layers = _layers(graph, each, each, table.next, np.zeros_like(each), one, one[1:], links)
+        one_row = _Rows(one, one[1:], np.zeros((1, table.next.shape[1]), np.uint32), one[1:])
+        layers = _layers(graph, each, each, table.next, np.zeros_like(each), one_row)
         return layers, layers.first[states]
     if not table.faults:
         # Only positions that do arise show whether the deck runs out, or the game is too large.
@@ -62,8 +73,8 @@ def _by_sum(
     values, sums = _sums(deck.values)
     starts = states, np.einsum("ij,j", removals.gone.take(drawn, axis=0), values)
     buffer, endless = buffer_for(graph), deck._replace(counts=(3,) * len(deck.values))
-    nodes, stop = unfold(graph, endless, sums._replace(marks=sums.marks.copy()), starts, buffer)
-    state, gone, links = buffer = filled(buffer, stop[0])
+    nodes, stop, _ = unfold(graph, endless, sums._replace(marks=sums.marks.copy()), starts, buffer)
+    state, gone, links = (each[: stop[0]].copy() for each in buffer)
     successors = np.where(links > 0, links.astype(np.int32), np.int32(NOWHERE))
 
     # The layers make a table of their own, in which a card leads on wherever any node goes on with it.
@@ -72,29 +83,35 @@ def _by_sum(
     kinds, owed = np.full(most + 1, COIN, np.int8), np.zeros(most + 1, np.int8)
     kinds[layer[draws]] = DRAW
     np.maximum.at(owed, layer[draws], graph.owed[state[draws]])
-    rows, columns = np.nonzero((links[draws] > 0) & (graph.kinds[state] != END)[links[draws]])
+    going_on, columns = np.nonzero((links[draws] > 0) & (graph.kinds[state] != END)[links[draws]])
     onward = np.full((most + 1, links.shape[1]), NOWHERE, np.int32)
-    onward[layer[draws[rows]], columns] = layer[links[draws[rows], columns]]
+    onward[layer[draws[going_on]], columns] = layer[links[draws[going_on], columns]]
     of_layers = Graph(kinds, onward, owed, np.ones(most + 1, bool), np.ones(most + 1, bool))
 
-    buffer = buffer_for(of_layers)
-    start_rows, stop = unfold(of_layers, deck, removals, (layer[nodes], drawn), buffer)
-    buffer = filled(buffer, stop[0])
-    order = np.lexsort((state, layer)).astype(np.uint32)
-    layers = _layers(graph, order, state, successors, layer, stop, buffer.removal, buffer.next)
-    return layers, layers.first[nodes] + (start_rows - stop[layer[nodes] + 1])
+    start_rows, rows = _rows_from(of_layers, deck, removals, layer.take(nodes), drawn)
+    layers = _layers(graph, np.lexsort((state, layer)).astype(np.uint32), state, successors, layer, rows)
+    return layers, (layers.first[:-1] - rows.stop[layer + 1]).take(nodes) + start_rows
 
 
 def _by_state(
     table: Table, graph: Graph, deck: Deck, removals: Removals, states: Indices, drawn: Indices
 ) -> tuple[Layers, NDArray[np.intp]]:
     """Each state is a layer, of just the removals that it meets."""
-    buffer, each = buffer_for(graph), np.arange(len(table), dtype=np.uint32)
-    start_rows, stop = unfold(graph, deck, removals, (states, drawn), buffer)
-    table.raise_any_fault(stop[:-1] > stop[1:])
-    buffer = filled(buffer, stop[0])
-    layers = _layers(graph, each, each, table.next, each, stop, buffer.removal, buffer.next)
-    return layers, layers.first[states] + (start_rows - stop[states + 1])
+    start_rows, rows = _rows_from(graph, deck, removals, states, drawn)
+    table.raise_any_fault(rows.stop[:-1] > rows.stop[1:])
+    each = np.arange(len(table), dtype=np.uint32)
+    layers = _layers(graph, each, each, table.next, each, rows)
+    return layers, layers.first[states] + (start_rows - rows.stop[states + 1])
+
+
+def _rows_from(
+    of_layers: Graph, deck: Deck, removals: Removals, layers: Indices, drawn: Indices
+) -> tuple[Indices, _Rows]:
+    """The row of each start, and all the rows that they lead to."""
+    buffer = buffer_for(of_layers)
+    starts, stop, first_link = unfold(of_layers, deck, removals, (layers, drawn), buffer, packs_links=True)
+    removal, links = cut_to(buffer.removal, stop[0]), cut_to(buffer.next, first_link[-1])
+    return starts, _Rows(stop, removal, first_link[:-1].reshape(of_layers.next.shape), links)
 
 
 def _layers(
@@ -103,15 +120,13 @@ def _layers(
     state: Indices,
     successors: Numbers,
     layer: Indices,
-    stop: Indices,
-    removal: Indices,
-    links: Indices,
+    rows: _Rows,
 ) -> Layers:
     first = np.zeros(len(state) + 1, np.intp)
-    np.cumsum((stop[:-1] - stop[1:])[layer] * (graph.kinds[state] != END), out=first[1:])
+    np.cumsum((rows.stop[:-1] - rows.stop[1:])[layer] * (graph.kinds[state] != END), out=first[1:])
     if first[-1] > limits.PLAYOUT_POSITIONS:
         raise TooManyError
-    return Layers(order, state, successors, layer, first, stop, removal, links)
+    return Layers(order, state, successors, layer, first, *rows)
 
 
 @lru_cache(maxsize=8)

@@ -54,10 +54,10 @@ def _on_the_way_to(decisions: Decisions, best: Solution, exceptions: Flags) -> d
     is_exception[decisions.at[exceptions]] = True
     kinds, policy = np.where(is_exception, np.int8(END), best.kinds), best.policy[~is_exception[best.choices]]
     leads_there = replace(best, kinds=kinds, policy=policy).values(is_exception)[decisions.at] > 0
-    remembered, split = dict[CardsSeen, Moves](), best.split_hands
+    remembered: dict[CardsSeen, Moves] = {}
     for decision in np.flatnonzero(leads_there & (decisions.reach(best) > 0)).tolist():
-        position, shown = decisions.at[decision], decisions.view_at(decision).dealer
-        of_split = (int(split.card[position]), bool(split.paired[position])) if split else (0, False)
+        shown = decisions.view_at(decision).dealer
+        of_split = int(decisions.split_cards[decision]), bool(decisions.are_paired[decision])
         seen = CardsSeen(shown.cards, decisions.cards_at(decision), *of_split)
         remembered[seen] = (Move(decisions.best_moves[decision]),)
     return remembered

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.exact.removals import Removals
-from sim.exact.unfolding import Integers, buffer_for, counts_of, graph_of, unfold
+from sim.exact.unfolding import Integers, buffer_for, counts_of, cut_to, graph_of, unfold
 from sim.game.deck import Deck
 from sim.model.labels import END, SPLITTING
 from sim.model.table import Indices, Table, choices_among
@@ -28,11 +28,6 @@ class Positions(NamedTuple):
     def left(self, positions: NDArray[np.intp]) -> NDArray[np.int16]:
         """The deck at each of these positions."""
         return self.counts - self.gone[self.removal[positions]]
-
-    def copy(self) -> "Positions":
-        """To be kept. A view would keep its whole buffer, which a cap on memory counts."""
-        gone = self.gone[: self.removal.max() + 1]
-        return Positions._make(each.copy() for each in self._replace(gone=gone))
 
 
 class Unfolding:
@@ -62,14 +57,15 @@ class Unfolding:
         state, removal, successors = (each[: self.found] for each in self._buffer)
         return Positions(state, removal, successors, self.removals.gone, counts_of(self.deck))
 
-    @property
-    def kinds(self) -> NDArray[np.int8]:
-        """[position], with END for every leaf."""
-        return np.where(self.is_leaf, np.int8(END), self.table.kinds).take(self.positions.state)
+    def finished(self) -> Positions:
+        """The positions, to keep. No more may be added."""
+        gone = self.removals.gone[: self.removals.size[0]].copy()
+        state, removal, successors = (cut_to(each, self.found, *each.shape[1:]) for each in self._buffer)
+        return Positions(state, removal, successors, gone, counts_of(self.deck))
 
     def add(self, states: Integers, removals: Integers) -> Indices:
         """Give these starts positions of their own, from each to the leaves."""
-        starts, stop = unfold(
+        starts, stop, _ = unfold(
             self._until_leaves, self.deck, self.removals, (states, removals), self._buffer, self.found
         )
         self.found = int(stop[0])

@@ -5,48 +5,83 @@ A position is a state together with the cards drawn so far. A leaf is one with n
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.exact.playouts import Playouts, played_out
-from sim.exact.positions import Positions, Unfolding
+from sim.exact.links import Kinds, Links
+from sim.exact.playouts import chances_of_endings, fill_in_means
+from sim.exact.positions import Positions
+from sim.exact.splits import SplitHands, scale_of, split_hands_of
+from sim.exact.unfolding import counts_of
+from sim.game.deck import Deck
 from sim.game.machine import Ending
+from sim.game.moves import Move
 from sim.jit import compiled
 from sim.model.labels import COIN, DEALER_CHOICE, DRAW, END, HEADS, PLAYER_CHOICE, SPLITTING, TAILS
 from sim.model.table import NOWHERE, Floats, Indices, Table, choices_among, extended
 from sim.stats.results import ROUNDING, Exact, exact_from
 
-Kinds = NDArray[np.int8]
 
+@dataclass(frozen=True, eq=False)
+class Leaves:
+    """What a game's leaves are worth with one deck. That is the same however its choices are made."""
 
-class SplitHands(NamedTuple):
-    """For each position of a game with splits, which hand it is part of."""
+    table: Table
+    links: Links
+    deck: Deck
 
-    card: NDArray[np.int32]  # that was split, or 0
-    paired: NDArray[np.bool_]  # whether the hand's second card was the same again
-    weight: Floats  # how many hands are here for each time that it is reached
-    worth: Floats  # at a leaf: the payoff of those hands together
+    @cached_property
+    def positions(self) -> Positions:
+        return self.links.positions._replace(counts=counts_of(self.deck))
+
+    @cached_property
+    def split_hands(self) -> SplitHands | None:
+        return (
+            split_hands_of(self.links.split_parts, self.positions, self.deck)
+            if self.table.has_splits
+            else None
+        )
+
+    @cached_property
+    def worth(self) -> Floats:
+        """The player's mean payoff from each leaf, and 0 at other positions."""
+        worth = self.means(self.table.payoffs)
+        if self.split_hands:
+            self.split_hands.fill_in_worth(worth, self.table, self.positions)
+        return worth
+
+    def means(self, amounts: NDArray[np.generic]) -> Floats:
+        """From each leaf before any split, of an amount that goes with each END."""
+        means = np.zeros(len(self.links.kinds))
+        fill_in_means(means, self.links.playouts, self.table, self.positions, amounts)
+        return means
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
     """A game's positions, and a policy: how each open choice is made."""
 
-    table: Table
-    positions: Positions
+    leaves: Leaves
     kinds: Kinds  # [position], with END for every leaf
     policy: Floats  # [choice, column]: the chance of each move
-    beyond: Playouts | SplitHands  # what the leaves lead to
+
+    @property
+    def table(self) -> Table:
+        return self.leaves.table
+
+    @property
+    def positions(self) -> Positions:
+        return self.leaves.positions
 
     @property
     def split_hands(self) -> SplitHands | None:
-        return self.beyond if isinstance(self.beyond, SplitHands) else None
+        return self.leaves.split_hands
 
     @property
     def size_in_bytes(self) -> int:
-        return self.table.size_in_bytes + 2 * (self.positions.next.nbytes + self.policy.nbytes)
+        own = self.policy.nbytes + 8 * len(self.kinds)
+        return self.table.size_in_bytes + self.leaves.links.size_in_bytes + own
 
     @cached_property
     def choices(self) -> NDArray[np.intp]:
@@ -62,9 +97,9 @@ class Solution:
 
     def exact(self) -> Exact:
         """One split hand gives the mean of a game's results, but not their distribution."""
-        if isinstance(self.beyond, SplitHands):
+        if self.split_hands:
             return Exact(-float(self.values()[0]), None)
-        chances = self.beyond.endings(self.reach()[self.beyond.leaves])
+        chances = chances_of_endings(self.leaves.links.playouts, self.table, self.positions, self.reach())
         ends = np.flatnonzero(chances)[::-1]
         odds: dict[Ending, float] = {}
         for ending, chance in zip(self.table.endings(ends), chances[ends].tolist(), strict=True):
@@ -74,19 +109,19 @@ class Solution:
 
     def values(self, worth: NDArray[np.generic] | None = None) -> Floats:
         """The mean worth of the leaf that each position leads to: by default, the player's payoff."""
-        values = self._worth() if worth is None else worth.astype(float)
+        values = self.leaves.worth.copy() if worth is None else worth.astype(float)
         self._back_up(self.policy, False, values)
         return values
 
     def means(self, amounts: NDArray[np.generic]) -> Floats:
         """From each position of a game without splits, of an amount that goes with each END."""
-        assert isinstance(self.beyond, Playouts)
-        return self.values(self._at_leaves(self.beyond, self.beyond.means(amounts)))
+        assert not self.split_hands
+        return self.values(self.leaves.means(amounts))
 
     def played_best(self) -> "Solution":
         """The same game with each open choice made as is best for its seat."""
         policy = self.policy.copy()
-        self._back_up(policy, True, self._worth())
+        self._back_up(policy, True, self.leaves.worth.copy())
         return replace(self, policy=policy)
 
     def with_choices_made(self, reach: Floats | None = None) -> Table:
@@ -112,17 +147,6 @@ class Solution:
     def _back_up(self, policy: Floats, choose: bool, values: Floats) -> None:
         _back_up(self.kinds, self.table.chances, *self.positions, policy, choose, values)
 
-    def _worth(self) -> Floats:
-        beyond = self.beyond
-        return (
-            beyond.worth.copy() if isinstance(beyond, SplitHands) else self._at_leaves(beyond, beyond.worth)
-        )
-
-    def _at_leaves(self, playouts: Playouts, amounts: Floats) -> Floats:
-        worth = np.zeros(len(self.kinds))
-        worth[playouts.leaves] = amounts
-        return worth
-
     def _merged(self, reach: Floats) -> tuple[Indices, Indices, int]:
         """Rows to follow the table's own, numbered from 1; the state that each copies; and the start."""
         state, _, successors, *_ = self.positions
@@ -142,15 +166,16 @@ class Solution:
         return rows[:count], origins[:count], start - 1
 
 
-def before_choosing(unfolding: Unfolding) -> Solution:
-    """For a table without splits. Its open choices have yet to be made."""
-    table, positions = unfolding.table, unfolding.positions
-    kinds = unfolding.kinds
-    choices = table.next[table.kinds == PLAYER_CHOICE] != NOWHERE
-    moves = int(np.flatnonzero(choices.any(axis=0)).max(initial=1)) + 1
-    return Solution(
-        table, positions, kinds, np.zeros((len(choices_among(kinds)), moves)), played_out(unfolding)
-    )
+def before_choosing(table: Table, links: Links, deck: Deck) -> Solution:
+    """The open choices have yet to be made."""
+    leaves, kinds = Leaves(table, links, deck), links.kinds_with(deck)
+    allowed = table.next[table.kinds == PLAYER_CHOICE] != NOWHERE
+    moves = len(Move) if table.has_splits else int(np.flatnonzero(allowed.any(axis=0)).max(initial=1)) + 1
+    choices = choices_among(kinds)
+    policy = np.zeros((len(choices), moves))
+    for part in links.split_parts:
+        policy[np.searchsorted(choices, part.splits), part.column] = scale_of(part, leaves.positions)
+    return Solution(leaves, kinds, policy)
 
 
 @compiled

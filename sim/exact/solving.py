@@ -1,8 +1,7 @@
 """From a matchup to its solution, refusing games that can't be played."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +9,9 @@ import numpy as np
 from sim import cache, limits
 from sim.errors import TooLargeError, UnplayableError
 from sim.exact.cycles import TooLongError, with_cycles
-from sim.exact.positions import Unfolding
+from sim.exact.links import Links, links_of
 from sim.exact.removals import borrowed
 from sim.exact.solver import Solution, before_choosing
-from sim.exact.splits import solve_splits
 from sim.exact.unfolding import RanOutError, TooManyError, buffer_for, graph_of, unfold
 from sim.game.deck import Deck
 from sim.game.machine import State, deck_surely_lasts
@@ -51,11 +49,9 @@ def solve_matchup(
         _check_deck_lasts(tabulate(matchup, options._replace(every_hand=True)), matchup, midgame)
     deck = midgame.deck if midgame else deck or matchup.rules.deck
     with _refusing(matchup):
-        if not table.has_splits or resplits is not None:
-            return _solve(table, deck, resplits)
-        # One command asks several questions of a game with splits, whose solution is slow to find.
-        key = "solution", table.identity, deck
-        return cache.cached(key, partial(_solve, table, deck), lambda solution: solution.size_in_bytes)
+        if resplits is not None:
+            return _solve(table, links_of(table, deck, resplits), deck)
+        return _solve_with_kept_links(table, deck, matchup.rules.full_deck)
 
 
 def with_best_dealer(table: Table, matchup: Matchup) -> Table:
@@ -77,7 +73,7 @@ def with_best_dealer(table: Table, matchup: Matchup) -> Table:
 def solve_table(table: Table, matchup: Matchup) -> Solution:
     """A table that was made for this matchup, from a fresh deck."""
     with _refusing(matchup):
-        return _solve(table, matchup.rules.deck)
+        return _solve(table, links_of(table, matchup.rules.deck), matchup.rules.deck)
 
 
 @contextmanager
@@ -120,9 +116,23 @@ def runs_out(matchup: Matchup) -> UnplayableError:
     )
 
 
-def _solve(table: Table, deck: Deck, resplits: Floats | None = None) -> Solution:
-    with borrowed(len(deck.values), deck.replace) as removals:
-        unfolding = Unfolding(table, deck, removals)
-        solution = solve_splits(unfolding, resplits) if table.has_splits else before_choosing(unfolding)
+def _solve_with_kept_links(table: Table, deck: Deck, full: Deck) -> Solution:
+    """`deck` is what is left of `full`."""
+    latest: Solution | None = cache.find(key := ("solution", table.identity))
+    if latest and latest.leaves.deck == deck:
+        return latest
+    links = latest.leaves.links if latest else None
+    # After two remainders there will be more, which the full deck's links all serve. But a strategy may have
+    # no move for a hand that only the full deck can make.
+    if links and not links.serve(deck) and links.deck != full and not table.faults:
+        with suppress(TooManyError, RanOutError):
+            links = links_of(table, full) if deck != full else None
+    solution = _solve(table, links if links and links.serve(deck) else links_of(table, deck), deck)
+    cache.keep(key, solution, solution.size_in_bytes)
+    return solution
+
+
+def _solve(table: Table, links: Links, deck: Deck) -> Solution:
+    solution = before_choosing(table, links, deck)
     solution = with_cycles(solution) if table.returns.size else solution
     return solution.played_best() if table.has_choices else solution

@@ -15,99 +15,102 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import NDArray
 
-from sim.exact.playouts import Weights, played_out
-from sim.exact.positions import Unfolding
+from sim.exact.playouts import Playouts, Weights, fill_in_means, played_out
+from sim.exact.positions import Positions, Unfolding
 from sim.exact.removals import put_back
-from sim.exact.solver import Solution, SplitHands
 from sim.game.deck import Deck
-from sim.game.moves import Move
 from sim.model.labels import KEPT, PAIRED, SPLITTING, UNDONE, UNPAIRED, End, Splitting
-from sim.model.table import NOWHERE, Floats, Indices, choices_among
+from sim.model.table import NOWHERE, Floats, Indices, Table
 
 # Weights are polynomials in which this stands for "one more card is the pair's".
 SAME = Polynomial([0.0, 1.0])
 ONE = SAME**0
 
 
-class _Part(NamedTuple):
+class Part(NamedTuple):
     """The split hands of one pair card and one column of `Splitting`, which all have the same weight."""
 
     splits: NDArray[np.intp]  # the positions at which they start
     column: int  # of those positions
-    card: int
+    pair: int  # the card's column in the deck
     weight: Polynomial
-    removals: Indices  # for each of the splits
-    scale: Floats  # likewise
+    is_put_back: bool  # whether the other hand's card is taken to be back in the deck
+    own: slice  # their positions
+    playouts: Playouts
 
 
-def solve_splits(unfolding: Unfolding, resplits: Floats | None = None) -> Solution:
+class SplitHands(NamedTuple):
+    """A game's split hands, as they are with one deck."""
+
+    parts: list[Part]
+    weights: list[Weights]  # of each part
+
+    def weight(self, positions: Positions) -> Floats:
+        """How many hands are at each position for each time that it is reached."""
+        weight = np.ones(len(positions.state))
+        for part, weights in zip(self.parts, self.weights, strict=True):
+            weight[part.own] = weights.at(positions, part.own)
+        return weight
+
+    def fill_in_worth(self, worth: Floats, table: Table, positions: Positions) -> None:
+        """At each of their leaves, the payoff of all the hands that it stands for."""
+        peeked = table.by_state(End, bool, lambda end: end.peeked)
+        for part, weights in zip(self.parts, self.weights, strict=True):
+            paid = table.payoffs * (peeked == (part.column == UNDONE))
+            fill_in_means(worth, part.playouts, table, positions, paid, weights)
+
+
+def split_parts(unfolding: Unfolding, resplits: Floats) -> Iterator[Part]:
     """Given the positions before any split, add those of each kind of split hand.
 
-    `resplits` overrides, for each state, the table's chance of splitting again.
+    `resplits` has, for each state, the chance of splitting again.
     """
-    table, unsplit = unfolding.table, unfolding.found
-    playouts, worth = played_out(unfolding), np.zeros(unsplit)
-    worth[playouts.leaves] = playouts.worth
-    hands = [SplitHands(np.zeros(unsplit, np.int32), np.zeros(unsplit, bool), np.ones(unsplit), worth)]
-    parts = list(_parts(unfolding, table.chances if resplits is None else resplits))
-    hands += [_added(unfolding, part) for part in parts]
+    table, positions = unfolding.table, unfolding.positions
+    everyone, alike = np.flatnonzero(table.kinds.take(positions.state) == SPLITTING), defaultdict(list)
 
-    kinds = unfolding.kinds
-    choices = choices_among(kinds)
-    policy = np.zeros((len(choices), len(Move)))
-    for part in parts:
-        policy[np.searchsorted(choices, part.splits), part.column] = part.scale
-    beyond = SplitHands(*map(np.concatenate, zip(*hands, strict=True)))
-    return Solution(table, unfolding.positions.copy(), kinds, policy, beyond)
+    def added(
+        splits: NDArray[np.intp], column: int, pair: int, weight: Polynomial, removals: Indices
+    ) -> Part:
+        first, is_put_back = unfolding.found, bool(removals[0] != positions.removal[splits[0]])
+        positions.next[splits, column] = unfolding.add(table.next[positions.state[splits], column], removals)
+        # If the card is put back, it is given that one more card is the pair's.
+        weight, own = weight * SAME if is_put_back else weight, slice(first, unfolding.found)
+        return Part(splits, column, pair, weight, is_put_back, own, played_out(unfolding, first))
 
-
-def _added(unfolding: Unfolding, part: _Part) -> SplitHands:
-    table, first, pair = unfolding.table, unfolding.found, unfolding.deck.values.index(part.card)
-    states = table.next[unfolding.positions.state[part.splits], part.column]
-    unfolding.positions.next[part.splits, part.column] = unfolding.add(states, part.removals)
-    playouts, (gone, _, _, size, _) = played_out(unfolding, first), unfolding.removals
-    weights = _weights(part.weight, unfolding.deck, pair, int(gone[: size[0], -1].max()) + 2)
-    removals = unfolding.positions.removal[first:]
-    worth = np.zeros(len(removals))
-    paid = table.payoffs * (table.by_state(End, bool, lambda end: end.peeked) == (part.column == UNDONE))
-    worth[playouts.leaves - first] = playouts.means(paid, Weights(pair, weights))
-    return SplitHands(
-        np.full(len(removals), part.card, np.int32),
-        np.full(len(removals), part.column != UNPAIRED),
-        weights[gone[:, pair][removals], gone[:, -1][removals]],
-        worth,
-    )
-
-
-def _parts(unfolding: Unfolding, resplits: Floats) -> Iterator[_Part]:
-    table, deck, positions = unfolding.table, unfolding.deck, unfolding.positions
-    everyone, alike = np.flatnonzero(table.kinds[positions.state] == SPLITTING), defaultdict(list)
     for split, state in zip(everyone.tolist(), positions.state[everyone].tolist(), strict=True):
         label = table.label(state, Splitting)
         alike[label.card, label.most_hands, float(resplits[state])].append(split)
     if len(everyone) and table.next[positions.state[everyone[0]], UNDONE] != NOWHERE:
         # The weight is the same whatever the pair, so any card will do.
-        yield _Part(
-            everyone, UNDONE, deck.values[0], ONE, positions.removal[everyone], np.ones(len(everyone))
-        )
+        yield added(everyone, UNDONE, 0, ONE, positions.removal[everyone])
     for (card, most_hands, again), numbers in alike.items():
-        splits, pair = np.array(numbers), deck.values.index(card)
+        splits, pair = np.array(numbers), unfolding.deck.values.index(card)
         # With the other hand's card back in the deck, a split hand meets the removals that unsplit ones do.
         removals = np.array(
             [put_back(unfolding.removals, each, pair) for each in positions.removal[splits]], np.uint32
         )
-        given, scale = ONE, np.ones(len(splits))
-        if removals[0] != positions.removal[splits[0]]:  # so it is given that one more card is the pair's
-            left = positions.counts - positions.gone[removals]
-            given, scale = SAME, left[:, -1] / left[:, pair]
-        can_resplit, at_limit = _hands_dealt(most_hands, again, hands=2, waiting=2)
-        for column, weight in {
-            UNPAIRED: can_resplit + at_limit,
-            PAIRED: at_limit,
-            KEPT: can_resplit * (1 - again),
-        }.items():
+        for column, weight in _weight_by_column(most_hands, again).items():
             if weight.coef.any() and table.next[positions.state[splits[0]], column] != NOWHERE:
-                yield _Part(splits, column, card, weight * given, removals, scale)
+                yield added(splits, column, pair, weight, removals)
+
+
+def split_hands_of(parts: list[Part], positions: Positions, deck: Deck) -> SplitHands:
+    taken = int(positions.gone[:, -1].max()) + 2
+    return SplitHands(
+        parts, [Weights(part.pair, _weights(part.weight, deck, part.pair, taken)) for part in parts]
+    )
+
+
+def scale_of(part: Part, positions: Positions) -> Floats | float:
+    """At each of its splits: one over the chance of the card that is put back."""
+    left = positions.left(part.splits) + 1
+    return left[:, -1] / left[:, part.pair] if part.is_put_back else 1.0
+
+
+@cache
+def _weight_by_column(most_hands: int, again: float) -> dict[int, Polynomial]:
+    can_resplit, at_limit = _hands_dealt(most_hands, again, hands=2, waiting=2)
+    return {UNPAIRED: can_resplit + at_limit, PAIRED: at_limit, KEPT: can_resplit * (1 - again)}
 
 
 @cache

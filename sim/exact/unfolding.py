@@ -47,6 +47,7 @@ class PositionBuffer(NamedTuple):
 class Unfolded(NamedTuple):
     starts: Indices  # their positions
     stop: Indices  # a state's positions run from stop[state + 1] to stop[state]
+    first_link: Indices  # [state, column], if the links are packed; and after those, how many there are
 
 
 def graph_of(table: Table) -> Graph:
@@ -71,9 +72,10 @@ def buffer_for(graph: Graph, positions: int | None = None) -> PositionBuffer:
     )
 
 
-def filled(buffer: PositionBuffer, rows: int) -> PositionBuffer:
-    """A copy of the rows in use. A view would keep the whole buffer, which a cap on memory counts."""
-    return PositionBuffer(*(each[:rows].copy() for each in buffer))
+def cut_to(array: Indices, *shape: int) -> Indices:
+    """Give back the end of a buffer, which a cap on memory counts. No view of it may be used again."""
+    array.resize(shape, refcheck=False)
+    return array
 
 
 def unfold(
@@ -83,21 +85,30 @@ def unfold(
     starts: tuple[Integers, Integers],
     buffer: PositionBuffer,
     first: int = 0,
+    *,
+    packs_links: bool = False,
 ) -> Unfolded:
-    """From these states and removals, fill the buffer from row `first`. Successors get higher numbers."""
+    """From these states and removals, fill the buffer from row `first`. Successors get higher numbers.
+
+    With `packs_links`, `buffer.next` is read as flat. It gets a run for each column that leads somewhere,
+    with a link for each of the state's positions. A link then counts from its own state's first position.
+    """
     states, drawn = (each.astype(np.uint32) for each in starts)
-    unfolded = Unfolded(np.empty(len(states), np.uint32), np.full(len(graph.kinds) + 1, first, np.uint32))
+    stop = np.full(len(graph.kinds) + 1, first, np.uint32)
+    unfolded = Unfolded(np.empty_like(states), stop, np.zeros(packs_links * graph.next.size + 1, np.uint32))
+    narrow = np.min_scalar_type(len(graph.kinds))  # which NumPy sorts far faster
     removals.marks[: removals.size[0]] = 0
     outcome = _unfold(
         graph,
         counts_of(deck),
         deck.replace,
         removals,
-        (states, drawn, np.argsort(~states, kind="stable").astype(np.uint32)),
+        (states, drawn, np.argsort(~states.astype(narrow), kind="stable").astype(np.uint32)),
         np.zeros(len(graph.kinds), np.uint32),
         np.empty((graph.next.shape[1] * np.count_nonzero(graph.is_followed) + 1, 3), np.uint32),
         np.empty(deck.size + 1, np.uint32),
         buffer,
+        packs_links,
         unfolded,
     )
     if outcome < 0:
@@ -116,13 +127,14 @@ def _unfold(
     edges: Indices,  # [edge]: its source, its column, and the earlier edge to the same state
     trail: Indices,
     buffer: PositionBuffer,
+    packs_links: bool,
     unfolded: Unfolded,
 ) -> int:
     """Find each state's positions from those of the states that lead to it."""
     kinds, (start_states, start_removals, order), stop = graph.kinds, starts, unfolded.stop
     gone, after, removal, one = removals.gone, removals.after, buffer.removal, np.uint32(1)
     latest = removals.marks  # one more than each removal's newest position
-    found, edge_count, started = stop[-1], 1, 0
+    found, edge_count, started, width = stop[-1], 1, 0, np.uint64(graph.next.shape[1])
     for here in range(len(kinds) - 1, -1, -1):
         first, keeps_cards = found, graph.keeps_cards[here]
         while started < len(order) and start_states[order[started]] == here:
@@ -139,8 +151,13 @@ def _unfold(
             takes_card = kinds[source] == DRAW and not replace
             if found + stop[source] - stop[source + one] > len(removal):
                 return _TOO_MANY
+            link, stride, counted_from = stop[source + one] * width + column, width, np.uint32(0)
+            if packs_links:
+                link, stride, counted_from = np.uint64(unfolded.first_link[-1]), np.uint64(1), first
+                unfolded.first_link[source * width + column] = link
+                unfolded.first_link[-1] += stop[source] - stop[source + one]
             for position in range(stop[source + one], stop[source]):
-                cards = removal[position]
+                cards, link = removal[position], link + stride
                 if takes_card and gone[cards, column] == counts[column]:
                     continue
                 if takes_card and keeps_cards:
@@ -154,7 +171,7 @@ def _unfold(
                 is_new = latest[cards] <= first
                 removal[found], found = cards, np.uint32(found + is_new)
                 latest[cards] = number = max(latest[cards], np.uint32(found * is_new))
-                buffer.next[position, column] = number - one
+                buffer.next.flat[link - stride] = number - one - counted_from
         stop[here], must_draw = found, kinds[here] == DRAW and graph.is_followed[here] and not replace
         for position in range(first, found):
             buffer.state[position] = here
