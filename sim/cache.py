@@ -1,6 +1,7 @@
 """Work that is kept for the next question, such as a game's table. All of it shares one bound on memory.
 
-What was used longest ago goes first. Anything here can be worked out again, so losing it only costs time.
+Large values go first, since one of them takes the room of hundreds of tables; and then whatever was used
+longest ago. Anything here can be worked out again, so losing it only costs time.
 """
 
 import threading
@@ -46,8 +47,10 @@ def keep(key: Hashable, value: object, size: int) -> None:
         _entries.pop(key, None)
         _entries[key] = value, max(size, _LEAST_BYTES)
         excess = sum(size for _, size in _entries.values()) - MOST_BYTES
-        while excess > 0 and len(_entries) > 1:
-            excess -= _entries.pop(next(iter(_entries)))[1]
+        others = list(_entries)[:-1] if excess > 0 else []
+        for each in sorted(others, key=lambda each: _entries[each][1] < MOST_BYTES // 8):
+            if excess > 0:
+                excess -= _entries.pop(each)[1]
 
 
 def clear() -> None:

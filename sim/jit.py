@@ -1,5 +1,9 @@
 """Compiling with Numba, through a cache that is safe to share."""
 
+import atexit
+import inspect
+import subprocess
+import sys
 import tempfile
 import threading
 import zlib
@@ -23,6 +27,8 @@ _COMPILED_FOLDERS = "model", "exact", "dealing"
 # Wrappers that nothing calls would take a third of the time to compile.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _compiling = threading.Lock()
+_elsewhere: dict[object, subprocess.Popen[bytes]] = {}  # the process that is compiling each function
+_COMPILING = "One moment: compiling for this machine. Later runs like this one start at once."
 _HOW_TO_KEEP = "To keep the result, set NUMBA_CACHE_DIR to a writable folder."
 
 
@@ -58,14 +64,32 @@ def specialised(function: Function, *arguments: Any) -> Function:
 def _kind_of(value: Any) -> object:
     """All that its Numba type depends on. Numba itself takes far longer to find that of a named tuple."""
     if isinstance(value, np.ndarray):
+        flags = value.flags
         return (
             value.dtype,
             value.ndim,
-            value.flags.c_contiguous,
-            value.flags.f_contiguous,
-            value.flags.writeable,
+            flags.c_contiguous,
+            flags.c_contiguous or flags.f_contiguous,
+            flags.writeable,
         )
     return (type(value), *map(_kind_of, value)) if isinstance(value, tuple) else type(value)
+
+
+def compile_elsewhere(function: Callable[..., Any], *command: str) -> None:
+    """If the function has never been compiled, start `python -m command`, which uses it.
+
+    That fills Numba's cache while this process compiles what it needs first.
+    """
+    original = inspect.unwrap(function)
+    with suppress(RuntimeError, OSError), _compiling, _numba_settings():  # with no cache, there is no gain
+        folder = Path(numba.njit(cache=True)(original).stats.cache_path)
+        if original not in _elsewhere and not any(folder.glob(f"*.{_cached_name(original)}*")):
+            quiet = subprocess.DEVNULL
+            other = subprocess.Popen(
+                [sys.executable, "-Pm", *command], stdin=quiet, stdout=quiet, stderr=quiet
+            )
+            _elsewhere[original] = other
+            atexit.register(other.kill)
 
 
 def inlined(function: Function) -> Function:
@@ -86,7 +110,10 @@ def _compile(function: Any, signature: tuple[Any, ...]) -> Any:
     # Numba's cache overlooks changes to helpers in other files, and processes that save two variants of
     # one function at once can mix them up. A name of its own for each variant rules out both.
     variant = FunctionType(function.__code__, function.__globals__)
-    variant.__qualname__ += f"_{zlib.crc32(repr((signature, machine())).encode(), _sources()):08x}"
+    variant.__qualname__ = f"{_cached_name(function)}{zlib.crc32(repr(signature).encode()):08x}"
+    if other := _elsewhere.get(function):
+        _say_once(_COMPILING)
+        other.wait()
     jit = numba.njit(nogil=True, **_OPTIONS)
     dispatcher = jit(variant)
     with suppress(Exception):  # a damaged cache fails in many ways, and a fault of ours is raised again below
@@ -101,10 +128,13 @@ def _compile(function: Any, signature: tuple[Any, ...]) -> Any:
     return dispatcher
 
 
+def _cached_name(function: Any) -> str:
+    return f"{function.__qualname__}_{zlib.crc32(repr(machine()).encode(), _sources()):08x}"
+
+
 def _compile_through_cache(dispatcher: Any, signature: tuple[Any, ...]) -> None:
     dispatcher.enable_caching()
-    remark = "One moment: compiling for this machine. Later runs like this one start at once."
-    with event.install_listener("numba:compile", _Announcer(remark)):
+    with event.install_listener("numba:compile", _Announcer(_COMPILING)):
         try:
             dispatcher.compile(signature)
         except Exception:

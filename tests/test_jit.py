@@ -86,3 +86,16 @@ def test_several_first_runs_at_once_even_with_numba_disable_jit():
     for line, (out, _) in zip(lines, firsts, strict=True):
         again = process(line)
         assert (again.out.split(",")[:-3], again.err) == (out.split(",")[:-3], "")
+
+
+def test_a_function_that_another_process_compiles_is_compiled_once():
+    ahead = "from sim import jit\njit.compile_elsewhere(double, 'user')\nprint(double(21))"
+    write("tiny.py", TINY.replace("print(double(21))", ""))
+    write("user.py", "import pathlib, tiny\ntiny.double(1)\npathlib.Path('used').touch()")
+    command = [sys.executable, "-c", f"from tiny import double\n{ahead}"]
+    env = os.environ | {"PYTHONPATH": str(Path.cwd()), "NUMBA_DEBUG_CACHE": "1"}
+    said = subprocess.run(command, capture_output=True, text=True, timeout=60, env=env).stdout
+    assert "data loaded" in said and "data saved" not in said and said.endswith("42\n")
+    Path("used").unlink()
+    subprocess.run(command, capture_output=True, timeout=60, env=env, check=True)
+    assert not Path("used").exists()

@@ -1,6 +1,7 @@
 """Solver and kernel share a table, so each is checked against a blackjack that shares nothing with it."""
 
 from collections import Counter
+from dataclasses import replace
 
 import oracle
 import pytest
@@ -47,7 +48,9 @@ def agrees(keys, player, dealer):
         assert rounded(exact.odds) == pytest.approx(expected, abs=1e-12)
 
     games = 200_000
-    counts = rounded(simulate(matchups, read_sampling(games, seed=1, threads=1))[0].counts)
+    counts = rounded(
+        simulate(matchups, replace(read_sampling(games, seed=1, threads=1), by_totals=True))[0].counts
+    )
     assert sum(counts.values()) == games
     assert set(counts) <= set(expected)
     for ending, chance in expected.items():

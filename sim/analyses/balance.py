@@ -1,4 +1,4 @@
-"""What is the smallest change that makes a game fair? Every figure is solved exactly."""
+"""What is the smallest change that makes a game fair? Every figure that is given is solved exactly."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +20,7 @@ Changes = dict[str, Any]  # a dealer's is a strategy
 NEAR_ENOUGH = 0.005  # and at most half as far from the aim as the game was
 PAIRS_TRIED, PAIRS_TRIED_WITH_SPLITS = 60, 8
 MOST_OF_A_SIZE = 8
+DOUBT = 0.5  # how far off an estimate of an effect may be, as a share of it
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,10 @@ class Adjustment:
     @property
     def miss(self) -> float:
         return abs(self.exact.dealer_edge - self.aim)
+
+    @property
+    def effect(self) -> float:
+        return self.exact.dealer_edge - self.edge_before
 
     @property
     def is_near_enough(self) -> bool:
@@ -78,17 +83,16 @@ def balance(
     changes += [
         {"dealer": dealer} for dealer in dealers if dealer != matchup.dealer and not (quickly and has_splits)
     ]
-    singles = [
-        each
-        for each in _solved(unchanged, changes)
-        if abs(each.exact.dealer_edge - exact.dealer_edge) > ROUNDING
-    ]
+    far_off = _clearly_no_nearer(unchanged, changes) if has_splits and not matchup.rules.replace else []
+    rest = [each for each in changes if each not in [estimate.changes for estimate in far_off]]
+    singles = [each for each in _solved(unchanged, rest) if abs(each.effect) > ROUNDING]
 
     # Effects roughly add up, which tells which of the many pairs are worth solving.
-    pairs = [pair for pair in combinations(singles, 2) if pair[0].changes.keys() != pair[1].changes.keys()]
+    halves = sorted([*singles, *far_off], key=lambda each: changes.index(each.changes))
+    pairs = [pair for pair in combinations(halves, 2) if pair[0].changes.keys() != pair[1].changes.keys()]
     pairs.sort(key=lambda pair: abs(sum(each.exact.dealer_edge for each in pair) - exact.dealer_edge - aim))
     pairs = pairs[: (PAIRS_TRIED_WITH_SPLITS if has_splits else PAIRS_TRIED) // (4 if quickly else 1)]
-    alone = {change: each.miss for each in singles for change in each.as_typed.items()}
+    alone = {change: each.miss for each in halves for change in each.as_typed.items()}
     doubles = [
         each
         for each in _solved(unchanged, [first.changes | second.changes for first, second in pairs])
@@ -105,6 +109,21 @@ def balance(
         for size in range(3)
         for each in [each for each in near if len(each.changes) == size][:MOST_OF_A_SIZE]
     ]
+
+
+def _clearly_no_nearer(start: Adjustment, candidates: Sequence[Changes]) -> list[Adjustment]:
+    """Those that needn't be solved, with estimates for their edges. No estimate is ever shown.
+
+    A change has much the same effect when cards go back, and that game is far quicker to solve.
+    """
+    endless = start.before._replace(rules=changed(start.before.rules, replace=True))
+    if isinstance(odds := exact_or_why_not(endless), InputError):
+        return []
+    estimates = [
+        replace(each, edge_before=start.edge_before, exact=Exact(start.edge_before + each.effect, None))
+        for each in _solved(replace(start, before=endless, edge_before=odds.dealer_edge), candidates)
+    ]
+    return [each for each in estimates if each.miss > start.miss + DOUBT * abs(each.effect) + ROUNDING]
 
 
 def _solved(start: Adjustment, candidates: Sequence[Changes]) -> list[Adjustment]:

@@ -97,6 +97,11 @@ def bias_of(matchup: Matchup) -> Bias:
     mirror = matchup._replace(player=stand_at(threshold))
     solve = partial(solved_once, "Weighing causes", known={matchup: exact})
     keys = unfair_keys(matchup.rules) + ([] if matchup.dealer == mirror.player else ["dealer"])
+    players_keys = ["strategy", *keys_for_the_player(matchup.rules)] if own is None else []
+    # Solving all that will be wanted at once keeps every core busy. The slowest come first.
+    slowest = [made_fair(matchup, [key], threshold) for key in keys + players_keys]
+    slowest += _with_each_subset_fair(matchup, players_keys[1:], threshold).values()
+    solve([*slowest, *_with_each_subset_fair(mirror, keys, threshold).values()])
     shares = _shapley_shares(mirror, keys, threshold, solve)
     if own is None:
         gap = exact.dealer_edge - math.fsum(shares.values())
@@ -138,10 +143,8 @@ def _players_shares(matchup: Matchup, gap: float, threshold: int, solve: Solve) 
 
 def _shapley_shares(matchup: Matchup, keys: Sequence[str], threshold: int, solve: Solve) -> dict[str, float]:
     """Each key's Shapley share of the edge, most in the dealer's favour first."""
-    subsets = [frozenset(removed) for size in range(len(keys) + 1) for removed in combinations(keys, size)]
-    edges: dict[frozenset[str], float] = {}
-    games = [made_fair(matchup, each, threshold) for each in subsets]
-    for removed, odds in zip(subsets, solve(games), strict=True):
+    games, edges = _with_each_subset_fair(matchup, keys, threshold), dict[frozenset[str], float]()
+    for removed, odds in zip(games, solve(list(games.values())), strict=True):
         if isinstance(odds, InputError):
             raise odds
         edges[removed] = odds.dealer_edge
@@ -154,6 +157,13 @@ def _shapley_shares(matchup: Matchup, keys: Sequence[str], threshold: int, solve
         for key in keys
     }
     return dict(sorted(shares.items(), key=lambda item: -item[1]))
+
+
+def _with_each_subset_fair(
+    matchup: Matchup, keys: Sequence[str], threshold: int
+) -> dict[frozenset[str], Matchup]:
+    subsets = (frozenset(removed) for size in range(len(keys) + 1) for removed in combinations(keys, size))
+    return {removed: made_fair(matchup, removed, threshold) for removed in subsets}
 
 
 def _best_play(decisions: Decisions) -> BestPlay:

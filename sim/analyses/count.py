@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sim.analyses.odds import deal
+from sim.dealing.first_run import start_compiling
 from sim.dealing.shoes.prepare import prepare_shoe
 from sim.errors import Interrupted
 from sim.feedback import tracked
@@ -76,6 +77,7 @@ class CountingResult:
 def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> list[CountingResult]:
     """Each matchup with each ramp. One seed deals them all the same shoes."""
     levels = [level for ramp in staking.ramps for level, _ in ramp.steps]
+    start_compiling(for_shoes=True)
     ready = [(matchup, prepare_shoe(matchup, levels)) for matchup in tracked("Solving", matchups)]
     games = max(_FEWEST_TRIAL_GAMES, sampling.games // _TRIAL_SHARE)
     trial = replace(sampling, games=games, precision=None, seed=sampling.seed + _OTHER_SHOES)

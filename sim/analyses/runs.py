@@ -1,6 +1,5 @@
 """One matchup's run as it grows, from a fresh deck for each game or through shoes."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from sim.analyses.live_runs import PreparedLive, growing_live_run
 from sim.dealing.chunks import Job, chunk_games
+from sim.dealing.first_run import start_compiling
 from sim.dealing.launch import deal_function
 from sim.dealing.prepare import Prepared, prepare
 from sim.dealing.shoes.launch import tally_from, tally_function
@@ -26,9 +26,9 @@ AnyGame = Ready | PreparedLive
 
 def made_ready(matchup: Matchup, levels: Collection[int] = ()) -> Ready:
     """Through a shoe, these levels of the count are told apart besides the usual ones."""
-    return (
-        prepare_shoe(matchup, levels) if matchup.rules.penetration or matchup.card_count else prepare(matchup)
-    )
+    in_shoe = bool(matchup.rules.penetration or matchup.card_count)
+    start_compiling(in_shoe)
+    return prepare_shoe(matchup, levels) if in_shoe else prepare(matchup)
 
 
 def growing_run(matchup: Matchup, game: AnyGame, games: int, sampling: Sampling) -> Iterator[Run]:
@@ -40,10 +40,12 @@ def growing_run(matchup: Matchup, game: AnyGame, games: int, sampling: Sampling)
         yield from growing_live_run(matchup, game, games, sampling.seed)
         return
     job, payoffs = Job(games, sampling.seed, chunk_games(matchup.rules)), payoff_range(game)
-    for counts, seconds in growing_counts(partial(deal_function, game.layout), job, sampling):
-        by_ending: Counter[Ending] = Counter()
-        for number in np.flatnonzero(counts).tolist():
-            by_ending[game.layout.endings[number]] += int(counts[number])
+    endings = game.layout.endings
+    if not sampling.by_totals:
+        endings = [Ending(None, None, payoff) for payoff in dict.fromkeys(each.payoff for each in endings)]
+    set_up = partial(deal_function, game.layout, sampling.by_totals)
+    for counts, seconds in growing_counts(set_up, job, sampling):
+        by_ending = {endings[number]: int(counts[number]) for number in np.flatnonzero(counts).tolist()}
         yield Run(matchup, by_ending, sampling.seed, seconds, game.exact, payoffs)
 
 

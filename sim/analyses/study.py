@@ -9,6 +9,7 @@ from sim.analyses.chart import Chart, chart_of
 from sim.analyses.compare import Placing, compare
 from sim.analyses.count import CountingResult, count
 from sim.analyses.odds import simulate, solve_one
+from sim.dealing.first_run import start_compiling
 from sim.exact.evenings import chance_ahead, payoff_odds
 from sim.inputs.sampling import Sampling
 from sim.inputs.stakes import read_staking
@@ -45,12 +46,13 @@ def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
     """A study of matchups that share their rules."""
     asked, matchups = matchups[0], list(map(from_fresh_shoe, matchups))
     main = matchups[0]._replace(optional=False)
+    start_compiling(for_shoes=asked.card_count is not None)
     bias = bias_of(main)
     grid = chart_of(main._replace(player=OPTIMAL)) if bias.best_play else None
     if main.rules.split_hands > 1:  # these are slow to solve, so each meets only the main opponent
         matchups = [each for each in matchups if each.player == main.player or each.dealer == main.dealer]
     placings = compare(matchups, sampling)
-    run = next(each.run for each in placings if each.run.matchup._replace(optional=False) == main)
+    (run,) = simulate([main], replace(sampling, by_totals=True))
     shorter = [replace(sampling, games=games, precision=None) for games in _lengths(run.games)]
     dealers = [each.dealer for each in matchups if each.dealer.known_as and main.dealer.known_as]
     to_balance = main if main.rules.options or not grid else main._replace(player=OPTIMAL)

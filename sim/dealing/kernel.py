@@ -40,6 +40,7 @@ def deal(
     decks: Array,  # [card value, lane]: room for each lane's own cumulative counts
     lanes: Array,  # 0, 1, 2 and so on
     states: Array,  # [lane]: each lane's state
+    bounds: Array,  # if there are any, just the games that end in or past each of these states are counted
     visits: Array,  # [state, tally]: the result
     splits: Splits | None,
     log: Array | None,  # [round, lane]: the result instead, which is each lane's state after each round
@@ -84,11 +85,13 @@ def deal(
                 else:
                     state = _look_up_in_pages(step_pages, state, astype(symbol, np.uint8))
             store(states, 0, strip, state)
+            for bound in bounds:
+                visits[bound, 0] += count(state >= bound)
 
         if splits is not None:
             _pass_split_hands(splits, states)
         if log is None:
-            for lane in range(0, LANES, TALLIES):
+            for lane in range(0, 0 if len(bounds) else LANES, TALLIES):
                 for tally, each in enumerate(drawing.eight(states, lane)):
                     visits.flat[np.uint64(each * TALLIES + tally)] += np.uint32(1)
         else:

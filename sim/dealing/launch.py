@@ -16,15 +16,26 @@ from sim.jit import cpu_has
 MOST_PAGES = 36
 MOST_PAIRS = 2**22
 MOST_TRIPLES = 2**19
+MOST_COMPARISONS = 6  # with more payoffs, it is faster to count lane by lane
 LOGGED_ROUNDS = 256
 
 Kernel = Callable[[int, Array | None], Array]  # from the games to deal, and any log, to the visits so far
 
 
-def deal_function(layout: Layout) -> Deal[Array]:
-    """A function that deals so many games from a seed, and counts each ending."""
-    seeded = _seeded_kernels(layout)
-    return lambda seed, games: seeded(seed)(games, None)[layout.idle + 1 :].sum(axis=1, dtype=np.int64)
+def deal_function(layout: Layout, by_totals: bool) -> Deal[Array]:
+    """A function that deals so many games from a seed, and counts each payoff, or else each ending."""
+    firsts = np.unique([each.payoff for each in layout.endings], return_index=True)[1]
+    bounds = layout.idle + 1 + firsts  # endings are in order of payoff
+    compares = not (by_totals or layout.has_splits) and len(bounds) <= MOST_COMPARISONS
+    seeded = _seeded_kernels(layout, bounds if compares else ())
+
+    def deal(seed: Seed, games: int) -> Array:
+        visits = seeded(seed)(games, None).sum(axis=1, dtype=np.int64)
+        if compares:
+            return -np.diff(visits[bounds], append=0)
+        return np.asarray(visits[layout.idle + 1 :] if by_totals else np.add.reduceat(visits, bounds))
+
+    return deal
 
 
 def games_in_order(layout: Layout) -> Callable[[Seed], Iterator[Array]]:
@@ -40,7 +51,7 @@ def games_in_order(layout: Layout) -> Callable[[Seed], Iterator[Array]]:
     return logs
 
 
-def _seeded_kernels(layout: Layout) -> Callable[[Seed], Kernel]:
+def _seeded_kernels(layout: Layout, bounds: Array | tuple[()] = ()) -> Callable[[Seed], Kernel]:
     deck, table = layout.cumulative_counts, layout.split_table
     step_pages, card_pages = _step_pages(layout), _card_pages(deck)
     steps = _several_at_a_time(layout) if step_pages is None else layout.steps
@@ -64,6 +75,7 @@ def _seeded_kernels(layout: Layout) -> Callable[[Seed], Kernel]:
             aligned(np.empty((len(deck), LANES), deck.dtype)),
             np.arange(LANES, dtype=np.uint8),
             aligned(np.full(LANES, layout.idle, steps.dtype)),
+            np.array(bounds, np.uint32),
             visits,
             splits if layout.has_splits else None,
         )

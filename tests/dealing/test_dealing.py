@@ -1,8 +1,10 @@
 """The kernel and the runner: exact counts, no bias, and the same result anywhere."""
 
 import csv
+import dataclasses
 import os
 import random
+from collections import Counter
 
 import numba
 import numpy as np
@@ -107,9 +109,22 @@ def test_one_game_claims_no_certainty():
 
 @pytest.mark.parametrize("rules", ["lab", "exercise", "gymnasium"])
 def test_every_ending_is_dealt_as_often_as_it_should_be(rules):
-    (run,) = simulate(Request("optimal", rules).matchups(), read_sampling("100M", seed=1))
+    sampling = dataclasses.replace(read_sampling("100M", seed=1), by_totals=True)
+    (run,) = simulate(Request("optimal", rules).matchups(), sampling)
     counts = [run.counts.get(ending, 0) for ending in run.exact.odds]
     assert chisquare(counts, np.array(list(run.exact.odds.values())) * run.games).pvalue > 0.001
+
+
+@pytest.mark.parametrize("rules", ["lab", "exercise", "pontoon", "casino"])
+def test_counting_payoffs_alone_counts_the_same_games(rules):
+    def by_payoff(sampling):
+        games = Counter()
+        for ending, count in simulate(Request(None, rules).matchups(), sampling)[0].counts.items():
+            games[ending.payoff] += count
+        return games
+
+    sampling = read_sampling(100_003, seed=1)
+    assert by_payoff(sampling) == by_payoff(dataclasses.replace(sampling, by_totals=True))
 
 
 @pytest.mark.parametrize("replace", [True, False])

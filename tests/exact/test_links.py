@@ -1,0 +1,53 @@
+"""A solve that takes over the links of another deck's gives what it would have given alone."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from small_games import CASINO_KEYS, KEYS
+
+import sim
+from sim import cache
+from sim.exact import solving
+from sim.exact.solving import solve_matchup
+from sim.planning.request import Request
+
+
+def answers(rules):
+    try:
+        edges = sim.solve(["optimal", "basic"], rules).dealer_edge.tolist()
+        chart = sim.chart("optimal", rules)
+    except sim.InputError as error:
+        return str(error)
+    return pytest.approx(edges, abs=1e-12), chart.select_dtypes(exclude=float).to_csv()
+
+
+@settings(max_examples=30)
+@given(KEYS | CASINO_KEYS, st.integers(1, 4))
+def test_no_answer_depends_on_the_deck_that_was_solved_before(keys, more_copies):
+    keys = keys | {"replace": False, "dealer": f"stand-at-{keys['target'] - 2}"}
+    cache.clear()
+    alone = answers(sim.Rules(**keys))
+    cache.clear()
+    answers(sim.Rules(**keys | {"copies": keys["copies"] + more_copies}))
+    assert answers(sim.Rules(**keys)) == alone
+
+
+def test_what_is_left_of_a_shoe_is_solved_with_the_shoes_links(monkeypatch):
+    matchup, linked = Request("optimal", "casino", settings={"copies": 1}).single(), []
+    remainder = matchup.rules.deck.without([1, 2, 5, 10, 10, 10])
+    of_its_own = Request("optimal", "casino", settings={"cards": remainder.cards, "copies": 1}).single()
+    cache.clear()
+    expected = solve_matchup(of_its_own).exact().dealer_edge
+    solve_matchup(matchup)
+    monkeypatch.setattr(solving, "links_of", linked.append)
+    assert solve_matchup(matchup, deck=remainder).exact().dealer_edge == pytest.approx(expected, abs=1e-13)
+    assert not linked
+
+
+def test_a_large_solution_pushes_out_another_before_any_small_table():
+    cache.clear()
+    cache.keep("table", "small", 1000)
+    for name in "first", "second":
+        cache.keep(name, "large", cache.MOST_BYTES * 2 // 3)
+    assert [cache.find(key) for key in ("table", "first", "second")] == ["small", None, "large"]
+    cache.clear()
