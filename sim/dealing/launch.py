@@ -32,7 +32,7 @@ def deal_function(layout: Layout, by_totals: bool) -> Deal[Array]:
     def deal(seed: Seed, games: int) -> Array:
         visits = seeded(seed)(games, None).sum(axis=1, dtype=np.int64)
         if compares:
-            return -np.diff(visits[bounds], append=0)
+            return np.asarray(-np.diff(visits[bounds], append=0))
         return np.asarray(visits[layout.idle + 1 :] if by_totals else np.add.reduceat(visits, bounds))
 
     return deal

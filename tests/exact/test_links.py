@@ -12,24 +12,25 @@ from sim.exact.solving import solve_matchup
 from sim.planning.request import Request
 
 
-def answers(rules):
+def answers(keys):
     try:
+        rules = sim.Rules(**keys)
         edges = sim.solve(["optimal", "basic"], rules).dealer_edge.tolist()
         chart = sim.chart("optimal", rules)
     except sim.InputError as error:
         return str(error)
-    return pytest.approx(edges, abs=1e-12), chart.select_dtypes(exclude=float).to_csv()
+    return [round(edge, 10) for edge in edges], chart.select_dtypes(exclude=float).to_csv()
 
 
-@settings(max_examples=30)
-@given(KEYS | CASINO_KEYS, st.integers(1, 4))
-def test_no_answer_depends_on_the_deck_that_was_solved_before(keys, more_copies):
-    keys = keys | {"replace": False, "dealer": f"stand-at-{keys['target'] - 2}"}
+@settings(max_examples=60)
+@given(KEYS | CASINO_KEYS, st.integers(1, 5), st.integers(1, 9))
+def test_no_answer_depends_on_the_deck_that_was_solved_before(keys, copies, more_copies):
+    keys = keys | {"replace": False, "copies": copies, "dealer": f"stand-at-{keys['target'] - 2}"}
     cache.clear()
-    alone = answers(sim.Rules(**keys))
+    alone = answers(keys)
     cache.clear()
-    answers(sim.Rules(**keys | {"copies": keys["copies"] + more_copies}))
-    assert answers(sim.Rules(**keys)) == alone
+    answers(keys | {"copies": copies + more_copies})
+    assert answers(keys) == alone
 
 
 def test_what_is_left_of_a_shoe_is_solved_with_the_shoes_links(monkeypatch):
