@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
 from small_games import CASINO_KEYS, KEYS
 
 import sim
@@ -52,3 +53,18 @@ def test_a_large_solution_pushes_out_another_before_any_small_table():
         cache.keep(name, "large", cache.MOST_BYTES * 2 // 3)
     assert [cache.find(key) for key in ("table", "first", "second")] == ["small", None, "large"]
     cache.clear()
+
+
+@pytest.mark.parametrize("rules", ["lab", "casino"])
+def test_hands_that_only_the_larger_deck_can_make_are_left_out(rules):
+    def results(copies):
+        small = {"cards": "1..6", "target": 12, "copies": copies, "dealer": "stand-at-10"}
+        dealt = sim.simulate("optimal", rules, set=small, games=10_000, seed=1)
+        return [dealt.drop(columns="seconds"), sim.values("optimal", rules, set=small)]
+
+    cache.clear()
+    alone = results(copies=5)
+    cache.clear()
+    results(copies=20)
+    for frame, expected in zip(results(copies=5), alone, strict=True):
+        assert_frame_equal(frame, expected, atol=1e-12, rtol=0)
