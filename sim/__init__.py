@@ -6,6 +6,7 @@ from sim.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from sim.api.agents import endings, env, games, q_table, values
+    from sim.api.counts import indices
     from sim.api.dealt import compare, count, evening, report, simulate
     from sim.api.frames import plot
     from sim.api.programs import audit
@@ -29,6 +30,7 @@ __all__ = [
     "games",
     "grade",
     "hand",
+    "indices",
     "plot",
     "q_table",
     "report",

@@ -13,9 +13,21 @@ from sim.analyses.games import Payoffs
 from sim.analyses.grade import Grade
 from sim.analyses.gradebook import Mark
 from sim.analyses.hand import HandAdvice
+from sim.analyses.indices.choosing import IndexPlays
 from sim.analyses.strategy_card import StrategyCard
 from sim.analyses.values import Values
-from sim.reports.plots import audits, counts, evenings, games, hands, rankings, singles, surfaces, sweeps
+from sim.reports.plots import (
+    audits,
+    counts,
+    evenings,
+    games,
+    hands,
+    indices,
+    rankings,
+    singles,
+    surfaces,
+    sweeps,
+)
 from sim.reports.plots.canvas import Plot
 from sim.reports.plots.strategy_card import card_page
 from sim.stats.results import Run, Solved
@@ -42,6 +54,8 @@ def plots_of(results: Sequence[Any]) -> list[Plot]:
             return surfaces.value_surfaces(results[0])
         case CountingResult():
             return counts.edges_by_count(results)
+        case IndexPlays():
+            return [indices.gain_bars(results[0])]
         case Evenings():
             return list(map(evenings.bankrolls, results))
         case Adjustment():

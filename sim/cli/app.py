@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from sim.cli import audit, chart, city, fairness, grading, listing, money, odds, play
+from sim.cli import audit, chart, city, fairness, grading, indices, listing, money, odds, play
 from sim.cli.streams import emit, notes_on_stderr, remark
 from sim.errors import ClusterError, InputError
 from sim.inputs.guard import guarding_inputs
@@ -39,6 +39,7 @@ QUESTIONS: dict[str, dict[Callable[..., None], str]] = {
     },
     "What happens to my money?": {
         money.count: "count --count hi-lo --count ko --games 20M",
+        indices.indices: "indices --set copies=2 --top 20 --out mine.toml",
         money.evening: "evening --bet flat --bet martingale --plot evening.png",
     },
     "What else is there?": {listing.list_: "list", city.city: "city 245203157"},

@@ -37,6 +37,7 @@ class Request:
     default_rules: Sequence[str] = BOTH_GAMES
     count: SomeCounts = None  # ways of counting cards, such as hi-lo
     always_counts: bool = False  # with the usual count for the rules, if none is named
+    tags_only: bool = False  # a count comes without its index plays, as others are to be worked out
     default_player: str | None = None  # in place of the usual one for the rules
     tries_charts: bool = True  # whether a chart from a folder is tried out on loading, to fail alone
     may_flip_coins: bool = False  # whether a function may draw random numbers, as no odds are solved
@@ -102,7 +103,7 @@ class Request:
 
     def _with_counts(self, matchups: list[Matchup]) -> list[Matchup]:
         counts = [os.fspath(each) for each in as_list(self.count)]
-        return with_counts(matchups, counts) if self._is_counted else matchups
+        return with_counts(matchups, counts, self.tags_only) if self._is_counted else matchups
 
 
 def chart_request(request: Request) -> Request:

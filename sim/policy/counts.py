@@ -11,6 +11,8 @@ from sim.game.moves import Move
 from sim.game.rules import Rules
 from sim.policy.written_cells import WrittenCell, sights_for
 
+MOST_POINTS = 1000  # either side of 0, for any number in a count
+
 
 class Index(NamedTuple):
     """A move is made from this level of the count up, or only below it. On the other side it never is."""
@@ -22,8 +24,22 @@ class Index(NamedTuple):
     def __str__(self) -> str:
         return f"{self.move} {'below' if self.below else 'from'} {f'{self.level:+d}' if self.level else 0}"
 
+    @property
+    def as_written(self) -> str:
+        """In a count file."""
+        return str(self).replace("+", "")
+
     def holds(self, level: int) -> bool:
         return (level < self.level) == self.below
+
+
+def hand_and_upcard(rules: Rules, written: WrittenCell) -> tuple[str, str]:
+    """As a count file names a play's cell: `16`, `soft 19` or `8,8`; and `A`, or nothing if none is shown."""
+    cell = written.cell
+    hand = ",".join([rules.card_name(cell.pair)] * 2) if cell.pair else cell.hand.removeprefix("hard ")
+    if written.or_more:
+        hand = hand.replace(f"with {cell.size} ", f"with {cell.size}+ ")
+    return hand, cell.column.name(rules)
 
 
 class Reading(NamedTuple):

@@ -92,6 +92,11 @@ def best_ramp(tally: Tally, spread: int) -> Ramp:
     line = shares @ means + centred * (shares @ (centred * means)) / (shares @ centred**2 or 1)
     means = line + (means - line) / (1 + (margins / TRUSTED_MARGIN) ** 2)
     squares = shares @ squares + (squares - shares @ squares) * games / (games + TRUSTED_GAMES)
+    return best_bets(levels, shares, means, squares, spread)
+
+
+def best_bets(levels: Array, shares: Array, means: Array, squares: Array, spread: int) -> Ramp:
+    """The same, from each level's share of the games, and the mean and mean square of their results."""
     # Within its bounds the best bet is in proportion to mean over mean square, as Kelly's is.
     kelly = means / np.maximum(squares, 1e-9)
     ramps = np.rint(np.outer(np.geomspace(1, 1e6 * spread, 2000), kelly)).clip(1, spread)

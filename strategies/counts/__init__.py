@@ -14,7 +14,7 @@ from sim.game.rules import Rules
 from sim.game.values import hyphenated
 from sim.inputs.cards import card_in
 from sim.inputs.toml_files import parse_toml, read_toml
-from sim.policy.counts import CardCount
+from sim.policy.counts import MOST_POINTS, CardCount
 from sim.policy.hand_labels import read_upcards
 from sim.prose import listed
 from sim.strategies.counts.index_plays import read_indices, with_plays_by_cell
@@ -24,12 +24,13 @@ CountSource: TypeAlias = "str | os.PathLike[str]"
 COUNTS = {
     path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"), key=lambda path: path.stem)
 }
-BEST, FITTED = "best", "hi-lo-fitted"
+BEST = "best"
+FITTED = {"hi-lo-fitted": "hi-lo", "best-fitted": BEST}  # each with the count whose tags it has
 WORKED_OUT = {
-    FITTED: "Hi-Lo with the plays of hi-lo-18, each from the count that suits the rules in play.",
+    "hi-lo-fitted": "Hi-Lo, with the index plays that earn most under the rules in play.",
     BEST: "Worked out from the effects of removal, for the rules in play.",
+    "best-fitted": "The tags of best, with the index plays that earn most under the rules in play.",
 }
-_MOST_POINTS = 1000  # either side of 0, for any number in a count
 _HOW_TO_WRITE = (
     'write tags = { A = -1, 2-6 = 1, 7-9 = 0, 10 = -1 }, then [plays], then a line such as "16 v 10" = '
     '"stand from 0" for each index'
@@ -99,8 +100,8 @@ def _count_from(given: dict[str, Any], name: str) -> CardCount:
         raise InputError(
             f"{name} goes by the running count, so {min(unused)} has no effect; remove it, or by."
         )
-    if abs(file.insure_from or 0) > _MOST_POINTS:
-        raise InputError(f"{name} has insure_from past {_MOST_POINTS:,}; to never insure, leave it out.")
+    if abs(file.insure_from or 0) > MOST_POINTS:
+        raise InputError(f"{name} has insure_from past {MOST_POINTS:,}; to never insure, leave it out.")
     return CardCount(
         name,
         _one_tag_each(name, _tags(file.tags, name)),
@@ -132,8 +133,8 @@ def _one_tag_each(name: str, given: Iterable[tuple[int, Fraction]]) -> dict[int,
 
 
 def _points(number: float, name: str) -> Fraction:
-    if not abs(number) <= _MOST_POINTS or (Fraction(str(number)) * 20).denominator > 1:
+    if not abs(number) <= MOST_POINTS or (Fraction(str(number)) * 20).denominator > 1:
         raise InputError(
-            f"{name} has the number {number:g}; use whole numbers up to {_MOST_POINTS:,}, halves, or tenths."
+            f"{name} has the number {number:g}; use whole numbers up to {MOST_POINTS:,}, halves, or tenths."
         )
     return Fraction(str(number))

@@ -1,0 +1,75 @@
+"""The table and sentences of `sim indices`."""
+
+from collections.abc import Iterator, Sequence
+
+from sim.analyses.indices.choosing import IndexPlay, IndexPlays
+from sim.game.keys import spelled
+from sim.prose import counted, set_off
+from sim.reports.labels import shared_title
+from sim.reports.sheet import Block, Sheet
+
+METHOD = (
+    "Indices and gains are estimates, from solving the fresh shoe and the typical mix of cards at a range of "
+    "counts. To check them by dealing, add --out mine.toml, and then use sim count --count mine.toml."
+)
+
+
+def blocks(found: IndexPlays) -> Iterator[Block]:
+    if found.plays:
+        yield from (_sheet(found), _key(found))
+    yield from (METHOD, verdict(found))
+
+
+def verdict(found: IndexPlays) -> str:
+    game, strategy = set_off(found.matchup.game), set_off(found.matchup.player.name)
+    if not found.plays:
+        return f"In {game}, no index play adds anything worth having to {strategy}."
+    plays = f"these {len(found.plays):,} plays add" if found.plays[1:] else "this play adds"
+    said = f"In {game}, {plays} about {_gain(found.plays)} units in 100 games to {strategy}."
+    others = f" The {counted(len(found.left_out), 'other')} would add {_gain(found.left_out)}."
+    return said + others * bool(found.left_out)
+
+
+def bets_in_words(found: IndexPlays) -> str:
+    if len(found.ramp.steps) == 1:
+        return f"a flat bet of {spelled(found.ramp.bet(0))}"
+    best = f", the best from 1 to {found.spread:,}" if found.spread else ""
+    return f"bets of {found.ramp}{best}"
+
+
+def file_comments(found: IndexPlays) -> list[str]:
+    return [
+        f"Index plays from sim indices, for {found.matchup.label}.",
+        f"Those that earn most come first, with {bets_in_words(found)}.",
+    ]
+
+
+def _sheet(found: IndexPlays) -> Sheet:
+    columns, rows, so_far = ["hand", "upcard", "play", "gain per 100", "so far"], [], 0.0
+    for play in found.plays:
+        so_far += play.gain
+        rows.append(
+            [*found.hand_and_upcard(play), play.play, f"{100 * play.gain:.4f}", f"{100 * so_far:.4f}"]
+        )
+    if found.matchup.rules.cards_shown == 2:
+        columns[1] = "dealer"
+    elif not found.matchup.rules.cards_shown:
+        for row in columns, *rows:
+            del row[1]
+    return Sheet(f"Index plays: {shared_title([found], [])}", columns, rows, text_columns=len(columns) - 2)
+
+
+def _key(found: IndexPlays) -> str:
+    first, count = found.plays[0], found.count
+    move = first.play.split()[0]
+    when = f"below {first.level}" if first.below else f"of {first.level} or more"
+    return (
+        f'"{first.play}" means: {move} at a {count.by} count {when}, and never otherwise. '
+        f"A gain is what that one play adds to {set_off(found.matchup.player.name)}, in units won in "
+        f"100 games, with {bets_in_words(found)}."
+    )
+
+
+def _gain(plays: Sequence[IndexPlay]) -> str:
+    gain = 100 * sum(each.gain for each in plays)
+    return f"{gain:,.2f}" if gain >= 0.1 else f"{gain:.4f}"
