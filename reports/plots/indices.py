@@ -2,7 +2,7 @@
 
 from matplotlib.axes import Axes
 
-from sim.analyses.indices.choosing import IndexPlays
+from sim.analyses.indices.choosing import IndexPlay, IndexPlays
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import PLAYER, Plot
 from sim.reports.plots.rankings import MOST_BARS
@@ -12,7 +12,7 @@ from sim.reports.sheets.indices import bets_in_words, verdict
 def gain_bars(found: IndexPlays) -> Plot:
     shown = found.plays[:MOST_BARS]
     gains = [100 * each.gain for each in shown]
-    labels = [f"{' v '.join(filter(None, found.hand_and_upcard(each)))}: {each.play}" for each in shown]
+    labels = [_label(found, each) for each in shown]
 
     def draw(axes: Axes) -> None:
         axes.barh(range(len(gains)), gains, 0.6, color=PLAYER)
@@ -26,3 +26,8 @@ def gain_bars(found: IndexPlays) -> Plot:
         canvas.footnote(axes, f"{only}For {found.count.name}, with {bets_in_words(found)}.")
 
     return Plot(verdict(found), draw, 1.5 + 0.25 * len(shown))
+
+
+def _label(found: IndexPlays, play: IndexPlay) -> str:
+    hand = " v ".join(filter(None, found.hand_and_upcard(play)))
+    return f"{hand}: {play.play}" if play.candidate.written else play.play

@@ -17,7 +17,10 @@ METHOD = (
 def blocks(found: IndexPlays) -> Iterator[Block]:
     if found.plays:
         yield from (_sheet(found), _key(found))
-    yield from (METHOD, verdict(found))
+    others = (
+        f" Keeping the {counted(len(found.left_out), 'other')} too would add {_gain(found.left_out)} more."
+    )
+    yield from (METHOD, verdict(found) + others * bool(found.left_out))
 
 
 def verdict(found: IndexPlays) -> str:
@@ -25,16 +28,14 @@ def verdict(found: IndexPlays) -> str:
     if not found.plays:
         return f"In {game}, no index play adds anything worth having to {strategy}."
     plays = f"these {len(found.plays):,} plays add" if found.plays[1:] else "this play adds"
-    said = f"In {game}, {plays} about {_gain(found.plays)} units in 100 games to {strategy}."
-    others = f" The {counted(len(found.left_out), 'other')} would add {_gain(found.left_out)}."
-    return said + others * bool(found.left_out)
+    return f"In {game}, {plays} about {_gain(found.plays)} units in 100 games to {strategy}."
 
 
 def bets_in_words(found: IndexPlays) -> str:
     if len(found.ramp.steps) == 1:
         return f"a flat bet of {spelled(found.ramp.bet(0))}"
     best = f", the best from 1 to {found.spread:,}" if found.spread else ""
-    return f"bets of {found.ramp}{best}"
+    return f"bets by count of {found.ramp}{best}"
 
 
 def file_comments(found: IndexPlays) -> list[str]:
@@ -64,7 +65,7 @@ def _key(found: IndexPlays) -> str:
     move = first.play.split()[0]
     when = f"below {first.level}" if first.below else f"of {first.level} or more"
     return (
-        f'"{first.play}" means: {move} at a {count.by} count {when}, and never otherwise. '
+        f'"{first.play}" means to {move} only at a {count.by} count {when}. '
         f"A gain is what that one play adds to {set_off(found.matchup.player.name)}, in units won in "
         f"100 games, with {bets_in_words(found)}."
     )
@@ -72,4 +73,4 @@ def _key(found: IndexPlays) -> str:
 
 def _gain(plays: Sequence[IndexPlay]) -> str:
     gain = 100 * sum(each.gain for each in plays)
-    return f"{gain:,.2f}" if gain >= 0.1 else f"{gain:.4f}"
+    return f"{gain:,.2f}" if gain >= 0.01 else f"{gain:.4f}"

@@ -46,7 +46,7 @@ def count(
     """Say what counting cards earns.
 
     By default the count is hi-lo-18 for the casino's game, hi-lo-fitted where house rules move its indices,
-    and best for any other game.
+    and for any other game best, or with basic best-fitted.
     """
     request = Request(strategy, rules, dealer, settings, count=count, always_counts=True)
     output, staking = Output(form, out, plot), read_staking(bet, spread, bankroll)

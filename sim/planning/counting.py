@@ -57,8 +57,9 @@ def with_counts(
                 if tags_only
                 else with_derived_indices(game._replace(card_count=replace(tags, name=name)))
             )
-        count = loaded(source)
-        return fitted(replace(count, labelled_plays={}, insure_from=None) if tags_only else count, game.rules)
+        return (
+            _without_indices(loaded(source), game.rules) if tags_only else fitted(loaded(source), game.rules)
+        )
 
     counted = [
         matchup._replace(card_count=count_for(Matchup(matchup.rules, BASIC, matchup.dealer), source))
@@ -79,6 +80,12 @@ def with_derived_indices(matchup: Matchup) -> CardCount:
     from sim.analyses.indices.choosing import index_plays
 
     return index_plays(matchup, USUAL_SPREAD, PLAYS_IN_A_FITTED_COUNT).count
+
+
+def _without_indices(count: CardCount, rules: Rules) -> CardCount:
+    if count.labelled_plays or count.insure_from is not None:
+        warn([f"The index plays of {count.name} are set aside, and new ones are worked out for its tags."])
+    return fitted(replace(count, labelled_plays={}, insure_from=None), rules)
 
 
 def _mend(rules: Rules) -> str:

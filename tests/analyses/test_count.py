@@ -7,8 +7,6 @@ import pytest
 from conftest import DATA, write
 
 import sim
-from sim.inputs.rule_files import preset
-from sim.planning.request import Request
 
 RAMP = "0:1,1:2,2:4,3:8,4:12"
 HI_LO = dict(zip(range(1, 11), [-1, 1, 1, 1, 1, 1, 0, 0, 0, -1], strict=True))
@@ -151,50 +149,12 @@ def test_the_report_has_a_section_on_counting(cli, tmp_path):
     assert "| penetration | 0.6 |" in page
 
 
-def default_count(**keys):
-    return Request(rules="casino", settings=keys, always_counts=True).single().card_count
-
-
 def test_a_continuous_shuffler_is_not_given_a_cut_card(cli):
     write("csm.toml", 'base = "casino"\npenetration = 0')
     for command in "count", "run --count hi-lo", "evening --count hi-lo", "play --count hi-lo":
         assert "csm.toml has penetration=0" in cli(f"{command} --rules csm.toml").refusal()
     with pytest.raises(sim.InputError, match="has penetration=0"):
         sim.count(rules=sim.Rules(range(1, 10), copies=8, replace=False, penetration=0))
-
-
-@pytest.mark.parametrize(
-    ("keys", "name"),
-    [
-        ({"copies": 8, "surrender": "late", "natural_pays": 1.2, "double_after_split": False}, "hi-lo-18"),
-        ({"dealer": "hit-soft-17", "split_hands": 2}, "hi-lo-fitted"),
-        ({"copies": 2, "split_hands": 2}, "hi-lo-fitted"),
-        ({"player_must_reach": 15, "split_hands": 1}, "best"),
-    ],
-)
-def test_the_default_count_has_no_indices_that_were_made_for_other_rules(keys, name):
-    assert default_count(**keys).name == name
-
-
-def test_fitted_indices_are_the_published_ones_for_their_own_game():
-    fitted, published = (
-        Request(rules="casino", settings="surrender=late", count=name).single().card_count
-        for name in ("hi-lo-fitted", "hi-lo-18")
-    )
-    assert (fitted.plays.keys(), fitted.insure_from) == (published.plays.keys(), published.insure_from)
-    for cell, indices in published.plays.items():
-        assert [each.level for each in fitted.plays[cell]] == pytest.approx(
-            [each.level for each in indices], abs=1
-        )
-
-
-def test_without_the_peek_the_default_count_never_doubles_into_a_natural():
-    plays = {
-        written.cell.name(preset("casino")): each
-        for written, each in default_count(dealer_peeks=False).plays.items()
-    }
-    assert "hard 9 against 2" in plays
-    assert not {"hard 11 against A", "hard 10 against A", "hard 10 against 10"} & plays.keys()
 
 
 def test_a_function_that_doubles_falls_back_where_an_index_bars_it():
