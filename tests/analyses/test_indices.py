@@ -33,9 +33,9 @@ NO_SPLITS = "split_hands=1"  # which is quicker
 
 def indices_from(rows, move):
     return {
-        f"{row.hand} v {row.upcard}": row.index
-        for row in rows.itertuples(index=False)
-        if row.play == f"{move} from {row.index}"
+        f"{row.hand} v {row.upcard}": row.level
+        for row in rows.itertuples()
+        if row.play == f"{move} from {row.level}"
     }
 
 
@@ -101,7 +101,7 @@ def test_tags_of_the_other_sign_have_the_mirrored_indices():
     write("up.toml", LAB_TAGS + 'rounding = "nearest"')
     write("down.toml", 'tags = { 1-4 = -1, 5 = 0, 6-9 = 1 }\nrounding = "nearest"')
     up, down = (sim.indices(rules="lab", count=name, bet="flat", top=10) for name in ("up.toml", "down.toml"))
-    assert list(down.play) == [f"stand below {1 - index}" for index in up["index"]]
+    assert list(down.play) == [f"stand below {1 - index}" for index in up.level]
     assert list(down.gain_per_100) == pytest.approx(list(up.gain_per_100), rel=0.01)
 
 

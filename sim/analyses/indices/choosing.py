@@ -23,7 +23,7 @@ from sim.stats.results import Row, names_row
 
 LEAST_GAIN = 1e-6  # of an average bet, in a game. A play that earns less isn't worth learning
 _RARE = 1e-4  # the share of hands, at each end, whose counts are too extreme to be an index
-COLUMNS = "hand", "upcard", "play", "index", "gain_per_100"
+COLUMNS = "hand", "upcard", "play", "level", "gain_per_100"
 
 
 class IndexPlay(NamedTuple):
