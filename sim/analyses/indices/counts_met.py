@@ -50,7 +50,8 @@ def counts_met(rules: Rules, readings: Readings, cards_shown: int, points_shown:
 
     def levels(seen: NDArray[np.intp], total: NDArray[np.intp]) -> NDArray[np.int32]:
         rows, columns = readings.levels.shape
-        return readings.levels[seen.clip(0, rows - 1), (readings.first_points + total).clip(0, columns - 1)]
+        column = (readings.first_points + total).clip(0, columns - 1)
+        return np.asarray(readings.levels[seen.clip(0, rows - 1), column])
 
     return CountsMet(
         (bell / bell.sum(axis=1, keepdims=True) / len(depths)).ravel(),
@@ -70,4 +71,4 @@ def typical_mixes(rules: Rules, readings: Readings) -> NDArray[np.intp]:
     deviation = math.sqrt(seen / (size * (size - seen)))  # of the unseen cards' mean, if one card's is 1
     standard_points = (readings.points - points.mean()) / points.std()
     shares = rules.deck.counts * np.exp(np.outer(deviation * _DISTANCES, standard_points))
-    return np.ceil(_CARDS_IN_A_MIX * shares / shares.sum(axis=1, keepdims=True)).astype(np.intp)
+    return np.asarray(np.ceil(_CARDS_IN_A_MIX * shares / shares.sum(axis=1, keepdims=True)), np.intp)
