@@ -44,6 +44,7 @@ RESULTS = {
     "values": lambda: sim.values("stand-at-20", "gymnasium"),
     "grade": lambda: sim.grade("stand-at-15"),
     "count": lambda: sim.count(rules="lab", count="hi-lo", bet="0:1,2:4", games="100k"),
+    "indices": lambda: sim.indices(rules="lab"),
     "evening": lambda: sim.evening(evenings=100),
     "endings": lambda: sim.endings(),
     "games": lambda: sim.games(),
