@@ -14,11 +14,11 @@ ONE_DECK = {"replace": False, "copies": 4, "natural_priority": "both", "natural_
 
 
 def library_calls() -> Rows:
-    copies, tables = itertools.count(7), np.random.default_rng(1).normal(size=(200, 32, 11, 2, 2))
+    cards, tables = itertools.cycle(range(1, 11)), np.random.default_rng(1).normal(size=(200, 32, 11, 2, 2))
 
-    def unsolved(rules: str, settings: Mapping[str, object]) -> object:
-        """The table is known, but not this deck."""
-        return sim.solve("optimal", rules, set={**settings, "copies": next(copies)})
+    def less_a_card(rules: str, settings: Mapping[str, object]) -> object:
+        """Only the latest deck's answer is kept, so each of these is worked out."""
+        return sim.solve("optimal", rules, set=settings, seen=[next(cards)])
 
     def afresh(call: Callable[[], object]) -> object:
         """Without any game's table. The sets of drawn cards serve every game, and stay."""
@@ -36,9 +36,9 @@ def library_calls() -> Rows:
         "solve one deck, `optimal`, afresh": lambda: afresh(
             lambda: sim.solve("optimal", "gymnasium", set=ONE_DECK)
         ),
-        "the same, with its table known": lambda: sim.solve("optimal", "gymnasium", set=ONE_DECK),
+        "the same, with its table known but a new deck": lambda: less_a_card("gymnasium", ONE_DECK),
         "solve `casino`, `optimal`, afresh": lambda: afresh(lambda: sim.solve("optimal", "casino")),
-        "the same, with its table known but a new deck": lambda: unsolved("casino", {}),
+        "`casino`, with its table known but a new deck": lambda: less_a_card("casino", {}),
         "grade 200 Q-tables": lambda: sim.grade(list(tables), "gymnasium"),
         "list a million games of `lab`": lambda: sim.games(games="1M"),
     }
