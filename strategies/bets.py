@@ -10,16 +10,16 @@ from typing import TypeAlias
 
 from sim import limits
 from sim.errors import InputError, unknown
-from sim.inputs.stakes import read_money
-from sim.policy.bets import CENTS, System, system_from
-from sim.policy.ramps import Ramp, read_ramp
+from sim.inputs.stakes import flat_ramp, is_in_figures, read_bet_in_figures
+from sim.policy.bets import System, system_from
+from sim.policy.ramps import SIZINGS, Ramp, read_ramp
 from sim.strategies.python_files import file_and_function, function_in
 
 BetSource: TypeAlias = "str | float | os.PathLike[str] | Mapping[int, float] | Callable[..., object]"
 
 
 def flat() -> int:
-    """Bets 1 on every hand."""
+    """Bets one unit on every hand."""
     return 1
 
 
@@ -50,7 +50,7 @@ def load_bet(source: BetSource) -> System | Ramp:
     if isinstance(source, Mapping):
         return read_ramp(source)
     if isinstance(source, Real) and not isinstance(source, bool):
-        return _flat(float(source))
+        return _flat(flat_ramp(float(source)))
     if not isinstance(source, str | os.PathLike):
         raise InputError(
             f"The argument bet can't be {source!r:.40}; give a name, a number, a ramp, a path or a function."
@@ -60,25 +60,12 @@ def load_bet(source: BetSource) -> System | Ramp:
         return replace(system_from(function_in(*python), text), seconds=limits.FILE_SECONDS)
     if (name := re.sub(r"[\W_]", "", text.lower())) in SYSTEMS:
         return SYSTEMS[name]
-    if re.fullmatch(r"[-+]?(\d+|\d*\.\d\d?)", text):
-        return _flat(float(text))
-    if re.fullmatch(r"\d[^:=]*", text):  # such as 1k or 1,000
-        return _flat(read_money(text, "bet"))
-    if re.match(r"[-+\d\u2212]", text):
-        return read_ramp(text)
-    raise unknown("betting system", text, SYSTEMS)
+    if is_in_figures(text):
+        ramp = read_bet_in_figures(text)
+        return ramp if re.search("[:=]", text) else _flat(ramp)
+    raise unknown("betting system", text, [*SYSTEMS, *SIZINGS])
 
 
-def _flat(units: float) -> System:
-    if not 1 / CENTS <= units <= limits.MONEY:
-        raise InputError(f"The bet can't be {units:.12g}; bet from {1 / CENTS} to {limits.MONEY:,} units.")
-    units = round(units * CENTS) / CENTS
-    return System(f"flat {units:.12g}", partial(float, units), (), built_in=True)
-
-
-def by_ramp(ramp: Ramp, sight: str) -> System:
-    return System(str(ramp), partial(_on_ramp, ramp), (sight,), built_in=True)
-
-
-def _on_ramp(ramp: Ramp, **seen: int) -> float:
-    return ramp.bet(*seen.values())
+def _flat(ramp: Ramp) -> System:
+    """One amount on every hand, which needs no count."""
+    return System(f"flat {ramp.largest:.12g}", partial(float, ramp.largest), (), built_in=True, ramp=ramp)

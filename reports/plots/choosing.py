@@ -53,7 +53,7 @@ def plots_of(results: Sequence[Any]) -> list[Plot]:
         case Values():
             return surfaces.value_surfaces(results[0])
         case CountingResult():
-            return counts.edges_by_count(results)
+            return counts.counting_plots(results)
         case IndexPlays():
             return [indices.gain_bars(results[0])]
         case Evenings():

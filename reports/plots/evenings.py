@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from sim.analyses.evening import Evenings
 from sim.prose import set_off
 from sim.reports.labels import shared_title
+from sim.reports.money import money
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
 from sim.reports.sentences import percent
@@ -51,6 +52,7 @@ def bankrolls(result: Evenings) -> Plot:
         for part in axes, beside:
             part.axhline(start, color=INK, lw=0.8, ls=":")
         axes.set(xlim=(0, marks[-1]), ylim=(bottom - width, top + width), xlabel="hands", ylabel="bankroll")
+        axes.yaxis.set_major_formatter(lambda amount, _: money(round(amount, 2), result.evening.currency))
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         canvas.caption(axes, shared_title([result], []))

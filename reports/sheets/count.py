@@ -1,32 +1,45 @@
-"""The tables and verdict of `sim count`: the edge at each level of a count, and what each ramp earns."""
+"""The tables and verdict of `sim count`: what to bet at each count, what that earns, and what it risks."""
 
 import math
 from collections.abc import Iterator, Sequence
 
 from sim.analyses.count import CountingResult
 from sim.analyses.removal import correlation
-from sim.game.keys import spelled
-from sim.prose import set_off
+from sim.policy.ramps import BEST, SHARES_OF_KELLY, Ramp, Sizing
+from sim.policy.strategy import Matchup
+from sim.prose import counted, listed, set_off
 from sim.reports.labels import label, names, shared_title, varying
+from sim.reports.money import COUNTS_IN_WORDS, bet_range, level_in_figures, money, ramp_in_words, told_apart
 from sim.reports.sentences import percent, points
 from sim.reports.sheet import Block, Sheet
-from sim.reports.sheets.odds import games_dealt, luck_taken_out, ran_dry
+from sim.reports.sheets.odds import games_dealt, ran_dry
 from sim.stats.betting import by_level
 from sim.stats.results import grouped
 
 MOST_LEVEL_SHEETS = 3
 FEWEST_SHOES = 1000  # for a verdict, since a few rich shoes make most of the win
 
+_SIZINGS = {
+    BEST: "The best bets are those with the highest SCORE, whatever the bankroll.",
+    "kelly": "Kelly bets are those that make a bankroll of {} grow fastest.",
+    "half-kelly": "Half-Kelly bets are half of those that make a bankroll of {} grow fastest.",
+}
+
 
 def blocks(results: Sequence[CountingResult]) -> Iterator[Block]:
     runs = by_run(results)
-    for count in {id(each.count): each for each in results if each.count.effects}.values():
-        yield from _tags(count)
-    for each in {id(each.count): each for each in results if each.count.indices_are_worked_out}.values():
-        yield _indices_sheet(each)
     if len(runs) <= MOST_LEVEL_SHEETS:
+        for count in {id(each.count): each for each in results if each.count.effects}.values():
+            yield from _tags(count)
+        for each in {id(each.count): each for each in results if each.count.indices_are_worked_out}.values():
+            yield _indices_sheet(each)
         yield from map(levels_sheet, runs)
-    yield from (earnings_sheet(results), method(results), verdict(results))
+    else:
+        yield _bets_sheet(results)
+    yield _about_bets(results)
+    yield from (_wins_sheet(results), _about_wins(results))
+    yield from (_money_sheet(results), _about_money(results))
+    yield from (method(results), verdict(results))
 
 
 def by_run(results: Sequence[CountingResult]) -> list[list[CountingResult]]:
@@ -47,83 +60,202 @@ def level_name(result: CountingResult) -> str:
     return f"{result.count.by} count"
 
 
+def swept_key(matchups: Sequence[Matchup]) -> str | None:
+    """The rule that is set to the most different numbers, if any is set to several."""
+    keys = [key for key in matchups[0].rules.overridden if all(key in names(each) for each in matchups)]
+    values = {key: {getattr(each.rules, key) for each in matchups} for key in keys}
+    swept = [key for key in keys if len(values[key]) > 1 and {*map(type, values[key])} <= {int, float}]
+    return max(swept, key=lambda key: len(values[key]), default=None)
+
+
+def bet_names(results: Sequence[CountingResult]) -> list[str]:
+    """Such as `kelly ($25 to $300)`. Rows that were asked to bet alike have the same name."""
+    asked = results[0].staking.bets
+    named = []
+    for bet in asked:
+        ramp = bet if isinstance(bet, Ramp) else Ramp(tuple(enumerate(bet.spread)))
+        kind = bet.name if isinstance(bet, Sizing) else "flat" if ramp.smallest == ramp.largest else "yours"
+        named.append(f"{kind} ({bet_range(ramp, results[0].staking.currency)})")
+    name_of = dict(zip(asked, told_apart(named), strict=True))
+    return [name_of[each.sizing or each.ramp] for each in results]
+
+
+def is_in_units(results: Sequence[CountingResult]) -> bool:
+    """Whether bets start from 1 of no currency, so that 1 stands for whatever a player's smallest bet is."""
+    return not results[0].staking.currency and any(each.ramp.smallest_placed <= 1 for each in results)
+
+
+def best_of(results: Sequence[CountingResult]) -> CountingResult:
+    return max(results, key=lambda each: (each.earnings.score or 0, each.earnings.mean))
+
+
 def levels_sheet(results: Sequence[CountingResult]) -> Sheet:
-    run, ends = results[0].run, results[0].run.tally.levels
+    run, ends, currency = results[0].run, results[0].run.tally.levels, results[0].staking.currency
     beyond = {ends[0]: " or less", ends[-1]: " or more"}
     rows = [
         [
-            f"{level:+d}".replace("+0", "0") + beyond.get(level, ""),
+            level_in_figures(level) + beyond.get(level, ""),
             percent(share) if share >= 5e-5 else "<0.01%",
             _edge(edge, margin),
-            *(spelled(each.ramp.bet(level)) for each in results),
+            *(money(each.ramp.bet(level), currency) for each in results),
         ]
         for level, share, edge, margin, _ in by_level(run.tally)
     ]
     rows.append(
         [
-            "all",
+            "average",
             "",
             _edge(run.rates.dealer_edge, run.edge_interval.margin),
-            *(f"{each.earnings.average_bet:.2f}" for each in results),
+            *(money(each.earnings.average_bet, currency, 2) for each in results),
         ]
     )
-    bets = [f"bet {number}" for number in range(1, len(results) + 1)] if results[1:] else ["bet"]
-    return Sheet(shared_title([run], []), [level_name(results[0]), "share", "dealer edge", *bets], rows)
+    bets = ["bet"]
+    if results[1:]:
+        bets = told_apart([name.partition(" ")[0] for name in bet_names(results)])
+    return Sheet(shared_title([run], []), [level_name(results[0]), "games", "dealer edge", *bets], rows)
 
 
-def earnings_sheet(results: Sequence[CountingResult]) -> Sheet:
+def _bets_sheet(results: Sequence[CountingResult]) -> Sheet:
+    """In place of a sheet of levels for each of many games."""
+    rows = [
+        [name, ramp_in_words(each.ramp, each.staking.currency, level_name(each))]
+        for name, each in zip(_row_names(results), results, strict=True)
+    ]
+    return Sheet("The bets", ["with", "bet"], rows, text_columns=2)
+
+
+def _about_bets(results: Sequence[CountingResult]) -> str:
+    sentences = [COUNTS_IN_WORDS[by] for by in dict.fromkeys(each.count.by for each in results)]
+    if len(by_run(results)) <= MOST_LEVEL_SHEETS:
+        sentences.append("Where the dealer's edge is negative, the player has the advantage.")
+    bankroll = _amount(results[0].staking.bankroll, results)
+    sizings = dict.fromkeys(each.sizing.name for each in results if each.sizing)
+    sentences += [_SIZINGS[name].format(bankroll) for name in sizings]
+    if sizings.keys() & SHARES_OF_KELLY:
+        sentences.append("They are rounded to multiples of the smallest bet, and kept within the spread.")
+    if is_in_units(results):
+        sentences.append("Amounts are in units: if you bet $25 where this says 1, a unit is $25.")
+    elif not results[0].staking.currency:
+        sentences.append("Every amount is in the same money as the bets.")
+    return " ".join(sentences)
+
+
+def _wins_sheet(results: Sequence[CountingResult]) -> Sheet:
     runs, several = [each.run for each in results], len(results) > 1
-    shown = varying(runs)
     rows = []
-    for each in results:
-        earned = each.earnings
+    for name, each in zip(_row_names(results), results, strict=True):
+        earned, gain = each.earnings, each.gain_over_first
         rows.append(
             [
-                ", ".join([*(_named(each, column) for column in shown), _bets(each)]),
-                _per_100(earned.mean, earned.margin),
-                *([_per_100(*each.gain_over_first) if each.gain_over_first else ""] if several else []),
+                name,
+                _per_100(earned.mean, earned.margin, results),
+                *([_per_100(*gain, results) if gain else ""] if several else []),
                 f"{earned.n0:,.0f}" if earned.n0 and earned.score else "",
                 f"{earned.score:.1f}" if earned.score else "",
-                percent(earned.risk_of_ruin(each.bankroll), 1),
             ]
         )
-    columns = ["with", "win per 100", *(["over the first"] if several else []), "N0", "SCORE", "ruin"]
-    return Sheet(f"Units won: {shared_title(runs, shown)}" if several else "Units won", columns, rows)
+    columns = ["with", "win in 100 games", *(["more than the first row"] if several else []), "N0", "SCORE"]
+    shared = shared_title(runs, varying(runs)) if len(by_run(results)) > MOST_LEVEL_SHEETS else ""
+    return Sheet(f"The win: {shared}" if shared else "The win", columns, rows)
+
+
+def _about_wins(results: Sequence[CountingResult]) -> str:
+    blank = "" if all(each.earnings.score for each in results) else " Bets that lose have neither."
+    return (
+        "N0 is how many games it takes to be ahead five times in six. SCORE ranks games and bets, and higher "
+        f"is better: it is the win in 100 games when the bets are scaled to suit a bankroll of 10,000.{blank}"
+    )
+
+
+def _money_sheet(results: Sequence[CountingResult]) -> Sheet:
+    staking, shows_risk = results[0].staking, _shows_risk(results)
+    rows = [
+        [
+            name,
+            money(each.win_per_hour, staking.currency, 2, signed=True),
+            money(each.deviation_per_hour, staking.currency, 1 if is_in_units(results) else 0),
+            money(_rounded_up(needed), staking.currency) if (needed := each.bankroll_for_risk) else "none",
+            *([_risk(each.risk_of_ruin)] if shows_risk else []),
+        ]
+        for name, each in zip(_row_names(results), results, strict=True)
+    ]
+    columns = ["with", "win an hour", "standard deviation", f"bankroll for {100 * staking.risk:g}% risk"]
+    columns += [f"risk with {money(staking.bankroll, staking.currency)}"] if shows_risk else []
+    return Sheet(f"The money, at {counted(staking.per_hour, 'game')} an hour", columns, rows)
+
+
+def _about_money(results: Sequence[CountingResult]) -> str:
+    losing = "" if all(each.bankroll_for_risk for each in results) else " None is enough for bets that lose."
+    return (
+        "Roughly two hours in three end within one standard deviation of the win. The "
+        f"risk of ruin is the chance of ever losing the whole bankroll, if the bets never change.{losing}"
+    )
 
 
 def method(results: Sequence[CountingResult]) -> str:
     runs = [each.run for each in results]
+    raw = _per_100(results[0].earnings.raw_mean, math.inf, results)
     lines = [
         f"{games_dealt(runs)} The ± is a 95% interval.",
-        luck_taken_out("edges and wins", "win", [_per_100(each.earnings.raw_mean) for each in results]),
-        "N0 is the games after which the mean win equals one standard deviation, and SCORE is a million over "
-        f"N0. Ruin is the risk of ever losing {results[0].bankroll:,} units.",
+        "The luck of the cards is taken out of edges and wins, which makes them more precise."
+        + ("" if results[1:] else f" With it left in, the win was {raw} in 100 games."),
     ]
-    if any(each.spread for each in results):
-        lines.append("The best bets were chosen on other shoes than these.")
+    if any(each.sizing for each in results):
+        lines.append("Bets were worked out on other shoes than those that scored them.")
     return "\n".join([*lines, *ran_dry(runs)])
 
 
 def verdict(results: Sequence[CountingResult]) -> str:
-    """Whether the game can be beaten, by the row that does best."""
-    best = max(results, key=lambda each: (each.earnings.score or 0, each.earnings.mean))
-    earned, matchup = best.earnings, best.run.matchup
-    way = f"{count_name(best)} and bets {_range(best)}"
-    way = f"At best, with {way}" if results[1:] else f"With {way}"
-    if (others := varying([each.run for each in results])) and "strategy" in others:
-        way += f", playing {label(matchup, ['strategy'])}"
-    game, amount = set_off(matchup.game), f"{abs(100 * earned.mean):.2f} units in 100 games"
+    """Whether the game can be beaten, and with what bankroll, by the row that does best."""
+    best = best_of(results)
+    earned, matchup, ramp = best.earnings, best.run.matchup, best.ramp
+    bets = f"{'of' if ramp.smallest == ramp.largest else 'from'} {bet_range(ramp, best.staking.currency)}"
+    way = [
+        count_name(best),
+        f"{best.sizing.name + ' ' if _is_kelly(best) and best.sizing else ''}bets {bets}",
+    ]
+    if "strategy" in varying([each.run for each in results]):
+        way.insert(0, label(matchup, ["strategy"]))
+    opening = f"With {listed(way)}"
+    if results[1:]:
+        opening += f" (the row {'with the highest SCORE' if earned.score else 'that loses least'})"
+    game, hourly = set_off(matchup.game), _amount(abs(best.win_per_hour), results, 2)
     margin = earned.margin if best.run.tally.shoes >= FEWEST_SHOES else math.inf
     if earned.mean > margin:
+        assert earned.n0
+        games = float(f"{earned.n0:.2g}")
+        hours = float(f"{earned.n0 / best.staking.per_hour:.2g}")
         return (
-            f"{way}, {game} can be beaten: a counter wins {amount}, "
-            f"but needs about {float(f'{earned.n0:.2g}'):,.0f} games to be ahead five times in six."
+            f"{opening}, {game} can be beaten: a counter wins {hourly} an hour, but needs about {games:,.0f} "
+            f"games, or {hours:,.12g} hours, to be ahead five times in six. {_bankroll_advice(best, results)}"
         )
     if earned.mean < -margin:
         good = share_in_favour(best)
-        hope = f" The count favours the player in {percent(good, 1)} of games, so bet more then, or sit out."
-        return f"{way}, {game} can't be beaten: a counter still loses {amount}.{hope if good > 5e-4 else ''}"
-    return f"{way}, it is too close to call whether {game} can be beaten; deal more games."
+        hope = (
+            f" The count favours the player in {percent(good, 1)} of games, so try betting more in those, "
+            "or sitting out the others."
+        )
+        loss = f"a counter still loses {hourly} an hour."
+        return f"{opening}, {game} can't be beaten: {loss}{hope if good > 5e-4 else ''}"
+    return f"{opening}, it is too close to call whether {game} can be beaten; deal more games."
+
+
+def _bankroll_advice(result: CountingResult, results: Sequence[CountingResult]) -> str:
+    staking, needed = result.staking, result.bankroll_for_risk
+    assert needed
+    risk = f"{100 * staking.risk:g}%"
+    advice = (
+        f"These bets need a bankroll of {_amount(_rounded_up(needed), results)} for a {risk} risk of ruin."
+    )
+    if not _shows_risk(results):
+        return advice
+    theirs = f"{_amount(staking.bankroll, results)}, the risk is {_risk(result.risk_of_ruin)}"
+    room = staking.bankroll / needed
+    if room < 1:
+        return f"{advice} With only {theirs}, so bring more or bet less."
+    if room < 2 or (_is_kelly(result) and result.ramp.largest > result.ramp.smallest):
+        return f"{advice} With {theirs}."
+    return f"{advice} With {theirs}, and every bet could be {int(room):,} times as large."
 
 
 def _indices_sheet(result: CountingResult) -> Sheet:
@@ -147,28 +279,52 @@ def _tags(result: CountingResult) -> Iterator[Block]:
         f"The best tags for {set_off(result.run.matchup.game)}", ["card", "effect of removal", "tag"], rows
     )
     yield (
-        "An effect is what removing one such card adds to the result of perfect play, in points. "
-        f"The tags' correlation with the effects is {correlation(rules, count.tags, count.effects):.2f}."
+        "A card's effect of removal is what a perfect player gains, as a percentage of the bet, when one "
+        "such card leaves the deck. Its tag is what a counter adds on seeing it. The tags follow the effects "
+        f"with a correlation of {correlation(rules, count.tags, count.effects):.2f}, where 1 is perfect."
     )
 
 
-def _named(result: CountingResult, column: str) -> str:
-    name = names(result.run.matchup).get(column, "")
-    return name if column == "count" else label(result.run.matchup, [column])
+def _row_names(results: Sequence[CountingResult]) -> list[str]:
+    """What sets each row apart. Its bets are named if they differ, or if nothing else does."""
+    shown = varying([each.run for each in results])
+    if len({each.run.matchup.rules.name for each in results}) == len(by_run(results)) > 1:
+        shown = ["rules"]  # which tell the games apart by themselves
+    games = [label(each.run.matchup, shown) for each in results]
+    if shown and len(results[0].staking.bets) == 1:
+        return games
+    return [", ".join(filter(None, parts)) for parts in zip(games, bet_names(results), strict=True)]
 
 
-def _bets(result: CountingResult) -> str:
-    return f"best bets to {result.spread}" if result.spread else f"bets {str(result.ramp).replace(',', ', ')}"
+def _is_kelly(result: CountingResult) -> bool:
+    return bool(result.sizing and result.sizing.name in SHARES_OF_KELLY)
 
 
-def _range(result: CountingResult) -> str:
-    low, high = (spelled(end(bet for _, bet in result.ramp.steps)) for end in (min, max))
-    return f"of {low}" if low == high else f"from {low} to {high}"
+def _shows_risk(results: Sequence[CountingResult]) -> bool:
+    return results[0].staking.states_bankroll or any(map(_is_kelly, results))
+
+
+def _amount(amount: float, results: Sequence[CountingResult], decimals: int | None = None) -> str:
+    """As a sentence has it."""
+    figure = money(amount, results[0].staking.currency, decimals)
+    return f"{figure} unit{'' if figure == '1' else 's'}" if is_in_units(results) else figure
+
+
+def _rounded_up(bankroll: float) -> int:
+    """To three figures, which is more than the dealt games can vouch for."""
+    step: int = 10 ** max(0, len(str(int(bankroll))) - 3)
+    return step * math.ceil(bankroll / step)
+
+
+def _risk(risk: float) -> str:
+    return percent(risk, 1) if risk >= 0.001 else "under 0.1%"
 
 
 def _edge(edge: float, margin: float) -> str:
     return f"{percent(edge, 3)} ±{100 * margin:.3f}"
 
 
-def _per_100(mean: float, margin: float = math.inf) -> str:
-    return f"{100 * mean:+z.3f}" + (f" ±{100 * margin:.3f}" if math.isfinite(margin) else "")
+def _per_100(mean: float, margin: float, results: Sequence[CountingResult]) -> str:
+    decimals = 3 if is_in_units(results) else 2
+    figure = money(100 * mean, results[0].staking.currency, decimals, signed=True)
+    return f"{figure} ±{100 * margin:,.{decimals}f}" if math.isfinite(margin) else figure

@@ -7,23 +7,24 @@ from functools import cached_property
 
 from sim.analyses.odds import deal
 from sim.dealing.first_run import start_compiling
-from sim.dealing.shoes.prepare import prepare_shoe
+from sim.dealing.shoes.prepare import PreparedShoe, prepare_shoe
 from sim.errors import Interrupted
 from sim.feedback import tracked
 from sim.inputs.sampling import Sampling
 from sim.inputs.stakes import Staking
 from sim.policy.counts import CardCount
-from sim.policy.ramps import Ramp
+from sim.policy.ramps import Ramp, Sizing
 from sim.policy.strategy import Matchup
-from sim.stats.betting import Earnings, best_ramp, by_level, difference, earnings
+from sim.stats.betting import Earnings, by_level, difference, earnings, sized_ramp
 from sim.stats.results import Row, Run
 from sim.stats.shoes import ShoeRun
 
-# The best ramp and the number of games are chosen on trial shoes, so that they can't flatter the scored ones.
+# Bets and the number of games are chosen on trial shoes, so that they can't flatter the scored ones.
 _OTHER_SHOES = 2**130
 _TRIAL_SHARE, _FEWEST_TRIAL_GAMES = 20, 2 * 10**6
-_USUAL_MARGIN = 0.03 / 100  # of the win, in units a game
-_MOST_PLANNED_GAMES = 10**9  # very large bets would need more
+_USUAL_MARGIN = 0.03 / 100  # of the win in a game, as a share of the smallest bet
+_WIDE_SPREAD = 20  # past which that margin grows with the largest bet
+_MOST_PLANNED_GAMES = 10**9
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,8 @@ class CountingResult:
 
     run: ShoeRun
     ramp: Ramp
-    spread: int | None  # if the ramp is the best from 1 to that
-    bankroll: float
+    sizing: Sizing | None  # if sim worked the ramp out
+    staking: Staking
     first: "CountingResult | None" = None  # the row that the others are compared with
 
     @property
@@ -50,8 +51,24 @@ class CountingResult:
         """How much more this earns in a game than the first row does, and the 95% margin of that."""
         return difference(self.earnings, self.first.earnings) if self.first else None
 
+    @property
+    def win_per_hour(self) -> float:
+        return self.earnings.mean * self.staking.per_hour
+
+    @property
+    def deviation_per_hour(self) -> float:
+        return self.earnings.deviation * math.sqrt(self.staking.per_hour)
+
+    @property
+    def risk_of_ruin(self) -> float:
+        return self.earnings.risk_of_ruin(self.staking.bankroll)
+
+    @property
+    def bankroll_for_risk(self) -> float | None:
+        return self.earnings.bankroll_for(self.staking.risk)
+
     def row(self) -> Row:
-        earned, count = self.earnings, self.count
+        earned, count, staking = self.earnings, self.count, self.staking
         return self.run.row() | {
             **_per_100("win_per_100", (earned.mean, earned.margin)),
             "raw_win_per_100": 100 * earned.raw_mean,
@@ -59,10 +76,17 @@ class CountingResult:
             "average_bet": earned.average_bet,
             "bet": str(self.ramp),
             "bets": dict(self.ramp.steps),
+            "sizing": self.sizing.name if self.sizing else None,
             "n0": earned.n0,
             "score": earned.score,
-            "bankroll": self.bankroll,
-            "risk_of_ruin": earned.risk_of_ruin(self.bankroll),
+            "bankroll": staking.bankroll,
+            "risk_of_ruin": self.risk_of_ruin,
+            "risk": staking.risk,
+            "bankroll_for_risk": self.bankroll_for_risk,
+            "per_hour": staking.per_hour,
+            "win_per_hour": self.win_per_hour,
+            "deviation_per_hour": self.deviation_per_hour,
+            "currency": staking.currency or None,
             **_per_100("difference", self.gain_over_first),
             "tags": {
                 card: int(tag) if tag.denominator == 1 else float(tag) for card, tag in count.tags.items()
@@ -76,33 +100,47 @@ class CountingResult:
 
 def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> list[CountingResult]:
     """Each matchup with each ramp. One seed deals them all the same shoes."""
-    levels = [level for ramp in staking.ramps for level, _ in ramp.steps]
+    levels = [level for bet in staking.bets if isinstance(bet, Ramp) for level, _ in bet.steps]
     start_compiling(for_shoes=True)
     ready = [(matchup, prepare_shoe(matchup, levels)) for matchup in tracked("Solving", matchups)]
     games = max(_FEWEST_TRIAL_GAMES, sampling.games // _TRIAL_SHARE)
-    trial = replace(sampling, games=games, precision=None, seed=sampling.seed + _OTHER_SHOES)
     plans_games = sampling.is_default and sampling.precision is None
-    needs_trials = staking.spreads or plans_games
-    try:
-        trials = _of_shoes(deal(ready, len(ready), trial, "Trying bets")) if needs_trials else []
-    except Interrupted:
-        raise KeyboardInterrupt from None  # the trials are no result
+    needs_trials = plans_games or any(isinstance(bet, Sizing) for bet in staking.bets)
+    trials = trial_runs(ready, sampling, games) if needs_trials else []
+
+    def with_bet(run: ShoeRun, row: int, bet: Ramp | Sizing) -> CountingResult:
+        if isinstance(bet, Ramp):
+            return CountingResult(run, bet, None, staking)
+        return CountingResult(run, sized_ramp(trials[row].tally, bet, staking.bankroll), bet, staking)
 
     def scored(runs: Sequence[Run]) -> list[CountingResult]:
-        results = []
-        for row, run in enumerate(_of_shoes(runs)):
-            ramps: list[tuple[Ramp, int | None]] = [(ramp, None) for ramp in staking.ramps]
-            ramps += [(best_ramp(trials[row].tally, spread), spread) for spread in staking.spreads]
-            results += [CountingResult(run, ramp, spread, staking.bankroll) for ramp, spread in ramps]
+        results = [with_bet(run, row, bet) for row, run in enumerate(_of_shoes(runs)) for bet in staking.bets]
         return results[:1] + [replace(each, first=results[0]) for each in results[1:]]
 
     if plans_games:  # every row gets the same games, so that they share all their shoes
-        needed = max(each.run.games_for(_USUAL_MARGIN, each.earnings.margin) for each in scored(trials))
+        needed = max(map(_games_needed, scored(trials)))
         sampling = replace(sampling, games=math.ceil(min(max(needed, games), _MOST_PLANNED_GAMES)))
     try:
         return scored(deal(ready, len(ready), sampling))
     except Interrupted as stop:
         raise Interrupted(scored(stop.results)) from None
+
+
+def trial_runs(
+    ready: Sequence[tuple[Matchup, PreparedShoe]], sampling: Sampling, games: int = _FEWEST_TRIAL_GAMES
+) -> list[ShoeRun]:
+    """Runs to choose bets by, on other shoes than any that the seed goes on to deal."""
+    trial = replace(sampling, games=games, precision=None, seed=sampling.seed + _OTHER_SHOES)
+    try:
+        return _of_shoes(deal(ready, len(ready), trial, "Trying bets"))
+    except Interrupted:
+        raise KeyboardInterrupt from None  # the trials are no result
+
+
+def _games_needed(trial: CountingResult) -> float:
+    """As many for bets from 25 to 300 as for bets from 1 to 12."""
+    scale = max(1, trial.ramp.smallest_placed, trial.ramp.largest / _WIDE_SPREAD)
+    return trial.run.games_for(_USUAL_MARGIN * scale, trial.earnings.margin)
 
 
 def _of_shoes(runs: Sequence[Run]) -> list[ShoeRun]:

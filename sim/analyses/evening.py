@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.analyses.count import trial_runs
 from sim.analyses.runs import made_ready
 from sim.dealing.chunks import Job
 from sim.dealing.evenings.launch import Plan, evening_function, marked_every, payoffs_in
@@ -15,6 +16,7 @@ from sim.dealing.evenings.prepare import ShortLayout, prepare_short
 from sim.dealing.layout import Layout
 from sim.dealing.prepare import Prepared
 from sim.dealing.shoes.layout import ShoeLayout
+from sim.dealing.shoes.prepare import prepare_shoe
 from sim.dealing.workers import growing_counts
 from sim.errors import Interrupted, TooLargeError
 from sim.exact.evenings import PayoffOdds, odds_by_spare, payoff_odds, solve_evening
@@ -22,8 +24,10 @@ from sim.feedback import progress, tracked
 from sim.inputs.sampling import Sampling
 from sim.inputs.stakes import Evening
 from sim.model.wagers import Terms, has_reached_goal, in_python, is_ruined, terms_of
-from sim.policy.bets import CENTS, Bettor, System
+from sim.policy.bets import CENTS, Bettor, System, by_ramp
+from sim.policy.ramps import Sizing
 from sim.policy.strategy import Matchup
+from sim.stats.betting import sized_ramp
 from sim.stats.evenings import QUANTILES, SHARES, Array, DealtFinals, Finals
 from sim.stats.results import Interval, Row, names_row, wilson_interval
 
@@ -42,7 +46,7 @@ class Evenings:
     has_extra_stakes: bool  # whether the strategy ever doubles, splits or insures
     dealt: DealtFinals
     exact: Finals | None
-    paths: Array  # [evening, mark]: bankrolls in units, of the first evenings
+    paths: Array  # [evening, mark]: the bankrolls of the first evenings
     seed: int
     seconds: float
     partial: bool = False
@@ -59,7 +63,7 @@ class Evenings:
 
     @property
     def mean_interval(self) -> Interval:
-        """Of the dealt mean final, in units."""
+        """Of the dealt mean final bankroll."""
         return Interval(*(end / self.terms.unit for end in self.dealt.mean_interval))
 
     def figures(self, finals: Finals) -> Row:
@@ -78,7 +82,8 @@ class Evenings:
         dealt, unit, figures = self.dealt, self.terms.unit, self.figures(self.dealt)
         evenings = round(dealt.total)
         row = names_row(self.matchup) | {"bet": self.system.name, "evenings": evenings}
-        row |= self.evening._asdict() | figures
+        row |= self.evening._asdict() | {"currency": self.evening.currency or None} | figures
+        row["bets"] = dict(self.system.ramp.steps) if self.system.ramp else None
         row["quantiles"] = {str(share): dealt.quantile(share) / unit for share in QUANTILES}
         for name in SHARES:
             share = figures[name]
@@ -98,18 +103,36 @@ class Evenings:
         )
 
 
-def evenings(asked: Sequence[tuple[Matchup, System]], evening: Evening, sampling: Sampling) -> list[Evenings]:
+def evenings(
+    asked: Sequence[tuple[Matchup, System | Sizing]], evening: Evening, sampling: Sampling
+) -> list[Evenings]:
     """`sampling.games` evenings of each. One seed deals every system the same cards."""
     games = {matchup: _game_of(matchup) for matchup in tracked("Solving", list(dict(asked)))}
     results: dict[int, Evenings] = {}
     try:
-        for row, (matchup, system) in enumerate(asked):
+        for row, (matchup, system) in enumerate(_with_sized_bets(asked, evening, sampling)):
             for result in _growing(matchup, games[matchup], system, evening, sampling):
                 results[row] = result
                 progress("Playing", (row + result.dealt.total / sampling.games) / len(asked))
     except KeyboardInterrupt:
         raise Interrupted([replace(each, partial=True) for each in results.values()]) from None
     return list(results.values())
+
+
+def _with_sized_bets(
+    asked: Sequence[tuple[Matchup, System | Sizing]], evening: Evening, sampling: Sampling
+) -> Iterator[tuple[Matchup, System]]:
+    """Bets are sized once, to the bankroll that an evening starts with, just as `sim count` sizes them."""
+    trials = {}
+    for matchup, bet in asked:
+        if isinstance(bet, System):
+            yield matchup, bet
+            continue
+        assert matchup.card_count
+        if matchup not in trials:
+            (trials[matchup],) = trial_runs([(matchup, prepare_shoe(matchup))], sampling)
+        ramp = sized_ramp(trials[matchup].tally, bet, evening.bankroll)
+        yield matchup, replace(by_ramp(ramp, f"{matchup.card_count.by}_count"), name=bet.name)
 
 
 class _Game(NamedTuple):
@@ -137,7 +160,8 @@ def _growing(
     matchup: Matchup, game: _Game, system: System, evening: Evening, sampling: Sampling
 ) -> Iterator[Evenings]:
     """The result so far, each time that more evenings are over."""
-    terms, bettor = terms_of(*evening, payoffs_in(game.layout, game.short)), Bettor(system)
+    payoffs, bettor = payoffs_in(game.layout, game.short), Bettor(system)
+    terms = terms_of(evening.hands, evening.bankroll, evening.goal, evening.max_bet, payoffs, evening.unit)
     plan = Plan(game.layout, game.short, terms, bettor)
     chunk = min(max(HANDS_IN_A_CHUNK // evening.hands, FEWEST_IN_A_CHUNK), MOST_IN_A_CHUNK)
     # The first are played here: their paths are kept, and they teach a cluster the usual bets.

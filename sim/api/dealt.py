@@ -91,15 +91,17 @@ def count(
     bet: SomeRamps = None,
     spread: Amount | Sequence[Amount] | None = None,
     bankroll: Amount | None = None,
+    risk: float | str | None = None,
+    per_hour: Amount | None = None,
     games: Amount | None = None,
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
     client: "Client | None" = None,
 ) -> DataFrame:
-    """What counting cards earns, with each count and each ramp of bets."""
+    """What counting cards earns, with each count and each way to bet, and the bankroll that it needs."""
     request = Request(strategy, rules, dealer, set, count=count, always_counts=True)
-    staking = read_staking(bet, spread, bankroll)
+    staking = read_staking(bet, spread, bankroll, risk, per_hour)
     sampling = read_sampling(games, precision, seed, threads, client)
     matchups = request.matchups()
     return frame_of(counting.count(matchups, staking, sampling), request.failures)
@@ -114,6 +116,7 @@ def evening(
     set: Settings | None = None,
     count: SomeCounts = None,
     bet: SomeBets = None,
+    spread: Amount | None = None,
     bankroll: Amount | None = None,
     hands: Amount | None = None,
     goal: Amount | None = None,
@@ -125,9 +128,9 @@ def evening(
 ) -> DataFrame:
     """How an evening ends with each betting system, dealt, and exactly where that can be had."""
     request = Request(strategy, rules, dealer, set, ONE_GAME, count)
-    terms = read_evening(hands, bankroll, goal, max_bet)
+    terms = read_evening(hands, bankroll, goal, max_bet, spread, bet)
     sampling = read_sampling(read_evenings(evenings, terms), None, seed, threads, client)
-    asked = with_bets(request.matchups(), bet)
+    asked = with_bets(request.matchups(), bet, terms)
     return frame_of(play_evenings(asked, terms, sampling), request.failures)
 
 

@@ -38,7 +38,7 @@ QUESTIONS: dict[str, dict[Callable[..., None], str]] = {
         grading.check: "check --wins 139602 --ties 0 --losses 160398",
     },
     "What happens to my money?": {
-        money.count: "count --count hi-lo --count ko --games 20M",
+        money.count: "count --spread 25-300 --bankroll 20k --per-hour 80",
         indices.indices: "indices --set copies=2 --top 20 --out mine.toml",
         money.evening: "evening --bet flat --bet martingale --plot evening.png",
     },

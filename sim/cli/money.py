@@ -23,17 +23,38 @@ def count(
     count: opt.Counts = None,
     bet: Annotated[
         list[str] | None,
-        Option(metavar="RAMP", help="Bets by true count, as 0:1,1:2,2:4,3:8,4:12. 0 sits out. Repeatable."),
+        Option(
+            metavar="B",
+            help="best, kelly, half-kelly, flat, or your own bet at each true count, as 0:25,2:100,4:300. "
+            "A bet of 0 sits out. Repeatable. Default: best.",
+        ),
     ] = None,
     spread: Annotated[
-        list[str] | None, Option(metavar="N", help="Find the best ramp from 1 to N. Repeatable. Default: 12.")
+        list[str] | None,
+        Option(
+            metavar="LOW-HIGH",
+            help="Your smallest and largest bet, such as 25-300. 12 means 1-12. Repeatable. Default: 1-12.",
+        ),
     ] = None,
     bankroll: Annotated[
-        str | None, Option(metavar="N", help="In units, for the risk of ruin. Default: 1,000.")
+        str | None,
+        Option(
+            metavar="AMOUNT",
+            help="All that you can lose, such as 20k or '$20,000', in the same money as the bets. "
+            "Default: 1,000 of the spread's smallest bet.",
+        ),
     ] = None,
+    risk: Annotated[
+        str | None, Option(metavar="X", help="Find the bankroll with this risk of ruin. Default: 5%.")
+    ] = None,
+    per_hour: Annotated[str | None, Option(metavar="N", help="Games an hour. Default: 100.")] = None,
     games: Annotated[
         str | None,
-        Option(metavar="N", help="Games a row, such as 100M. Default: enough for ±0.03 units in 100 games."),
+        Option(
+            metavar="N",
+            help="Games a row, such as 100M. "
+            "Default: enough to know the win in 100 games to 3% of the smallest bet.",
+        ),
     ] = None,
     precision: opt.Precision = None,
     seed: opt.Seed = None,
@@ -43,20 +64,20 @@ def count(
     out: opt.Out = None,
     plot: opt.Plot = None,
 ) -> None:
-    """Say what counting cards earns.
+    """Say what counting cards earns, what to bet, and what bankroll that needs.
 
     By default the count is hi-lo-18 for the casino's game, hi-lo-fitted where house rules move its indices,
     and for any other game best, or with basic best-fitted.
     """
     request = Request(strategy, rules, dealer, settings, count=count, always_counts=True)
-    output, staking = Output(form, out, plot), read_staking(bet, spread, bankroll)
+    output, staking = Output(form, out, plot), read_staking(bet, spread, bankroll, risk, per_hour)
     sampling = read_sampling(games, precision, seed, threads)
     from sim.analyses import count as counting
-    from sim.reports.sheets.count import blocks
+    from sim.reports.sheets.count import blocks, swept_key
 
     with output.showing_partial(blocks), working_on(cluster, sampling) as sampling:
         matchups = request.matchups()
-        output.check_panels(len(matchups))
+        output.check_panels(1 if swept_key(matchups) else len(matchups))
         results = counting.count(matchups, staking, sampling)
     output.show_results(results, blocks(results), request.failures)
     output.draw(results)
@@ -72,14 +93,22 @@ def evening(
         list[str] | None,
         Option(
             metavar="B",
-            help="flat, a number, martingale, paroli, dalembert, mine.py:function, or with --count a ramp "
-            "such as 0:1,2:4. Repeatable. Default: flat.",
+            help="flat, an amount, martingale, paroli, dalembert or mine.py:function. With --count, also "
+            "best, kelly, half-kelly, or a bet for each true count, as 0:25,2:100. Repeatable. "
+            "Default: flat, or best with --count and --spread.",
         ),
     ] = None,
-    bankroll: Annotated[str | None, Option(metavar="N", help="In units. Default: 100.")] = None,
+    spread: Annotated[
+        str | None,
+        Option(metavar="LOW-HIGH", help="Your smallest and largest bet, such as 25-300. Default: from 1 up."),
+    ] = None,
+    bankroll: Annotated[
+        str | None,
+        Option(metavar="AMOUNT", help="What you bring, such as 2k or '$2,000'. Default: 100 smallest bets."),
+    ] = None,
     hands: Annotated[str | None, Option(metavar="N", help="The most in an evening. Default: 100.")] = None,
-    goal: Annotated[str | None, Option(metavar="N", help="Go home with this bankroll or more.")] = None,
-    max_bet: Annotated[str | None, Option(metavar="N", help="The table's limit. Default: none.")] = None,
+    goal: Annotated[str | None, Option(metavar="AMOUNT", help="Go home with this bankroll or more.")] = None,
+    max_bet: Annotated[str | None, Option(metavar="AMOUNT", help="The table's limit. Default: none.")] = None,
     evenings: Annotated[str | None, Option(metavar="N", help="Evenings a row. Default: 1M.")] = None,
     seed: opt.Seed = None,
     threads: opt.Threads = None,
@@ -90,14 +119,14 @@ def evening(
 ) -> None:
     """Say how an evening ends, with a bankroll and a betting system."""
     request = Request(strategy, rules, dealer, settings, ONE_GAME, count)
-    output, terms = Output(form, out, plot), read_evening(hands, bankroll, goal, max_bet)
+    output, terms = Output(form, out, plot), read_evening(hands, bankroll, goal, max_bet, spread, bet)
     sampling = read_sampling(read_evenings(evenings, terms), None, seed, threads)
     from sim.analyses.evening import evenings as play
     from sim.planning.betting import with_bets
     from sim.reports.sheets.evening import blocks
 
     with output.showing_partial(blocks), working_on(cluster, sampling) as sampling:
-        asked = with_bets(request.matchups(), bet)
+        asked = with_bets(request.matchups(), bet, terms)
         output.check_panels(len(asked))
         results = play(asked, terms, sampling)
     output.show_results(results, blocks(results), request.failures)

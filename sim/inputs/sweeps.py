@@ -102,6 +102,8 @@ def _alternatives(key: str, given: Any) -> list[Any]:
             return [read_deck(deck) for deck in re.split(r"\]\s*,\s*\[", given.strip(" []"))]
         if key == "double":  # whose value is itself a range
             return _items(given.replace("..", "-"))
+        if key == "penetration":
+            return [share for item in given.split(",") for share in _shares(item)]
         return [given] if key == "special_hands" else _items(given)
     if not hasattr(given, "__len__"):
         return [given]
@@ -111,6 +113,17 @@ def _alternatives(key: str, given: Any) -> list[Any]:
         return [given]
     check_rows(len(given))
     return list(given)
+
+
+def _shares(text: str) -> list[str]:
+    """The shares in `0.5..0.9` or `65%..85%`, in steps of 10, 5 or 1 points: the largest that fits."""
+    if ".." not in text:
+        return _items(text)
+    low, high = (round(100 * checked("penetration", end.strip()), 6) for end in text.split("..", 1))
+    step = next((step for step in (10, 5, 1) if low % step == high % step == 0), None)
+    if step is None or low > high:
+        raise InputError(f"The range {text!r:.40} must rise between whole percentages, as 50%..90% does.")
+    return [f"{share}%" for share in range(int(low), int(high) + 1, step)]
 
 
 def read_deck(text: str) -> list[int]:

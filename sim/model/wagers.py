@@ -22,19 +22,26 @@ class Terms(NamedTuple):
     bankroll: float  # at the start, in chips
     goal: float  # in chips
     max_bet: float  # in cents
+    min_bet: float  # in cents. A player with less is ruined
 
     @property
     def unit(self) -> float:
-        """The chips in a unit."""
+        """The chips in an amount of 1."""
         return CENTS * self.chips
 
 
 def terms_of(
-    hands: int, bankroll: int, goal: int | None, max_bet: int | None, payoffs: Sequence[float]
+    hands: int,
+    bankroll: int,
+    goal: int | None,
+    max_bet: int | None,
+    payoffs: Sequence[float],
+    min_bet: int = 1,
 ) -> Terms:
     chips = float(math.lcm(*(Fraction(payoff).limit_denominator(10**4).denominator for payoff in payoffs)))
     unit = CENTS * chips
-    return Terms(hands, chips, bankroll * unit, (goal or math.inf) * unit, float(max_bet or math.inf) * CENTS)
+    bets = float(max_bet or math.inf) * CENTS, float(min_bet) * CENTS
+    return Terms(hands, chips, bankroll * unit, (goal or math.inf) * unit, *bets)
 
 
 def gains_of(terms: Terms, payoffs: Any) -> Any:
@@ -63,7 +70,7 @@ def streak_after(streak: Any, gain: Any) -> Any:
 
 @inlined
 def is_ruined(terms: Terms, bankroll: Any) -> Any:
-    return bankroll < CENTS * terms.chips
+    return bankroll < terms.min_bet * terms.chips
 
 
 @inlined

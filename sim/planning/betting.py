@@ -5,18 +5,24 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from sim.errors import InputError
-from sim.inputs.stakes import one_or_more
+from sim.inputs.stakes import Evening, check_smallest_bet, one_or_more, sizing_named
 from sim.inputs.sweeps import check_rows
-from sim.policy.bets import System
-from sim.policy.ramps import Ramp
+from sim.policy.bets import System, by_ramp
+from sim.policy.ramps import BEST, Ramp, Sizing
 from sim.policy.strategy import Matchup
-from sim.strategies.bets import BetSource, by_ramp, load_bet
+from sim.strategies.bets import BetSource, load_bet
 
 SomeBets: TypeAlias = "BetSource | Sequence[BetSource] | None"
 
+_USUAL_EVENING = Evening()
 
-def with_bets(matchups: Sequence[Matchup], sources: SomeBets) -> list[tuple[Matchup, System]]:
-    bets = list(dict.fromkeys(map(load_bet, one_or_more(sources, "bet") or ["flat"])))
+
+def with_bets(
+    matchups: Sequence[Matchup], sources: SomeBets, evening: Evening = _USUAL_EVENING
+) -> list[tuple[Matchup, System | Sizing]]:
+    """With none given, a counter with a spread makes the best bets, and anyone else flat ones."""
+    usual = BEST if evening.min_bet and matchups[0].card_count else "flat"
+    bets = list(dict.fromkeys(_loaded(each, evening) for each in one_or_more(sources, "bet") or [usual]))
     check_rows(len(matchups) * len(bets))
     names = [getattr(bet, "name", None) for bet in bets]
     bets = [
@@ -28,11 +34,22 @@ def with_bets(matchups: Sequence[Matchup], sources: SomeBets) -> list[tuple[Matc
     return [(matchup, _for_matchup(bet, matchup)) for matchup in matchups for bet in bets]
 
 
-def _for_matchup(bet: System | Ramp, matchup: Matchup) -> System:
+def _loaded(source: BetSource, evening: Evening) -> System | Ramp | Sizing:
+    if name := sizing_named(source):
+        return Sizing(name, evening.spread)
+    bet = load_bet(source)
+    if ramp := bet if isinstance(bet, Ramp) else bet.ramp:
+        check_smallest_bet(ramp, evening.unit)
+        return bet
+    return replace(bet, unit=evening.unit)
+
+
+def _for_matchup(bet: System | Ramp | Sizing, matchup: Matchup) -> System | Sizing:
     count = matchup.card_count
     kept = f"{count.by if count else 'true'}_count"
     system = by_ramp(bet, kept) if isinstance(bet, Ramp) else bet
-    for sight in {"true_count", "running_count"} & {*system.looks_at}:
+    looks_at = system.looks_at if isinstance(system, System) else [kept]
+    for sight in {"true_count", "running_count"} & {*looks_at}:
         if not count:
             raise InputError(
                 f"The bet {system.name} goes by the count, but none is in use; add --count hi-lo."

@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from inspect import Parameter
 from numbers import Real
 from typing import Any
@@ -12,13 +13,14 @@ from sim import limits
 from sim.errors import InputError, TooLargeError, nearest
 from sim.policy.parameters import is_placeholder, is_required
 from sim.policy.purity import draws_random_numbers
+from sim.policy.ramps import Ramp
 from sim.policy.signatures import VARIADIC, open_parameters
 from sim.policy.timeouts import TimeLimitError, time_limit
 from sim.policy.tracebacks import error_and_line
 from sim.prose import listed
 
 BET_SIGHTS = "bankroll", "last_bet", "last_result", "streak", "true_count", "running_count"
-CENTS = 100  # to a unit. Bets are rounded to these
+CENTS = 100  # to a bet of 1. Bets are rounded to these
 NO_BET_YET = -1.0  # `last_bet` in the situation of an evening's first hand. A function is given 0
 
 Situation = tuple[float, ...]  # the values of what a system looks at
@@ -33,6 +35,8 @@ class System:
     looks_at: tuple[str, ...]  # in the order of BET_SIGHTS
     built_in: bool = False
     seconds: float | None = None  # that it may take over one bet
+    unit: int = 1  # the money that its function counts as 1, in what it sees and in what it bets
+    ramp: Ramp | None = None  # its bets, if those are amounts that go by the count alone, or never change
 
 
 class UnaskableError(Exception):
@@ -67,6 +71,14 @@ def system_from(function: Callable[..., object], name: str) -> System:
             raise InputError(f"The bet {name} has the parameter {parameter.name!r}, {fault}")
     named = {parameter.name for parameter in parameters}
     return System(name, function, tuple(sight for sight in BET_SIGHTS if sight in named))
+
+
+def by_ramp(ramp: Ramp, sight: str) -> System:
+    return System(str(ramp), partial(_on_ramp, ramp), (sight,), built_in=True, ramp=ramp)
+
+
+def _on_ramp(ramp: Ramp, **seen: int) -> float:
+    return ramp.bet(*seen.values())
 
 
 def _fault_in(parameter: Parameter) -> str | None:
@@ -155,12 +167,13 @@ class Bettor:
                 f"The bet {self.system.name} returned {bet!r:.40}{self._at(situation)}; "
                 "return a number of units, which may be 0 to sit out but not negative."
             )
-        return math.inf if not bet < 1e300 else float(round(float(bet) * CENTS))
+        return math.inf if not bet < 1e300 else float(round(float(bet) * CENTS) * self.system.unit)
 
     def _arguments(self, situation: Situation) -> dict[str, float]:
-        seen = {name: _plain(value) for name, value in zip(self.system.looks_at, situation, strict=True)}
-        if seen.get("last_bet") == NO_BET_YET:
-            seen["last_bet"] = _NoBetYet()
+        seen = {}
+        for name, value in zip(self.system.looks_at, situation, strict=True):
+            in_units = value / self.system.unit if name in ("bankroll", "last_bet") else value
+            seen[name] = _NoBetYet() if (name, value) == ("last_bet", NO_BET_YET) else _plain(in_units)
         return seen
 
     def _at(self, situation: Situation) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.policy.ramps import Ramp, ramp_of
+from sim.policy.ramps import BEST, SHARES_OF_KELLY, Ramp, Sizing, Spread, ramp_of
 from sim.stats.results import Z95
 from sim.stats.shoes import Array, Tally, batch_errors, margin_of
 
@@ -24,7 +24,7 @@ class LevelStats(NamedTuple):
 
 
 class Earnings(NamedTuple):
-    """What a ramp wins in units, per game dealt. Games that are sat out count too."""
+    """What a ramp wins for each game dealt, in the money of its bets. Games that are sat out count too."""
 
     mean: float  # with the luck taken out
     errors: Array  # of the mean, by batch
@@ -50,6 +50,10 @@ class Earnings(NamedTuple):
         if self.mean <= 0:
             return 1.0
         return math.exp(-2 * self.mean * bankroll / self.deviation**2) if self.deviation else 0.0
+
+    def bankroll_for(self, risk: float) -> float | None:
+        """The one with that risk of ruin. No bankroll is enough for bets that lose."""
+        return -math.log(risk) * self.deviation**2 / (2 * self.mean) if self.mean > 0 else None
 
 
 def by_level(tally: Tally) -> list[LevelStats]:
@@ -83,26 +87,53 @@ def difference(ours: Earnings, theirs: Earnings) -> tuple[float, float]:
     return ours.mean - theirs.mean, margin_of(mine - other)
 
 
-def best_ramp(tally: Tally, spread: int) -> Ramp:
-    """Whole bets from 1 to `spread` with the highest score. If none wins, those that lose least."""
+def sized_ramp(tally: Tally, sizing: Sizing, bankroll: float) -> Ramp:
+    """The best bets within the spread, or Kelly's for the bankroll."""
+    levels, shares, means, squares = _smoothed(tally)
+    if sizing.name == BEST:
+        return best_bets(levels, shares, means, squares, sizing.spread)
+    bets = SHARES_OF_KELLY[sizing.name] * bankroll * _kelly_shares(means, squares)
+    return _ramp(levels, _placeable(bets, sizing.spread))
+
+
+def best_bets(levels: Array, shares: Array, means: Array, squares: Array, spread: Spread) -> Ramp:
+    """Those with the highest SCORE. If none wins, those that lose least.
+
+    It takes each level's share of the games, and the mean and mean square of their results.
+    """
+    # Within its spread, the best ramp is Kelly's for some bankroll.
+    bankrolls = np.geomspace(spread.smallest, 1e6 * spread.largest, 2000)
+    ramps = _placeable(np.outer(bankrolls, _kelly_shares(means, squares)), spread)
+    scores = ramps @ (shares * means) / np.sqrt(np.maximum(ramps**2 @ (shares * squares), 1e-9))
+    return _ramp(levels, ramps[scores.argmax() if scores.max() > 0 else -1])
+
+
+def _smoothed(tally: Tally) -> tuple[Array, Array, Array, Array]:
+    """The levels, and for each its share of games and the mean and mean square of a result.
+
+    A rare level's figures are mostly noise, so they are drawn towards those of the rest.
+    """
     levels, shares, edges, margins, variances = np.array(by_level(tally)).T
     means, squares, games = -edges, variances + edges**2, shares * tally.games.sum()
-    # A rare level's figures are mostly noise, so they are drawn towards those of the rest.
     centred = levels - shares @ levels
     line = shares @ means + centred * (shares @ (centred * means)) / (shares @ centred**2 or 1)
     means = line + (means - line) / (1 + (margins / TRUSTED_MARGIN) ** 2)
     squares = shares @ squares + (squares - shares @ squares) * games / (games + TRUSTED_GAMES)
-    return best_bets(levels, shares, means, squares, spread)
+    return levels, shares, means, squares
 
 
-def best_bets(levels: Array, shares: Array, means: Array, squares: Array, spread: int) -> Ramp:
-    """The same, from each level's share of the games, and the mean and mean square of their results."""
-    # Within its bounds the best bet is in proportion to mean over mean square, as Kelly's is.
-    kelly = means / np.maximum(squares, 1e-9)
-    ramps = np.rint(np.outer(np.geomspace(1, 1e6 * spread, 2000), kelly)).clip(1, spread)
-    scores = ramps @ (shares * means) / np.sqrt(np.maximum(ramps**2 @ (shares * squares), 1e-9))
-    best = ramps[scores.argmax() if scores.max() > 0 else -1]
-    return ramp_of({int(level): float(bet) for level, bet in zip(levels, best, strict=True)})
+def _kelly_shares(means: Array, squares: Array) -> Array:
+    """The share of a bankroll to bet at each level, for it to grow fastest."""
+    return np.asarray(means / np.maximum(squares, 1e-9))
+
+
+def _placeable(bets: Array, spread: Spread) -> Array:
+    """The nearest multiples of the smallest bet, within the spread."""
+    return np.asarray((np.rint(bets / spread.smallest) * spread.smallest).clip(*spread))
+
+
+def _ramp(levels: Array, bets: Array) -> Ramp:
+    return ramp_of({int(level): float(bet) for level, bet in zip(levels, bets, strict=True)})
 
 
 def _moments(tally: Tally) -> tuple[Array, Array, Array]:
