@@ -39,6 +39,14 @@ def varying(results: Sequence[HasMatchup]) -> list[str]:
     return [column for column in columns if len({row.get(column) for row in rows}) > 1]
 
 
+def naming_columns(results: Sequence[HasMatchup]) -> list[str]:
+    """The varying headings, or just the rules and the count where those tell all the results apart."""
+    columns = varying(results)
+    brief = [column for column in columns if column in ("rules", "count")]
+    rows = [{label(result.matchup, shown) for result in results} for shown in (brief, columns)]
+    return brief if "rules" in brief and len(rows[0]) == len(rows[1]) else columns
+
+
 def label(matchup: Matchup, columns: Sequence[str]) -> str:
     """The matchup's names under these headings, as in `lab, target=25, dealer match`."""
     prefixes = {"rules": "", "strategy": "", "dealer": "dealer ", "count": "count "}

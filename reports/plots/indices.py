@@ -21,7 +21,7 @@ def gain_bars(found: IndexPlays) -> Plot:
         canvas.rows_named(axes, labels or ["none"])
         axes.set_xlim(0, 1.25 * max(gains, default=1))
         axes.locator_params(axis="x", nbins=4)
-        axes.set_xlabel("estimated gain, in units in 100 games")
+        axes.set_xlabel("estimated gain in 100 games")
         only = f"The first {len(shown)} are shown. " * (len(shown) < len(found.plays))
         canvas.footnote(axes, f"{only}For {found.count.name}, with {bets_in_words(found)}.")
 

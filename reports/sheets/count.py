@@ -8,7 +8,7 @@ from sim.analyses.removal import correlation
 from sim.policy.ramps import BEST, SHARES_OF_KELLY, Ramp, Sizing
 from sim.policy.strategy import Matchup
 from sim.prose import counted, listed, set_off
-from sim.reports.labels import label, names, shared_title, varying
+from sim.reports.labels import label, names, naming_columns, shared_title, varying
 from sim.reports.money import COUNTS_IN_WORDS, bet_range, level_in_figures, money, ramp_in_words, told_apart
 from sim.reports.sentences import percent, points
 from sim.reports.sheet import Block, Sheet
@@ -137,6 +137,10 @@ def _about_bets(results: Sequence[CountingResult]) -> str:
         sentences.append("Amounts are in units: if you bet $25 where this says 1, a unit is $25.")
     elif not results[0].staking.currency:
         sentences.append("Every amount is in the same money as the bets.")
+    elif all(each.sizing and each.sizing.spread.smallest == 1 for each in results):
+        sentences.append(
+            f"Bets start from {_amount(1, results)}; for other stakes, give a spread such as 25-300."
+        )
     return " ".join(sentences)
 
 
@@ -185,7 +189,11 @@ def _money_sheet(results: Sequence[CountingResult]) -> Sheet:
 
 
 def _about_money(results: Sequence[CountingResult]) -> str:
-    losing = "" if all(each.bankroll_for_risk for each in results) else " None is enough for bets that lose."
+    losing = (
+        ""
+        if all(each.bankroll_for_risk for each in results)
+        else " No bankroll is enough for bets that lose."
+    )
     return (
         "Roughly two hours in three end within one standard deviation of the win. The "
         f"risk of ruin is the chance of ever losing the whole bankroll, if the bets never change.{losing}"
@@ -253,9 +261,10 @@ def _bankroll_advice(result: CountingResult, results: Sequence[CountingResult]) 
     room = staking.bankroll / needed
     if room < 1:
         return f"{advice} With only {theirs}, so bring more or bet less."
-    if room < 2 or (_is_kelly(result) and result.ramp.largest > result.ramp.smallest):
+    if room < 2:
         return f"{advice} With {theirs}."
-    return f"{advice} With {theirs}, and every bet could be {int(room):,} times as large."
+    larger = "twice" if room < 3 else f"{int(room):,} times"
+    return f"{advice} With {theirs}, and every bet could be {larger} as large before it passed {risk}."
 
 
 def _indices_sheet(result: CountingResult) -> Sheet:
@@ -287,9 +296,7 @@ def _tags(result: CountingResult) -> Iterator[Block]:
 
 def _row_names(results: Sequence[CountingResult]) -> list[str]:
     """What sets each row apart. Its bets are named if they differ, or if nothing else does."""
-    shown = varying([each.run for each in results])
-    if len({each.run.matchup.rules.name for each in results}) == len(by_run(results)) > 1:
-        shown = ["rules"]  # which tell the games apart by themselves
+    shown = naming_columns([each.run for each in results])
     games = [label(each.run.matchup, shown) for each in results]
     if shown and len(results[0].staking.bets) == 1:
         return games

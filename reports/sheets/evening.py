@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sim.analyses.evening import Evenings
 from sim.policy.ramps import SIZINGS
 from sim.prose import counted, listed
-from sim.reports.labels import label, shared_title, varying
+from sim.reports.labels import label, naming_columns, shared_title, varying
 from sim.reports.money import COUNTS_IN_WORDS, bet_range, money, ramp_in_words, told_apart
 from sim.reports.sentences import percent, sample_size
 from sim.reports.sheet import Block, Sheet
@@ -65,7 +65,7 @@ def _way_of_betting(result: Evenings) -> str:
 
 
 def _bets_and_game(result: Evenings, results: Sequence[Evenings]) -> str:
-    game = label(result.matchup, varying(results))
+    game = label(result.matchup, naming_columns(results))
     return f"{_bets(result, results)} ({game})" if game else _bets(result, results)
 
 
@@ -116,7 +116,7 @@ def _sheet(results: Sequence[Evenings]) -> Sheet:
 
     rows = []
     for each in results:
-        name = ", ".join(filter(None, [label(each.matchup, shown), _bets(each, results)]))
+        name = ", ".join(filter(None, [label(each.matchup, naming_columns(results)), _bets(each, results)]))
         rows.append([name, "dealt", *cells(each.figures(each.dealt))])
         rows += [["", "exact", *cells(each.figures(each.exact))]] if each.exact else []
     columns = ["with", "", "ahead", "ruined", *(["at goal"] if has_goal else []), "mean final", "mean staked"]

@@ -28,13 +28,14 @@ def verdict(found: IndexPlays) -> str:
     if not found.plays:
         return f"In {game}, no index play adds anything worth having to {strategy}."
     plays = f"these {len(found.plays):,} plays add" if found.plays[1:] else "this play adds"
-    return f"In {game}, {plays} about {_gain(found.plays)} units in 100 games to {strategy}."
+    units = " units" if _is_in_units(found) else ""
+    return f"In {game}, {plays} about {_gain(found.plays)}{units} in 100 games to {strategy}."
 
 
 def bets_in_words(found: IndexPlays) -> str:
     if len(found.ramp.steps) == 1:
         return f"a flat bet of {spelled(found.ramp.bet(0))}"
-    best = f", the best from 1 to {found.spread:,}" if found.spread else ""
+    best = f", the best from {found.spread.smallest:,} to {found.spread.largest:,}" if found.spread else ""
     return f"bets by count of {found.ramp}{best}"
 
 
@@ -63,12 +64,17 @@ def _sheet(found: IndexPlays) -> Sheet:
 def _key(found: IndexPlays) -> str:
     first, count = found.plays[0], found.count
     move = first.play.split()[0]
+    measure = "units" if _is_in_units(found) else "money"
     when = f"below {first.level}" if first.below else f"of {first.level} or more"
     return (
         f'"{first.play}" means to {move} only at a {count.by} count {when}. '
-        f"A gain is what that one play adds to {set_off(found.matchup.player.name)}, in units won in "
+        f"A gain is what that one play adds to {set_off(found.matchup.player.name)}, in {measure} won in "
         f"100 games, with {bets_in_words(found)}."
     )
+
+
+def _is_in_units(found: IndexPlays) -> bool:
+    return found.ramp.smallest_placed <= 1
 
 
 def _gain(plays: Sequence[IndexPlay]) -> str:

@@ -32,7 +32,8 @@ def indices(
         Option(metavar="RAMP", help="Rank the plays for these bets, as 0:1,1:2,2:4, or flat."),
     ] = None,
     spread: Annotated[
-        list[str] | None, Option(metavar="N", help="Rank them for the best ramp from 1 to N. Default: 12.")
+        list[str] | None,
+        Option(metavar="LOW-HIGH", help="Rank them for the best bets in this range. Default: 1-12."),
     ] = None,
     top: Annotated[
         str | None, Option(metavar="N", help="Keep the N that earn most. Insurance counts as one.")

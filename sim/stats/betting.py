@@ -93,7 +93,7 @@ def sized_ramp(tally: Tally, sizing: Sizing, bankroll: float) -> Ramp:
     if sizing.name == BEST:
         return best_bets(levels, shares, means, squares, sizing.spread)
     bets = SHARES_OF_KELLY[sizing.name] * bankroll * _kelly_shares(means, squares)
-    return _ramp(levels, _placeable(bets, sizing.spread))
+    return _ramp(levels, _placeable(_without_dips(bets, shares), sizing.spread))
 
 
 def best_bets(levels: Array, shares: Array, means: Array, squares: Array, spread: Spread) -> Ramp:
@@ -125,6 +125,15 @@ def _smoothed(tally: Tally) -> tuple[Array, Array, Array, Array]:
 def _kelly_shares(means: Array, squares: Array) -> Array:
     """The share of a bankroll to bet at each level, for it to grow fastest."""
     return np.asarray(means / np.maximum(squares, 1e-9))
+
+
+def _without_dips(bets: Array, shares: Array) -> Array:
+    """Bets that only rise, or only fall, with the count. Noise at rare levels would make them wander."""
+    common = int(shares.argmax())
+    trend = np.sign(shares @ ((np.arange(len(bets)) - common) * (bets - bets[common]))) or 1
+    rising = trend * bets
+    below, above = np.minimum.accumulate(rising[common::-1]), np.maximum.accumulate(rising[common:])
+    return np.asarray(trend * np.concatenate([below[:0:-1], above]))
 
 
 def _placeable(bets: Array, spread: Spread) -> Array:

@@ -194,8 +194,8 @@ def test_bad_terms(line, cause, cli):
 def test_the_sentences(cli):
     write("mine.py", "def twice():\n    return 2")
     said = " ".join(cli("evening --bet martingale --bet mine.py --evenings 10k").out.split())
-    assert "ahead on 54.0% of evenings and are ruined on 40.1%, and on average you lose 20.25" in said
-    assert "the edge, 6.72%, times what is staked" in said
+    assert "ahead on 54.0% of evenings and are ruined on 40.1%. On average you lose 20.25" in said
+    assert "on average you lose 6.72% of what you stake" in said
 
 
 @pytest.mark.parametrize("hands", [1, 2, 101, 30_000])
@@ -281,12 +281,12 @@ def test_a_lucky_martingale_is_not_said_to_win(options, cli):
     said = " ".join(cli(line).out.split())
     assert re.search(r"dealt \S+ \S+ 10,0[1-9]", said)  # the dealt mean is a win
     assert "too close to call whether you win or lose" in said
-    assert "wins about" not in said
+    assert "win about" not in said
 
 
 def test_a_counters_result_is_a_share_of_the_stakes(cli):
     line = "evening --rules lab --count hi-lo --strategy stand-at-17 --bet 0:1,1:2 --evenings 10k --seed 1"
     said = " ".join(cli(line).out.split())
     assert re.search(
-        r"on average you lose about \d.*betting 0:1,1:2 loses about \d.\d\d% of what it stakes", said
+        r"On average you lose about \d.*from 1 to 2, you lose about \d.\d\d% of what you stake", said
     )

@@ -121,6 +121,6 @@ def test_the_edge_times_the_stakes_is_claimed_only_of_those_who_can_pay(cli):
     line = "evening --rules casino --set split_hands=1 --set replace=true --hands 10 --evenings 1k --seed 1"
     said = " ".join(cli(f"{line} --bet flat --bet 50").out.split())
     assert "while you can pay for every move" in said
-    assert "that flat stakes" in said
-    assert "that flat 50 stakes" not in said
-    assert "Betting flat 50, you sometimes can't pay" in said
+    assert "staked with flat bets of 1" in said
+    assert "staked with flat bets of 50" not in said
+    assert "With flat bets of 50, you sometimes can't pay" in said

@@ -15,7 +15,7 @@ from sim.game.sights import COUNT_SIGHTS
 from sim.model.readings import readings_of
 from sim.model.table import Floats
 from sim.policy.counts import MOST_POINTS, CardCount, Index, hand_and_upcard
-from sim.policy.ramps import Ramp
+from sim.policy.ramps import Ramp, Spread
 from sim.policy.strategy import Matchup
 from sim.policy.written_cells import WrittenCell
 from sim.stats.betting import best_bets
@@ -46,7 +46,7 @@ class IndexPlays:
 
     matchup: Matchup
     ramp: Ramp
-    spread: int | None  # if the ramp is the best from 1 to that
+    spread: Spread | None  # if the ramp is the best within that
     plays: list[IndexPlay]
     left_out: list[IndexPlay]  # since only the top ones were wanted
 
@@ -82,7 +82,7 @@ class IndexPlays:
         ]
 
 
-def index_plays(matchup: Matchup, bets: Ramp | int, top: int | None = None) -> IndexPlays:
+def index_plays(matchup: Matchup, bets: Ramp | Spread, top: int | None = None) -> IndexPlays:
     """For the tags of the matchup's count. `bets` is a ramp, or else the spread of the best one."""
     _check(matchup)
     readings = readings_of(matchup)
@@ -143,7 +143,7 @@ def _common_levels(met: CountsMet) -> tuple[int, NDArray[np.intp]]:
     return int(low), (met.level.clip(low, high) - low).astype(np.intp)
 
 
-def _best_ramp(advantages: Advantages, met: CountsMet, spread: int) -> Ramp:
+def _best_ramp(advantages: Advantages, met: CountsMet, spread: Spread) -> Ramp:
     """By the estimated result at each level. A game's variance is taken to be the same at all of them."""
     lowest, places = _common_levels(met)
     results = np.interp(met.mean_points, advantages.mean_points, advantages.results)
