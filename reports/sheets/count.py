@@ -195,7 +195,7 @@ def _about_money(results: Sequence[CountingResult]) -> str:
         else " No bankroll is enough for bets that lose."
     )
     return (
-        "Roughly two hours in three end within one standard deviation of the win. The "
+        "Roughly seven hours in ten end within one standard deviation of the win. The "
         f"risk of ruin is the chance of ever losing the whole bankroll, if the bets never change.{losing}"
     )
 

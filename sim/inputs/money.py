@@ -37,11 +37,10 @@ def read_money(given: Amount, what: str) -> int:
             "leave the $ out, or put the amount in single quotes."
         )
     # A lone point could begin decimals. It marks thousands in euros, or beside another point or a comma.
-    if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+(,00)?", text) and (
-        currency_of([given]) == "€" or len(re.findall("[.,]", text)) > 1
-    ):
-        text = text.replace(".", "")
-    return read_count(re.sub(r"(?<=\d)[.,]00$", "", text), what, most=limits.MONEY)
+    is_continental = currency_of([given]) == "€" or len(re.findall("[.,]", text)) > 1
+    if is_continental and re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})*(,00)?", text):
+        text = text.replace(".", "").removesuffix(",00")
+    return read_count(text.removesuffix(".00"), what, most=limits.MONEY)
 
 
 def read_spread(given: Amount) -> Spread:

@@ -38,10 +38,13 @@ def _loaded(source: BetSource, evening: Evening) -> System | Ramp | Sizing:
     if name := sizing_named(source):
         return Sizing(name, evening.spread)
     bet = load_bet(source)
-    if ramp := bet if isinstance(bet, Ramp) else bet.ramp:
-        check_smallest_bet(ramp, evening.unit)
-        return bet
-    return replace(bet, unit=evening.unit)
+    if isinstance(bet, Ramp):
+        check_smallest_bet(bet, evening.unit)
+    elif bet.ramp:  # an amount, which is money as a ramp is
+        check_smallest_bet(bet.ramp, evening.unit)
+    else:
+        bet = replace(bet, unit=evening.unit)
+    return bet
 
 
 def _for_matchup(bet: System | Ramp | Sizing, matchup: Matchup) -> System | Sizing:

@@ -31,6 +31,7 @@ def test_twenty_thousand(typed, currency):
         ("0,000", "single quotes"),  # what a shell makes of $20,000
         ("$20,000.50", "whole number"),
         ("20,5", "whole number"),
+        ("$20,00", "whole number"),
         ("-$5", "1 or more"),
         ("$2B", "limit"),
     ],
