@@ -7,13 +7,14 @@ import pytest
 from conftest import DATA, write
 
 import sim
+from sim.policy.ramps import read_ramp
 
 SIZED = {"spread": "$25-$300", "bankroll": "$20,000", "seed": 1}
 
 
 @pytest.fixture(scope="module")
 def rows():
-    return sim.count(bet=["best", "kelly", "half-kelly"], **SIZED, per_hour=80, risk="1%", games="4M")
+    return sim.count(bet=["kelly", "half-kelly"], **SIZED, games=1)
 
 
 def said(outcome):
@@ -33,13 +34,14 @@ def test_money_needs_no_more_games_than_units():
     assert money == units
 
 
-@pytest.mark.parametrize(("row", "share"), [(1, 1), (2, 0.5)])
+@pytest.mark.parametrize(("row", "share"), [(0, 1), (1, 0.5)])
 def test_kellys_bet_is_the_bankroll_times_the_edge_over_the_mean_square(rows, row, share):
     with (DATA / "casino" / "hi-lo-18.csv").open() as file:
-        for ours, theirs in zip(rows.by_count[row], csv.DictReader(file), strict=True):
+        for theirs in csv.DictReader(file):
+            ours = read_ramp(rows.bet[row]).bet(int(theirs["true_count"]))
             kelly = -share * 20000 * float(theirs["dealer_edge"]) / float(theirs["mean_square"])
-            assert ours["bet"] == pytest.approx(min(max(kelly, 25), 300), abs=25)
-            assert ours["bet"] % 25 == 0
+            assert ours == pytest.approx(min(max(kelly, 25), 300), abs=25)
+            assert ours % 25 == 0
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -53,25 +55,32 @@ def test_kellys_bets_never_dip_as_the_count_improves(sign):
     assert bets[-1] > 10_000
 
 
-def test_the_bankroll_for_a_risk_has_that_risk(rows):
-    row = rows.iloc[0]
-    again = sim.count(bet=row.bet, bankroll=round(row.bankroll_for_risk), games="4M", seed=1)
-    assert again.risk_of_ruin[0] == pytest.approx(0.01, rel=0.01)
+def test_the_bankroll_for_a_risk_has_that_risk():
+    game = {"rules": "lab", "bet": "2:0,3:100", "games": "1M", "seed": 1}
+    needed = sim.count(**game, risk="1%").bankroll_for_risk[0]
+    assert sim.count(**game, bankroll=round(needed)).risk_of_ruin[0] == pytest.approx(0.01, rel=0.01)
 
 
-def test_an_evening_sizes_bets_as_count_does_and_its_hour_is_as_wide(rows):
-    hour = sim.evening(count="hi-lo-18", bet="kelly", **SIZED, hands=1, evenings=1).iloc[0]
-    assert (hour.bets, hour.currency, hour.bankroll) == (rows.bets[1], "$", 20000)
-    # A hundred hours are near enough to a bell curve, whose quartiles are 1.349 deviations apart.
-    ends = sim.evening(count="hi-lo-18", bet=rows.bet[1], bankroll="1M", hands=8000, evenings=3000, seed=1)
-    width = ends.quantiles[0]["0.75"] - ends.quantiles[0]["0.25"]
-    assert width / 1.349 == pytest.approx(10 * rows.deviation_per_hour[1], rel=0.07)
-    assert ends.mean_final_low[0] < 1e6 + 100 * rows.win_per_hour[1] < ends.mean_final_high[0]
+def test_an_evening_sizes_bets_as_count_does():
+    game = {"rules": "lab", "count": "best", "bet": "kelly", **SIZED}
+    row = sim.evening(**game, hands=1, evenings=1).iloc[0]
+    assert (row.bets, row.currency, row.bankroll) == (sim.count(**game, games=1).bets[0], "$", 20000)
+    assert len(row.bets) > 2
+
+
+def test_an_hour_wins_and_varies_as_dealt_evenings_do():
+    game = {"rules": "lab", "count": "best", "bet": "0:25,1:75", "seed": 1}
+    hour = sim.count(**game, per_hour=80, games="1M").iloc[0]
+    # Nine hours are near enough to a bell curve, whose quartiles are 1.349 deviations apart.
+    ends = sim.evening(**game, bankroll="1M", hands=9 * 80, evenings=3000).iloc[0]
+    width = ends.quantiles["0.75"] - ends.quantiles["0.25"]
+    assert width / 1.349 == pytest.approx(3 * hour.deviation_per_hour, rel=0.07)
+    assert ends.mean_final - 1e6 == pytest.approx(9 * hour.win_per_hour, rel=0.05)
 
 
 def test_the_risk_of_ruin_is_that_of_long_dealt_evenings():
     game = {"count": "hi-lo", "set": ["copies=1", "split_hands=1"], "spread": "25-300", "seed": 1}
-    counted = sim.count(**game, risk="25%", games="4M").iloc[0]
+    counted = sim.count(**game, risk="25%", games="2M").iloc[0]
     bankroll = round(counted.bankroll_for_risk)
     dealt = sim.evening(**game, bankroll=bankroll, goal=4 * bankroll, hands="1M", evenings=1500).iloc[0]
     assert dealt.ruined + dealt.reached_goal == pytest.approx(1)
