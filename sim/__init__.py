@@ -1,5 +1,6 @@
 """Simulate and solve blackjack. docs/library.md describes each function."""
 
+import sys as _sys
 from typing import TYPE_CHECKING
 
 from sim.version import __version__ as __version__
@@ -38,6 +39,9 @@ __all__ = [
     "solve",
     "values",
 ]
+
+if "gymnasium" in _sys.modules:  # it is too slow to load for those who don't use it
+    from sim import envs as envs
 
 
 def __getattr__(name: str) -> object:

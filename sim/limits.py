@@ -24,6 +24,7 @@ HANDS = 10**7  # in an evening
 BET_SITUATIONS = 1_000_000  # that a betting function is asked about
 LISTED_GAMES = 10**7  # from sim.games
 ENVIRONMENTS = 100_000
+BETS = 100  # for an environment's agent to choose from
 AUDITED_GAMES = 100_000  # for each program
 # For one game of a program that is audited:
 GAME_SECONDS = 5  # of processor time

@@ -94,6 +94,7 @@ LIMITS = {
     "BET_SITUATIONS": " {} situations for a betting function",
     "LISTED_GAMES": "`sim.env` | {} games",
     "ENVIRONMENTS": " {} environments",
+    "BETS": " {} bets to choose from",
     "AUDITED_GAMES": "| An audit | {} games",
     "BUILD_SECONDS": " {} seconds of processor time to compile",
     "GAME_SECONDS": "| One game of an audited program | {} seconds of processor time",

@@ -11,9 +11,11 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import matplotlib.style
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import Colormap, LinearSegmentedColormap
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim.prose import printable, split_at_names
@@ -88,6 +90,22 @@ def figure_of(plots: Sequence[Plot]) -> Figure:
     return figure
 
 
+def draw_in(axes: Axes, plot: Plot) -> None:
+    """Draw in a user's axes, and leave the rest of that figure as it is."""
+    with _styled():
+        title = wrapped(
+            _quoted(plot.title).removesuffix("."), max(20, _letters_across(axes) * 3 // 4), lines=8
+        )
+        plot.draw(axes)
+        under = axes.get_title("left")  # any caption
+        axes.set_title(f"{title}\n{under}".strip(), loc="left", size=10)
+
+
+def _has_own_panel(axes: Axes) -> bool:
+    """Whether `figure_of` made them, so that all around them is the plot's to use."""
+    return isinstance(axes.figure, SubFigure) and isinstance(axes.figure.figure, _ShownInNotebooks)
+
+
 def picture_of(figure: Figure, file_format: str) -> bytes:
     picture = io.BytesIO()
     dots = min(DOTS_ACROSS / min(WIDTH, figure.get_figwidth()), MOST_DOTS / max(figure.get_size_inches()))
@@ -113,7 +131,8 @@ def _quoted(text: str) -> str:
 
 def _letters_across(axes: Axes) -> int:
     """How many letters fit across the whole plot."""
-    return int(_LETTERS_TO_AN_INCH * axes.figure.bbox.width / axes.figure.dpi)
+    dots = axes.figure.bbox.width if _has_own_panel(axes) else 1.2 * axes.bbox.width
+    return max(36, int(_LETTERS_TO_AN_INCH * dots / axes.figure.dpi))
 
 
 def caption(axes: Axes, text: str) -> None:
@@ -122,7 +141,11 @@ def caption(axes: Axes, text: str) -> None:
 
 
 def footnote(axes: Axes, text: str) -> None:
-    axes.figure.supxlabel(wrapped(text, _letters_across(axes), lines=4), x=0.015, ha="left", size=10)
+    text = wrapped(text, _letters_across(axes), lines=4)
+    if _has_own_panel(axes):
+        axes.figure.supxlabel(text, x=0.015, ha="left", size=10)
+    else:
+        axes.set_xlabel(f"{axes.get_xlabel()}\n{text}".strip())
 
 
 def label_below(axes: Axes, text: str) -> None:
@@ -131,10 +154,30 @@ def label_below(axes: Axes, text: str) -> None:
 
 
 def split_axes(axes: Axes, down: int, across: int, **options: Any) -> Any:
-    """Several axes in the place of these."""
+    """Several axes in the place of these. A user's own axes stay, as the first of them."""
     panel = axes.figure
-    axes.remove()
-    return panel.subplots(down, across, **options)
+    if _has_own_panel(axes):
+        axes.remove()
+        return panel.subplots(down, across, **options)
+    (left, bottom), (right, top) = axes.get_position().get_points()
+    place = axes.get_subplotspec() or panel.add_gridspec(left=left, bottom=bottom, right=right, top=top)[0]
+    ratios = {key: options.get(key) for key in ("height_ratios", "width_ratios")}
+    grid = place.subgridspec(down, across, **ratios)
+    first, *others = (grid[number] for number in range(down * across))
+    axes.set_subplotspec(first)
+    shared = {key: axes for key in ("sharex", "sharey") if options.get(key)}
+    parts = np.array([axes, *(panel.add_subplot(each, **shared) for each in others)])
+    return parts if options.get("squeeze", True) else parts.reshape(down, across)
+
+
+def in_3d(axes: Axes) -> Any:
+    """Axes for a surface, in the place of these."""
+    if _has_own_panel(axes):
+        return split_axes(axes, 1, 1, subplot_kw={"projection": "3d"})
+    if axes.name == "3d":
+        return axes
+    axes.set_axis_off()
+    return axes.inset_axes((0, 0, 1, 1), projection="3d")
 
 
 def wrapped(text: str, width: int = 24, lines: int = 3) -> str:
@@ -198,6 +241,11 @@ def short_numbers() -> FuncFormatter:
 def legend_below(axes: Axes, entries: Mapping[str, Any], columns: int = 3) -> None:
     room = _letters_across(axes) - 7  # less a key
     names = [wrapped(name, room) for name in entries]
+    if not _has_own_panel(axes):
+        is_full = any(isinstance(each, QuadMesh) for each in axes.collections)  # as a chart's cells are
+        beside: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if is_full else {}
+        axes.legend(list(entries.values()), names, fontsize=8, **beside)
+        return
     columns = max(1, min(columns, (room + 7) // (max(map(len, names), default=0) + 7)))
     axes.figure.legend(
         list(entries.values()), names, loc="outside lower center", ncols=columns, columnspacing=1.2

@@ -9,7 +9,6 @@ from sim.analyses.chart import Chart
 from sim.analyses.compare import Placing, by_game, entered_seat
 from sim.analyses.count import CountingResult
 from sim.analyses.evening import Evenings
-from sim.analyses.games import Payoffs
 from sim.analyses.grade import Grade
 from sim.analyses.gradebook import Mark
 from sim.analyses.hand import HandAdvice
@@ -64,8 +63,6 @@ def plots_of(results: Sequence[Any]) -> list[Plot]:
             return [rankings.regrets(results) if results[1:] else rankings.costs(results[0])]
         case Mark():
             return audits.audit_plots(results)
-        case Payoffs():
-            return list(map(singles.payoff_bars, results))
         case HandAdvice():
             return list(map(singles.move_bars, results))
     return [singles.check_errors(results)]

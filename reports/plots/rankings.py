@@ -19,7 +19,7 @@ from sim.reports.sheets.compare import name_of
 from sim.reports.sheets.grade import hand_name
 from sim.stats.results import Run, known_edge
 
-MOST_BARS = 25
+MOST_BARS, MOST_TICKS = 25, 8
 
 
 def edge_bars(
@@ -28,9 +28,12 @@ def edge_bars(
     edges: Sequence[float],
     aim: float = 0,
     meaning: str = "the dealer's edge",
+    colour: str | None = None,
 ) -> Plot:
     def draw(axes: Axes) -> None:
-        axes.barh(range(len(edges)), edges, 0.6, color=[DEALER if edge > 0 else PLAYER for edge in edges])
+        axes.barh(
+            range(len(edges)), edges, 0.6, color=colour or [DEALER if edge > 0 else PLAYER for edge in edges]
+        )
         for row, edge in enumerate(edges):
             canvas.label_beside(axes, max(0, edge), row, percent(edge, 3))
         canvas.rows_named(axes, labels)
@@ -91,21 +94,27 @@ def costs(grade: Grade) -> Plot:
 
 
 def regrets(grades: Sequence[Grade]) -> Plot:
-    """Ranked bars of regret, or a learning curve for Q-tables and for too many strategies to name."""
-    if len(grades) > MOST_BARS or all(each.undecided is not None for each in grades):
-        return _learning_curve(grades)
-    ranked = sorted(grades, key=lambda each: each.regret)
-    title = (
-        f"In {set_off(ranked[0].matchup.rules.label)}, {set_off(ranked[0].name)} is nearest to perfect play"
+    game, are_tables = (
+        set_off(grades[0].matchup.rules.label),
+        all(each.undecided is not None for each in grades),
     )
-    labels = [canvas.wrapped(each.name, 34) for each in ranked]
-    return edge_bars(title, labels, [each.regret for each in ranked], meaning="regret against perfect play")
+    return regrets_by_name(game, [each.name for each in grades], [each.regret for each in grades], are_tables)
 
 
-def _learning_curve(grades: Sequence[Grade]) -> Plot:
-    costs = [each.regret for each in grades]
-    numbers = [int(found[-1]) for each in grades if (found := re.findall(r"\d{1,15}", each.name))]
-    is_numbered = len(numbers) == len(grades) and all(first < then for first, then in pairwise(numbers))
+def regrets_by_name(game: str, names: Sequence[str], costs: Sequence[float], are_tables: bool) -> Plot:
+    """Ranked bars of regret, or a learning curve for Q-tables and for too many strategies to name."""
+    if len(names) > MOST_BARS or are_tables:
+        return _learning_curve(game, names, costs)
+    ranked = sorted(zip(names, costs, strict=True), key=lambda each: each[1])
+    title = f"In {game}, {set_off(ranked[0][0])} is nearest to perfect play"
+    labels = [canvas.wrapped(name, 34) for name, _ in ranked]
+    return edge_bars(title, labels, [cost for _, cost in ranked], meaning="regret against perfect play")
+
+
+def _learning_curve(game: str, names: Sequence[str], costs: Sequence[float]) -> Plot:
+    numbers = [int(found[-1]) for name in names if (found := re.findall(r"\d{1,15}(?![\dkM])", name))]
+    is_numbered = len(numbers) == len(names) and all(first < then for first, then in pairwise(numbers))
+    is_named = not is_numbered and len(names) <= MOST_TICKS and " #" not in names[-1]
 
     def draw(axes: Axes) -> None:
         places = numbers if is_numbered else range(1, len(costs) + 1)
@@ -115,6 +124,8 @@ def _learning_curve(grades: Sequence[Grade]) -> Plot:
         canvas.percent_axis(axes, "regret against perfect play")
         axes.xaxis.set_major_locator(canvas.round_ticks(6))
         axes.xaxis.set_major_formatter(canvas.short_numbers())
+        if is_named:
+            axes.set_xticks(places, [canvas.wrapped(name, 10) for name in names])
 
     span = f"from {percent(costs[0])} to {percent(costs[-1])}"
-    return Plot(f"In {set_off(grades[0].matchup.rules.label)}, the regret goes {span}", draw)
+    return Plot(f"In {game}, the regret goes {span}", draw)

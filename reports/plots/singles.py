@@ -1,12 +1,11 @@
 """Plots of the payoffs of a game, the moves on one hand, and how far off the counts of programs are."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from matplotlib.axes import Axes
 
-from sim.analyses.games import Payoffs
 from sim.analyses.hand import HandAdvice
 from sim.prose import counted
 from sim.reports.plots import canvas
@@ -20,8 +19,8 @@ MOST_NAMED = 30
 NOISE = 3.7  # standard errors, which counts that fit stay within
 
 
-def payoff_bars(payoffs: Payoffs) -> Plot:
-    results, shares = zip(*sorted(payoffs.shares.items()), strict=True)
+def payoff_bars(title: str, by_payoff: Mapping[Any, float]) -> Plot:
+    results, shares = zip(*sorted(by_payoff.items()), strict=True)
 
     def draw(axes: Axes) -> None:
         bars = axes.bar(
@@ -31,13 +30,15 @@ def payoff_bars(payoffs: Payoffs) -> Plot:
         axes.set(xlabel="the player's net result", ylabel="share of games")
         axes.yaxis.set_major_formatter(canvas.percentages())
 
-    source = "exactly" if payoffs.games is None else f"over {counted(payoffs.games, 'game')}"
-    return Plot(f"How {payoffs.matchup.game} ends for {payoffs.matchup.player.name}, {source}", draw)
+    return Plot(title, draw)
 
 
 def move_bars(advice: HandAdvice) -> Plot:
-    values = advice.worth.values
+    title = f"In {advice.matchup.game}, with {advice.in_words}, it is best to {advice.worth.best}"
+    return value_bars(title, advice.worth.values)
 
+
+def value_bars(title: str, values: Mapping[Any, float]) -> Plot:
     def draw(axes: Axes) -> None:
         bars = axes.barh(
             range(len(values)), list(values.values()), 0.6, color=list(map(_colour, values.values()))
@@ -48,37 +49,41 @@ def move_bars(advice: HandAdvice) -> Plot:
         axes.margins(x=0.25)
         axes.set_xlabel("the expected payoff")
 
-    title = f"In {advice.matchup.game}, with {advice.in_words}, it is best to {advice.worth.best}"
     return Plot(title, draw, 1 + 0.4 * len(values))
 
 
 def check_errors(checks: Sequence["Check"]) -> Plot:
     """How far each program's counts lie from the expected ones."""
-    errors = [_largest_error(each) for each in checks]
+    errors = [largest_error(each.outcomes, each.expected.rates.shares) for each in checks]
+    return error_dots(
+        [each.name or "yours" for each in checks], errors, [each.consistent is False for each in checks]
+    )
 
+
+def error_dots(programs: Sequence[str], errors: Sequence[float], misfits: Sequence[bool]) -> Plot:
     def draw(axes: Axes) -> None:
         entries: dict[str, Any] = {"noise": axes.axvspan(0, NOISE, color="#E4E4E4")}
         for name, colour, marker, fails in ("fits", PLAYER, "o", False), ("doesn't fit", DEALER, "X", True):
-            if rows := [row for row, each in enumerate(checks) if (each.consistent is False) == fails]:
+            if rows := [row for row, misfit in enumerate(misfits) if misfit == fails]:
                 entries[name] = axes.scatter([errors[row] for row in rows], rows, color=colour, marker=marker)
-        names = [canvas.wrapped(each.name or "yours", lines=1) for each in checks]
-        canvas.rows_named(axes, names if len(checks) <= MOST_NAMED else [""] * len(checks))
+        names = [canvas.wrapped(each, lines=1) for each in programs]
+        canvas.rows_named(axes, names if len(programs) <= MOST_NAMED else [""] * len(programs))
         axes.set_xscale("symlog", linthresh=1)
         axes.set_xlim(0, max(10, 2 * max(errors)))
         axes.xaxis.set_major_formatter(canvas.short_numbers())
         canvas.label_below(axes, "the largest gap in wins, ties or losses, in standard errors")
         canvas.legend_below(axes, entries)
 
-    failing = sum(each.consistent is False for each in checks)
-    title = f"Of {counted(len(checks), 'program')}, the counts of {failing:,} don't fit"
-    return Plot(title, draw, 1.7 + 0.22 * min(len(checks), MOST_NAMED))
+    failing = sum(misfits)
+    title = f"Of {counted(len(programs), 'program')}, the counts of {failing:,} don't fit"
+    return Plot(title, draw, 1.7 + 0.22 * min(len(programs), MOST_NAMED))
 
 
-def _largest_error(check: "Check") -> float:
-    games = sum(check.outcomes)
+def largest_error(outcomes: Sequence[float], chances: Sequence[float]) -> float:
+    games = sum(outcomes)
     return max(
         abs(count - games * chance) / math.sqrt(games * chance * (1 - chance) or 1)
-        for count, chance in zip(check.outcomes, check.expected.rates.shares, strict=True)
+        for count, chance in zip(outcomes, chances, strict=True)
     )
 
 

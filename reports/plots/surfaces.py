@@ -8,6 +8,7 @@ from sim.analyses.values import CellValues, Values
 from sim.errors import InputError
 from sim.game.rules import Rules
 from sim.game.view import column_heading
+from sim.model.table import Floats
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import INK, PLAYER, Plot
 
@@ -40,6 +41,11 @@ def _surface(title: str, rules: Rules, cells: list[CellValues]) -> Plot:
     heights = np.full((len(totals), len(columns)), np.nan)
     for cell, value, _, _ in reversed(cells):  # of a total's cells, the one for the fewest cards is drawn
         heights[totals.index(cell.total), columns.index(cell.column)] = value
+    return surface(title, totals, [each.name(rules) for each in columns], column_heading(rules), heights)
+
+
+def surface(title: str, totals: list[int], columns: list[str], heading: str, heights: Floats) -> Plot:
+    """From `heights[total, column]`. With only one column or one total, it is flat."""
 
     def draw_line(axes: Axes) -> None:
         axes.plot(totals, heights, "o-", color=PLAYER, ms=4)
@@ -48,7 +54,7 @@ def _surface(title: str, rules: Rules, cells: list[CellValues]) -> Plot:
         axes.set(xlabel="the player's total", ylabel="value")
 
     def draw(panel: Axes) -> None:
-        axes = canvas.split_axes(panel, 1, 1, subplot_kw={"projection": "3d"})
+        axes = canvas.in_3d(panel)
         axes.plot_surface(
             *np.meshgrid(range(len(columns)), totals),
             heights,
@@ -58,12 +64,12 @@ def _surface(title: str, rules: Rules, cells: list[CellValues]) -> Plot:
             edgecolor=INK,
             lw=0.3,
         )
-        named = range(0, len(columns), 1 + len(columns) // (12 if rules.cards_shown == 1 else 6))
-        axes.set_xticks(named, [columns[each].name(rules) for each in named])
+        named = range(0, len(columns), 1 + len(columns) // (6 if "total" in heading else 12))
+        axes.set_xticks(named, [columns[each] for each in named])
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.zaxis.set_major_locator(MaxNLocator(4))
         axes.set(
-            xlabel=column_heading(rules),
+            xlabel=heading,
             ylabel="the player's total",
             zlabel="value",
             zlim=(-1, max(1, np.nanmax(heights))),

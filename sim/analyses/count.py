@@ -100,7 +100,8 @@ class CountingResult:
 
 def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> list[CountingResult]:
     """Each matchup with each ramp. One seed deals them all the same shoes."""
-    levels = [level for bet in staking.bets if isinstance(bet, Ramp) for level, _ in bet.steps]
+    bets = [*staking.bets, *(each.player.ramp for each in matchups)]  # a trained agent has its own
+    levels = [level for bet in bets if isinstance(bet, Ramp) for level, _ in bet.steps]
     start_compiling(for_shoes=True)
     ready = [(matchup, prepare_shoe(matchup, levels)) for matchup in tracked("Solving", matchups)]
     games = max(_FEWEST_TRIAL_GAMES, sampling.games // _TRIAL_SHARE)
@@ -114,7 +115,11 @@ def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> 
         return CountingResult(run, sized_ramp(trials[row].tally, bet, staking.bankroll), bet, staking)
 
     def scored(runs: Sequence[Run]) -> list[CountingResult]:
-        results = [with_bet(run, row, bet) for row, run in enumerate(_of_shoes(runs)) for bet in staking.bets]
+        results = [
+            with_bet(run, row, bet)
+            for row, run in enumerate(_of_shoes(runs))
+            for bet in ([run.matchup.player.ramp] if run.matchup.player.ramp else staking.bets)
+        ]
         return results[:1] + [replace(each, first=results[0]) for each in results[1:]]
 
     if plans_games:  # every row gets the same games, so that they share all their shoes

@@ -1,5 +1,6 @@
 """Library functions that deal games by Monte Carlo simulation."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -100,7 +101,10 @@ def count(
     client: "Client | None" = None,
 ) -> DataFrame:
     """What counting cards earns, with each count and each way to bet, and the bankroll that it needs."""
-    request = Request(strategy, rules, dealer, set, count=count, always_counts=True)
+    agents_bet = bet is None and spread is None
+    request = Request(strategy, rules, dealer, set, count=count, always_counts=True, agents_bet=agents_bet)
+    if agents_bet and (bets := request.training.bets):  # for players who choose no bets of their own
+        spread = f"{math.ceil(min(filter(None, bets)))}-{math.ceil(max(bets))}"
     staking = read_staking(bet, spread, bankroll, risk, per_hour)
     sampling = read_sampling(games, precision, seed, threads, client)
     matchups = request.matchups()

@@ -1,7 +1,7 @@
 """Any game as a Gymnasium environment. It steps through the game's table, and holds no rule of its own."""
 
-from functools import partial
-from typing import Any, cast
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 from gymnasium import Env, spaces
@@ -9,92 +9,28 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from sim import cache
-from sim.dealing import episodes
-from sim.dealing.drawing import words_from
+from sim import envs as envs  # which registers the presets
+from sim import limits
+from sim.api.env_games import GamesInPlay, run
+from sim.api.env_setup import set_up
+from sim.dealing import streams
 from sim.dealing.ordering import Array
-from sim.dealing.stepping import cards_of
 from sim.errors import InputError
-from sim.exact.solving import solve_matchup
-from sim.game.machine import deck_surely_lasts
-from sim.game.moves import Move
-from sim.game.observations import action_count, observation_sizes
-from sim.jit import specialised
-from sim.model.options import Options
-from sim.model.tabulate import tabulate
-from sim.policy.strategy import Kind, Matchup
+from sim.game.observations import Observation
+from sim.game.rules import Rules
+from sim.inputs.numbers import read_count
+from sim.inputs.sweeps import Settings
+from sim.planning.counting import SomeCounts
+from sim.planning.request import SomeRules, SomeStrategies
+from sim.planning.trained import Training
+from sim.policy.strategy import Strategy
 from sim.prose import listed
 
 Info = dict[str, Any]
 
-
-def _env_tables(matchup: Matchup) -> episodes.EnvTables:
-    """Trainers make many environments, and a casino's takes seconds, so it is kept."""
-    table = tabulate(matchup, Options(open_player=True, in_shoe=True, records_play=True))
-    key = "environment", table.identity, matchup.rules.replace
-    return cache.cached(
-        key, partial(episodes.env_tables, table, matchup.rules), lambda _: 2 * table.next.nbytes
-    )
-
-
-class _Games:
-    """What a single environment and a vector of them share."""
-
-    def __init__(self, matchup: Matchup, number: int) -> None:
-        rules = matchup.rules
-        if rules.penetration:
-            raise InputError("An environment shuffles for every episode; set penetration=0.")
-        if matchup.dealer.kind is Kind.OPTIMAL:
-            raise InputError(
-                "An environment needs a dealer with a fixed policy; use match in place of optimal."
-            )
-        if not (matchup.dealer.built_in and deck_surely_lasts(rules)):
-            solve_matchup(matchup)  # which refuses a game that could fail, however it is played
-        self.rules, self.tables = rules, _env_tables(matchup)
-        self.sizes = observation_sizes(rules)
-        self.actions = action_count(rules)
-        self.masks = np.unpackbits(
-            np.arange(32, dtype=np.uint8)[:, None], axis=1, count=5, bitorder="little"
-        ).view(np.int8)
-        self.games, self.generator = np.zeros((number, episodes.IS_FINISHED + 1), np.uint64), cast(Any, None)
-
-    def space(self) -> Any:
-        return spaces.Tuple([spaces.Discrete(size) for size in self.sizes])
-
-    def restart(self, generator: Any, which: Any = slice(None)) -> tuple[Array, Array, Array]:
-        """Gymnasium makes a new generator for each seed, and the cards come from that."""
-        if generator is not self.generator:
-            self.generator = generator
-            self.words = words_from(np.random.SeedSequence(generator.integers(2**63, size=2)))
-            if isinstance(which, slice):
-                self.decks = np.tile(cards_of(self.rules.deck), (len(self.games), 1))
-        self.games[which, episodes.IS_FINISHED] = True
-        return self.step(np.zeros(len(self.games), np.int64), only_restarts=True)
-
-    def step(self, actions: Array, only_restarts: bool = False) -> tuple[Array, Array, Array]:
-        if self.generator is None:
-            raise ResetNeeded("There is no game yet; call reset first.")
-        number = len(actions)
-        results = np.empty((len(self.sizes) + 1, number), np.int64), np.empty(number), np.empty(number, bool)
-        arguments = self.tables, self.words, self.games, self.decks, actions, only_restarts, *results
-        if (game := _step_for(arguments)(*arguments)) >= 0:
-            allowed = np.flatnonzero(self.masks[self.tables.allowed[self.games[game, episodes.STATE]]])
-            where = f" in environment {game}" if number > 1 else ""
-            raise InputError(
-                f"The action {actions[game]} isn't allowed{where} now; "
-                f"choose {listed((f'{each} ({Move(int(each))})' for each in allowed), 'or')}."
-            )
-        return results
-
-
-_steps: list[Any] = []
-
-
-def _step_for(arguments: tuple[Any, ...]) -> Any:
-    """Every environment's arguments are of the same kinds, so they need looking at only once."""
-    if not _steps:
-        _steps.append(specialised(episodes.step, *arguments))
-    return _steps[0]
+_RENDERING = {"render_modes": ["ansi"], "render_fps": 4}
+_STAND_OR_HIT = np.array([0], np.int64), np.array([1], np.int64)
+_NO_GAME = "No game is in play; call reset first."
 
 
 class _Allowed(spaces.Discrete):  # type: ignore[type-arg, unused-ignore]
@@ -117,72 +53,224 @@ class _AllAllowed(spaces.MultiDiscrete):
         return (self.np_random.random(self.now.shape) + self.now).argmax(axis=1)
 
 
-class Environment(Env[tuple[int, ...], Any]):
-    def __init__(self, matchup: Matchup) -> None:
-        self._games, self._is_over, self.rules = _Games(matchup, 1), True, matchup.rules
-        self.dealer = matchup.dealer
-        self.observation_space = self._games.space()
-        self.action_space = self._allowed = _Allowed(self._games.actions)
-        self._action = np.zeros(1, np.int64)
+class _AboutTheGame:
+    """What an environment and a vector of them both tell. With these, either can stand for its rules."""
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[tuple[int, ...], Info]:
+    _games: GamesInPlay
+
+    @property
+    def rules(self) -> Rules:
+        return self._games.setup.rules
+
+    @property
+    def dealer(self) -> Strategy:
+        return self._games.setup.matchup.dealer
+
+    @property
+    def training(self) -> Training:
+        return self._games.setup.training
+
+    @property
+    def starts(self) -> list[Observation]:
+        """Each observation at which the player has a move to make, without any count."""
+        return sorted(self._games.setup.starts.numbers)
+
+    def _spaces(self) -> tuple[Any, int]:
+        """One game's observations, and the number of its actions."""
+        setup = self._games.setup
+        parts = [spaces.Discrete(len(values), start=values.start) for values in setup.ranges]
+        return spaces.Tuple(parts), setup.stakes.masks.shape[1]
+
+    def _wanted_starts(self, options: Info) -> Array | None:
+        return self._games.starts_at(options["observation"]) if "observation" in options else None
+
+
+class Environment(_AboutTheGame, Env[Observation, Any]):
+    """One game at a time. Every card comes from `np_random`."""
+
+    metadata = _RENDERING
+
+    def __init__(
+        self,
+        rules: SomeRules = None,
+        *,
+        dealer: SomeStrategies = None,
+        set: Settings | None = None,
+        count: SomeCounts = None,
+        bets: Iterable[float] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self.render_mode = _checked_mode(render_mode)
+        self._games = GamesInPlay(set_up(rules, dealer, set, count, bets), 1, bool(render_mode))
+        self.observation_space, actions = self._spaces()
+        self.action_space = self._allowed = _Allowed(actions)
+        self._has_game = self._is_in_play = False
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
+        wanted = None if options is None else self._wanted_starts(_checked_options(options, ["observation"]))
         super().reset(seed=seed)
-        self._is_over = False
-        return self._observed(self._games.restart(self.np_random)[0])
+        if seed is not None:
+            self._games.shuffle_next(0)
+        self._has_game = self._is_in_play = False  # in case the start can't be dealt
+        seen, _, _, infos = self._games.restart(self._games.all, self._word(), wanted)
+        self._has_game = self._is_in_play = True
+        return self._observed(seen, infos)
 
-    def step(self, action: Any) -> tuple[tuple[int, ...], float, bool, bool, Info]:
-        if self._is_over:
-            raise ResetNeeded("No game is in play; call reset first.")
-        self._action[0] = action if type(action) is int and 0 <= action < len(Move) else _whole(action, ())
-        seen, rewards, are_over = self._games.step(self._action)
-        observation, info = self._observed(seen)
-        self._is_over = are_over.item()
-        return observation, rewards.item(), self._is_over, False, info
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+        if not self._is_in_play:
+            raise ResetNeeded(_NO_GAME)
+        if type(action) is int and 0 <= action < 2 and self._allowed.now is None:  # both are allowed
+            actions = _STAND_OR_HIT[action]
+        else:
+            self._games.check(actions := _whole(action, ()))
+        seen, rewards, are_over, infos = self._games.step(actions, self._word())
+        observation, info = self._observed(seen, infos)
+        self._is_in_play = not are_over.item()
+        return observation, rewards.item(), not self._is_in_play, False, info
+
+    def render(self) -> Any:
+        """The cards as text, if `render_mode` is "ansi"."""
+        if self.render_mode and not self._has_game:
+            raise ResetNeeded(_NO_GAME)
+        return self._games.texts()[0] if self.render_mode else None
 
     def action_masks(self) -> Array:
         """As Stable-Baselines3's maskable agents ask for it."""
-        return np.ones(2, bool) if self._allowed.now is None else self._allowed.now.astype(bool)
+        now = self._allowed.now
+        return np.ones(self._allowed.n, bool) if now is None else now.astype(bool)
 
-    def _observed(self, seen: Array) -> tuple[tuple[int, ...], Info]:
-        *observation, allowed = seen.ravel().tolist()
-        if not self.rules.options:
-            return tuple(observation), {}
-        self._allowed.now = self._games.masks[allowed]
-        return tuple(observation), {"action_mask": self._allowed.now.copy()}
+    def _word(self) -> Array:
+        return self.np_random.bit_generator.random_raw(1)
+
+    def _observed(self, seen: Array, infos: Info) -> tuple[Observation, Info]:
+        info = {key: rows[0] for key, rows in infos.items()} if infos else {}
+        if "action_mask" in info:
+            self._allowed.now = info["action_mask"].copy()
+        return tuple(seen.ravel().tolist()), info
 
 
-class Environments(VectorEnv[Any, Any, Any]):
-    """A game that has ended starts afresh on the next step, as is Gymnasium's default."""
+class Environments(_AboutTheGame, VectorEnv[Any, Any, Any]):
+    """Many games at a time. One that has ended starts afresh on the next step, as is Gymnasium's default.
 
-    def __init__(self, matchup: Matchup, number: int) -> None:
-        self._games, self.num_envs, self.rules = _Games(matchup, number), number, matchup.rules
-        self.dealer = matchup.dealer
-        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
-        self.single_observation_space = self._games.space()
-        self.single_action_space = spaces.Discrete(self._games.actions)
+    Each has a generator of its own, which is seeded from a list of seeds or else from `np_random`.
+    """
+
+    def __init__(
+        self,
+        rules: SomeRules = None,
+        num_envs: int = 1,
+        *,
+        dealer: SomeStrategies = None,
+        set: Settings | None = None,
+        count: SomeCounts = None,
+        bets: Iterable[float] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self.num_envs = number = read_count(num_envs, "number of environments", most=limits.ENVIRONMENTS)
+        self.render_mode = _checked_mode(render_mode)
+        self.metadata = _RENDERING | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+        self._games = GamesInPlay(set_up(rules, dealer, set, count, bets), number, bool(render_mode))
+        self.single_observation_space, actions = self._spaces()
+        self.single_action_space = spaces.Discrete(actions)
         self.observation_space = batch_space(self.single_observation_space, number)
-        self.action_space = self._allowed = _AllAllowed([self._games.actions] * number)
+        self.action_space = self._allowed = _AllAllowed([actions] * number)
+        self._generators, self._has_games = np.zeros((number, 4), np.uint64), False
+        self._seeded_from: np.random.Generator | None = None
 
     def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Any, Info]:
-        if isinstance(seed, list):  # one for each environment, which all share a generator
-            seed = int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
-        super().reset(seed=seed)
-        which = (options or {}).get("reset_mask", slice(None)) if self._games.generator else slice(None)
-        return self._observed(self._games.restart(self.np_random, which)[0])
+        options = _checked_options(options, ["observation", "reset_mask"])
+        which, wanted = self._checked_mask(options.get("reset_mask")), self._wanted_starts(options)
+        if isinstance(seed, list | tuple | range | np.ndarray):
+            self._seed_each(list(seed), which)
+        elif seed is not None:
+            super().reset(seed=seed)
+            self._seed_from_np_random(which)
+            self._games.shuffle_next(which)
+        seen, _, _, infos = self._games.restart(which, self._words(which), wanted)
+        self._has_games = True
+        return self._observed(seen, infos)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, Info]:
-        seen, rewards, are_over = self._games.step(_whole(actions, (self.num_envs,)))
-        observations, info = self._observed(seen)
+        if not self._has_games:
+            raise ResetNeeded(_NO_GAME)
+        self._games.check(actions := _whole(actions, (self.num_envs,)))
+        seen, rewards, are_over, infos = self._games.step(actions, self._words(self._games.all))
+        observations, info = self._observed(seen, infos)
         return observations, rewards, are_over, np.zeros(self.num_envs, bool), info
 
-    def _observed(self, seen: Array) -> tuple[Any, Info]:
-        if not self.rules.options:
-            return tuple(seen[:-1]), {}
-        self._allowed.now = self._games.masks.take(seen[-1], axis=0)
-        return tuple(seen[:-1]), {
-            "action_mask": self._allowed.now,
-            "_action_mask": np.ones(self.num_envs, bool),
-        }
+    def render(self) -> Any:
+        """Each game's cards as text, if `render_mode` is "ansi"."""
+        if self.render_mode and not self._has_games:
+            raise ResetNeeded(_NO_GAME)
+        return tuple(self._games.texts()) if self.render_mode else None
+
+    def _checked_mask(self, given: Any) -> Array:
+        if given is None:
+            return self._games.all
+        mask = np.array(given, order="C")
+        if mask.dtype != bool or mask.shape != (self.num_envs,):
+            raise InputError(
+                f"The reset_mask must hold True or False for each of the {self.num_envs:,} environments, "
+                f"not {given!r:.40}."
+            )
+        if not (self._has_games or mask.all()):
+            raise ResetNeeded(
+                "The environments outside the reset_mask have no game yet; reset them all first."
+            )
+        return mask
+
+    def _seed_each(self, seeds: list[Any], which: Array) -> None:
+        """An environment whose seed is None goes on with the generator that it has."""
+        are_seeds = all(each is None or (isinstance(each, int | np.integer) and each >= 0) for each in seeds)
+        if len(seeds) != self.num_envs or not are_seeds:
+            raise InputError(
+                f"A list of seeds needs a whole number of 0 or more, or None, for each of the "
+                f"{self.num_envs:,} environments, and {seeds!r:.40} doesn't have that."
+            )
+        self._follow_np_random()
+        for game in np.flatnonzero(which).tolist():
+            if seeds[game] is not None:
+                self._generators[game] = streams.generator_seeded(seeds[game])
+                self._games.shuffle_next(game)
+
+    def _seed_from_np_random(self, which: Array) -> None:
+        self._seeded_from = self.np_random
+        self._generators[which] = streams.generators_drawn(self.np_random, self.num_envs)[which]
+
+    def _follow_np_random(self) -> None:
+        """A user may have given it another generator, as to each copy in a rollout."""
+        if self.np_random is not self._seeded_from:
+            self._seed_from_np_random(self._games.all)
+
+    def _words(self, which: Array) -> Array:
+        self._follow_np_random()
+        run(streams.draw_words, self._generators, which, words := np.empty(self.num_envs, np.uint64))
+        return words
+
+    def _observed(self, seen: Array, info: Info) -> tuple[Any, Info]:
+        self._allowed.now = info.get("action_mask")
+        # Gymnasium adds an entry for each, which says that every environment has it.
+        return tuple(seen), info | {f"_{key}": self._games.all.copy() for key in info}
+
+
+def _checked_mode(render_mode: Any) -> str | None:
+    if render_mode not in (None, "ansi"):
+        raise InputError(
+            f'The render_mode must be "ansi", which gives text, or None, not {render_mode!r:.40}.'
+        )
+    return "ansi" if render_mode else None
+
+
+def _checked_options(options: Any, known: list[str]) -> Info:
+    if options is None:
+        return {}
+    if not isinstance(options, Mapping):
+        raise InputError(
+            f'The options must be a dict, as in {{"observation": (13, 2, 1)}}, not {options!r:.40}.'
+        )
+    if strays := [key for key in options if key not in known]:
+        raise InputError(f"There is no option {strays[0]!r:.40} for reset; it takes only {listed(known)}.")
+    return dict(options)
 
 
 def _whole(actions: Any, shape: tuple[int, ...]) -> Array:
@@ -190,4 +278,4 @@ def _whole(actions: Any, shape: tuple[int, ...]) -> Array:
     if array.shape != shape or array.dtype.kind not in "iub":
         wanted = f"{shape[0]:,} whole numbers" if shape else "a whole number"
         raise InputError(f"A step takes {wanted}, not {actions!r:.40}; 0 stands and 1 hits.")
-    return array.astype(np.int64, order="C")
+    return array.astype(np.int64).ravel()

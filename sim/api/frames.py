@@ -5,20 +5,26 @@ import time
 import uuid
 import weakref
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from html import escape
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
+import numpy as np
 from pandas import DataFrame
 
 from sim import feedback, limits
 from sim.errors import InputError
+from sim.policy.strategy import Matchup
+from sim.prose import counted
 from sim.stats.results import Failure, HasRow, rows_of
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+    from sim.reports.plots import Plot
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
@@ -51,24 +57,65 @@ def drawable(frame: DataFrame, result: object) -> DataFrame:
     return _with_source(frame, [result], is_by_row=False)
 
 
-def plot(result: DataFrame) -> "Figure":
-    """The figure that --plot would draw for a result, or for some of its rows. pyplot doesn't know of it."""
-    from sim.reports.plots import figure_of, plots_of
+def titled(frame: DataFrame, matchup: Matchup) -> DataFrame:
+    """For a frame of games or endings. Its columns hold all that `plot` needs but the game's name."""
+    frame.attrs["sim_game"] = f"{matchup.game} ends for {matchup.player_name}"
+    return frame
 
-    source = _sources.get(str(result.attrs.get("sim"))) if isinstance(result, DataFrame) else None
-    if source is None or not _is_part_of(result, source):
+
+def plot(result: DataFrame, ax: "Axes | Iterable[Axes] | None" = None) -> "Figure":
+    """The figure that --plot would draw for a result, or one of whatever its columns hold.
+
+    It is a new figure that pyplot doesn't know of, or else that of `ax`: one Axes, or one for each plot.
+    """
+    from sim.reports.plots import draw_in, figure_of
+
+    plots = _plots_for(result)
+    if ax is None:
+        if len(plots) > limits.PANELS:
+            raise InputError(
+                f"A figure of {len(plots)} plots is past the limit of {limits.PANELS}; select fewer rows."
+            )
+        return figure_of(plots)
+    places = _as_axes(ax)
+    if len(places) > len(plots):
         raise InputError(
-            "Only a result from this process can be drawn; give it as sim returned it, or some of its rows."
+            f"The result makes {counted(len(plots), 'plot')}, not {len(places)}; give fewer axes."
         )
-    results = [source.results[row] for row in result.index] if source.is_by_row else source.results
+    if len(places) < len(plots):
+        feedback.log.warning(
+            f"Drew the first {len(places)} of {len(plots)} plots; for all of them, give ax a list."
+        )
+    for axes, each in zip(places, plots, strict=False):
+        draw_in(axes, each)
+    return places[0].figure.figure
+
+
+def _plots_for(frame: DataFrame) -> "list[Plot]":
+    """A result as sim returned it has more to show than its columns hold, such as single evenings."""
+    from sim.reports.plots import plots_of
+    from sim.reports.plots.columns import plots_of_columns
+
+    if not isinstance(frame, DataFrame):
+        raise InputError(
+            f"sim.plot draws a DataFrame, not a {type(frame).__name__}; give it a result's rows."
+        )
+    source = _sources.get(str(frame.attrs.get("sim")))
+    if source is None or not _is_part_of(frame, source):
+        return plots_of_columns(frame, frame.attrs.get("sim_game", ""))
+    results = [source.results[row] for row in frame.index] if source.is_by_row else source.results
     if not (results := [each for each in results if not isinstance(each, Failure)]):
         raise InputError("The result has no rows to draw; select some.")
-    plots = plots_of(results)
-    if len(plots) > limits.PANELS:
-        raise InputError(
-            f"A figure of {len(plots)} plots is past the limit of {limits.PANELS}; select fewer rows."
-        )
-    return figure_of(plots)
+    return plots_of(results)
+
+
+def _as_axes(given: Any) -> "list[Axes]":
+    from matplotlib.axes import Axes
+
+    places = np.array(given, object).ravel().tolist()
+    if not (places and all(isinstance(each, Axes) for each in places)):
+        raise InputError(f"The argument ax must be Matplotlib's Axes or a list of them, not {given!r:.40}.")
+    return list(places)
 
 
 def with_progress_bar(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:

@@ -1,127 +1,211 @@
-"""Games that wait for an agent's moves, many at a time."""
+"""Games that wait for an agent's moves, many at a time. Each has a deck or a shoe of its own."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.dealing.drawing import Words
-from sim.dealing.ordering import DETAIL, NEXT, Array, StepTable, in_order
+from sim.dealing.env_tables import EnvShoe, EnvTables, Stakes
+from sim.dealing.ordering import DETAIL, NEXT, Array, StepTable
+from sim.dealing.shoes import stepping
+from sim.dealing.shoes.stepping import CURSOR_SIZE, GONE, PLACE, RAN_DRY
 from sim.dealing.stepping import draw, past_pause
-from sim.game.moves import SPLIT, STAND_OR_HIT, Move
-from sim.game.observations import observation_sizes, observe, observed_hands
-from sim.game.rules import Rules
-from sim.game.view import player_view
-from sim.jit import compiled
-from sim.model.labels import PlayerChoice
-from sim.model.table import Table
+from sim.dealing.streams import Stream
+from sim.game.moves import SPLIT
+from sim.jit import compiled, inlined
 
-# What is kept of each game between steps:
-STATE = 0
-GONE = 1  # the cards that it has taken
-SET_ASIDE = 2  # its finished split hands
-PLAYER_HAND, DEALER_HAND = 3, 4  # as `ObservedHands` numbers them
-IS_FINISHED = 5  # then the next step starts it afresh
+# A game's row starts with the cursor of its shoe. Then come:
+STATE = CURSOR_SIZE  # the table's `idle` while the game waits for a bet
+SET_ASIDE = STATE + 1  # its finished split hands
+PLAYER_HAND, DEALER_HAND = STATE + 2, STATE + 3  # as `EnvTables` numbers them
+FACE_DOWN = STATE + 4  # the dealer's cards that are dealt but unseen: a byte for each, its value's number + 1
+BET = STATE + 5  # the action that chose it
+LOGGED = STATE + 6  # how many cards it has taken, if it has a log
+IS_FINISHED = STATE + 7  # then the next step starts it afresh
+COLUMNS = STATE + 8
 
+TO_PLAYER = 128  # added to a card's number in the log
 _SPLIT = int(SPLIT)
 
 
-class EnvTables(NamedTuple):
-    """A table, with what an agent observes of it. Endings forget the hands, so each game keeps its own."""
-
-    table: StepTable
-    replace: bool
-    payoffs: Array  # [ending]
-    allowed: Array  # [state]: a bit for each move
-    observations: Array  # [choice, part]
-    hand_at: Array  # [choice]: the player's
-    # The `after` and `observed` of each seat's `ObservedHands`.
-    player_after: Array
-    player_observed: Array
-    dealer_after: Array
-    dealer_observed: Array
-
-
-def env_tables(walked: Table, rules: Rules) -> EnvTables:
-    table, origins, endings = in_order(walked, rules.split_hands)
-    player, dealer = observed_hands(rules, "player"), observed_hands(rules, "dealer")
-    choices = slice(table.first_choice, table.first_draw)
-    views = [player_view(rules, walked.label(state, PlayerChoice).state) for state in origins[choices]]
-    # A game that is over at the deal is ended by hitting or standing.
-    allowed = np.full(table.idle + 1 + len(endings), _bits(STAND_OR_HIT), np.uint8)
-    allowed[choices] = [_bits(view.moves) for view in views]
-    return EnvTables(
-        table,
-        rules.replace,
-        np.array([ending.payoff for ending in endings]),
-        allowed,
-        np.array([observe(rules, view) for view in views], np.int32).reshape(
-            -1, len(observation_sizes(rules))
-        ),
-        np.array([player.number_of(view.hand) for view in views], np.uint32),
-        np.array(player.after, np.uint32),
-        np.array(player.observed, np.int32),
-        np.array(dealer.after, np.uint32),
-        np.array(dealer.observed, np.int32),
+class Games(NamedTuple):
+    rows: Array  # [game, column]
+    cards: Array  # [game, card]: its shoe
+    left: Array  # [game, card value]: how many that still holds, unless it is fresh for every game
+    logs: (
+        Array  # [game, place]: its cards in the order dealt. There are no places unless they are to be shown
     )
 
 
-def _bits(moves: tuple[Move, ...]) -> int:
-    return sum(1 << move for move in moves)
+class Results(NamedTuple):
+    seen: Array  # [part, game]: the observations
+    masks: Array  # [game, action], or empty if it isn't wanted
+    rewards: Array
+    are_over: Array
+
+
+def new_games(shoe: EnvShoe, number: int, log_length: int) -> Games:
+    """Each has yet to be shuffled and started."""
+    rows = np.zeros((number, COLUMNS), np.int64)
+    rows[:, RAN_DRY] = rows[:, IS_FINISHED] = True
+    cards, left = np.tile(shoe.cards, (number, 1)), np.tile(shoe.counts, (number, 1))
+    return Games(rows, cards, left, np.zeros((number, log_length), np.uint8))
+
+
+@compiled
+def first_forbidden(allowed: Array, masks: Array, rows: Array, actions: Array) -> int:
+    """The first game whose action isn't allowed, or -1. A finished game takes any action."""
+    for game in range(len(rows)):
+        is_an_action = np.uint64(actions[game]) < np.uint64(masks.shape[1])
+        is_allowed = is_an_action & masks[allowed[rows[game, STATE]], actions[game] * is_an_action]
+        if not is_allowed | rows[game, IS_FINISHED]:
+            return game
+    return -1
 
 
 @compiled
 def step(
     tables: EnvTables,
-    words: Words,
-    games: Array,  # [game, column]
-    decks: Array,  # [game, card]
+    shoe: EnvShoe,
+    stakes: Stakes,
+    games: Games,
+    acts: Array,  # [game]: whether it takes a step. If not, it is just observed
+    words: Array,  # [game]: the seed of this step's cards, which is used up
     actions: Array,  # [game]. A finished game starts afresh whatever its action
-    only_restarts: bool,  # then the games that are in play are just observed
-    seen: Array,  # [part, game]: the result, and last a bit for each allowed move
-    rewards: Array,
-    are_over: Array,
-) -> int:
-    """Gives -1, or else the first game whose action is forbidden, having changed nothing."""
+    results: Results,
+) -> None:
+    """Here and below, unsigned numbers spare Numba the checks for negative indices."""
     table = tables.table
-    for game in range(0 if only_restarts else len(games)):
-        is_a_move = np.uint64(actions[game]) < 8
-        is_allowed = is_a_move & (tables.allowed[games[game, STATE]] >> (actions[game] & 7))
-        if not (is_allowed | games[game, IS_FINISHED]) & 1:
-            return game
-    for game in range(len(games)):
-        state, gone = np.uint32(games[game, STATE]), int(np.int64(games[game, GONE]))
-        player, dealer = np.uint32(games[game, PLAYER_HAND]), np.uint32(games[game, DEALER_HAND])
-        set_aside, is_new = games[game, SET_ASIDE], games[game, IS_FINISHED] != 0
-        # An ending shows the last hand that the agent acted on, so cards for other split hands don't count.
-        is_same_hand = True
+    for game in range(np.uint32(len(games.rows))):
+        if not acts[game]:
+            continue
+        row, action = games.rows[game], np.uint32(actions[game])
+        state, is_new, is_same_hand = np.uint32(row[STATE]), row[IS_FINISHED] != 0, True
         if is_new:
-            state, gone, set_aside = np.uint32(table.start), 0, np.uint64(0)
-            player = dealer = np.uint32(0)
-        elif not only_restarts and state < table.idle:
-            state, is_same_hand = table.rows[state, NEXT + actions[game]], actions[game] != _SPLIT
-        while state < table.idle:
-            if state >= table.first_draw:
-                card, is_players = draw(decks[game], gone, tables.replace, words), table.rows[state, DETAIL]
-                dealer = dealer if is_players else tables.dealer_after[dealer, card]
-                player = tables.player_after[player, card] if is_players and is_same_hand else player
-                state, gone = table.rows[state, NEXT + card], gone + 1
-            elif state >= table.first_choice:
-                break
-            else:
-                state, set_aside = past_pause(table, state, set_aside, words)
-                is_same_hand &= set_aside == 0
+            if stepping.is_past_cut_card(shoe.counted, row):
+                shuffle(shoe, games, game)
+            begin(row, table.idle if len(stakes.bets) else table.start)
+        elif state == table.idle:
+            row[STATE], row[BET] = table.start, action
+        elif state < table.idle:
+            row[STATE], is_same_hand = table.rows[state, np.uint32(NEXT + action)], action != _SPLIT
+        deal_on(tables, shoe, games, game, Stream(words, game), is_same_hand)
+        row[IS_FINISHED] = (row[STATE] > table.idle) & (not is_new)
+    _observe(tables, stakes, games.rows, results)
 
-        if state < table.idle:
-            choice = np.uint32(state - table.first_choice)
-            player = tables.hand_at[choice]
-            for part in range(len(seen) - 1):
-                seen[part, game] = tables.observations[choice, part]
+
+@inlined
+def shuffle(shoe: EnvShoe, games: Games, game: int) -> None:
+    """Cards are picked at random as they are dealt. Starting in order, they owe nothing to earlier games."""
+    stepping.start_shoe(shoe.counted, games.rows[game])
+    if not shoe.replace:
+        copy_into(shoe.cards, games.cards[game])
+    if not shoe.is_fresh:
+        copy_into(shoe.counts, games.left[game])
+
+
+@inlined
+def copy_into(source: Array, target: Array) -> None:
+    for place in range(np.uint32(len(source))):
+        target[place] = source[place]
+
+
+@inlined
+def begin(row: Array, state: Any) -> None:
+    row[STATE] = state
+    for column in range(STATE + 1, COLUMNS):
+        row[column] = 0
+
+
+@inlined
+def deal_on(
+    tables: EnvTables, shoe: EnvShoe, games: Games, game: int, stream: Stream, is_same_hand: bool
+) -> None:
+    """Until the agent has a choice, or the game is over.
+
+    An ending shows the last hand that the agent acted on, so cards for other split hands don't count.
+    """
+    table, row, left = tables.table, games.rows[game], games.left[game]
+    cards = shoe.cards if shoe.replace else games.cards[game]
+    state, set_aside, face_down = np.uint32(row[STATE]), np.uint64(row[SET_ASIDE]), row[FACE_DOWN]
+    player, dealer = np.uint32(row[PLAYER_HAND]), np.uint32(row[DEALER_HAND])
+    while state < table.idle:
+        if state >= table.first_draw:
+            gone = row[GONE]
+            if shoe.is_fresh:  # so there is nothing to count, and it can't run dry
+                card, row[GONE] = draw(cards, gone, shoe.replace, stream), gone + 1
+            else:
+                card = stepping.draw_from_shoe(shoe.counted, cards, row, False, state, stream)
+                left[card] -= 1
+                if row[GONE] < gone:  # a new shoe has taken over, and the old one's cards don't count
+                    face_down = 0
+            if table.rows[state, DETAIL]:
+                player = tables.player_after[player, card] if is_same_hand else player
+            elif tables.dealer_after[dealer, card] == dealer:  # the player sees no change
+                face_down = face_down << 8 | card + 1
+            else:
+                dealer = tables.dealer_after[dealer, card]
+            state = past_card(table, games, game, state, card)
+        elif state >= table.first_choice:
+            player = tables.hand_at[np.uint32(state - table.first_choice)]
+            break
         else:
-            for part in range(len(seen) - 1):
-                seen[part, game] = tables.player_observed[player, part] + tables.dealer_observed[dealer, part]
-        is_over = state > table.idle and not (is_new or only_restarts)
-        seen[-1, game], are_over[game] = tables.allowed[state], is_over
-        rewards[game] = tables.payoffs[state - table.idle - 1] if is_over else 0.0
-        games[game, STATE], games[game, GONE], games[game, SET_ASIDE] = state, gone, set_aside
-        games[game, PLAYER_HAND], games[game, DEALER_HAND], games[game, IS_FINISHED] = player, dealer, is_over
-    return -1
+            state, set_aside = past_pause(table, state, set_aside, stream)
+            is_same_hand &= set_aside == 0
+    row[STATE], row[SET_ASIDE], row[FACE_DOWN] = state, set_aside, face_down * (state < table.idle)
+    row[PLAYER_HAND], row[DEALER_HAND] = player, dealer
+    if row[RAN_DRY]:
+        left[:] = 0
+        for card in cards[: len(cards) - row[GONE]]:
+            left[card] += 1
+
+
+@inlined
+def past_card(table: StepTable, games: Games, game: int, state: Any, card: Any) -> Any:
+    """The state after it. It goes in any log, unless it can't open a hand and so is put back."""
+    row, after = games.rows[game], table.rows[state, np.uint32(NEXT + card)]
+    if games.logs.shape[1] and after != state:
+        if row[LOGGED] < games.logs.shape[1]:
+            games.logs[game, row[LOGGED]] = card + TO_PLAYER * table.rows[state, DETAIL]
+        row[LOGGED] += 1
+    return after
+
+
+@inlined
+def _observe(tables: EnvTables, stakes: Stakes, rows: Array, results: Results) -> None:
+    packed = results.seen[0]  # which is unpacked last
+    for game in range(np.uint32(len(rows))):
+        row = rows[game]
+        bet = stakes.bets[np.uint32(row[BET])] if len(stakes.bets) else 1.0
+        payoff = tables.payoffs[np.uint32(max(0, row[STATE] - tables.table.idle - 1))]
+        results.rewards[game] = bet * payoff * row[IS_FINISHED] + 0.0  # never -0
+        results.are_over[game] = row[IS_FINISHED]
+        player, dealer = np.uint32(row[PLAYER_HAND]), np.uint32(row[DEALER_HAND])
+        packed[game] = tables.player_observed[player] + tables.dealer_observed[dealer]
+        if len(results.masks):
+            mask = tables.allowed[np.uint32(row[STATE])]
+            for action in range(np.uint32(stakes.masks.shape[1])):
+                results.masks[game, action] = stakes.masks[mask, action]
+    for part in range(len(tables.first_bits) - 2, -1, -1):
+        lowest, above = tables.first_bits[part], tables.first_bits[part + 1]
+        observed = results.seen[part]
+        for game in range(np.uint32(len(rows))):
+            observed[game] = (packed[game] & (1 << above) - 1) >> lowest
+
+
+@compiled
+def observe_shoes(
+    shoe: EnvShoe,
+    rows: Array,
+    unseen: Array,  # a copy of `Games.left`, which becomes the result
+    counts: Array,  # [game]: the result, if the shoe has `levels`
+) -> None:
+    """The face-down cards have left the shoe, but are still unseen. There are at most two."""
+    for game in range(np.uint32(len(rows))):
+        place = rows[game, PLACE]
+        for byte in rows[game, FACE_DOWN] & 255, rows[game, FACE_DOWN] >> 8:
+            is_a_card = byte > 0
+            card = np.uint32(byte - is_a_card)
+            unseen[game, card] += is_a_card
+            place -= shoe.counted.card_places[card] * is_a_card
+        if len(shoe.levels):
+            counts[game] = shoe.levels[np.uint32(min(place, len(shoe.levels) - 1))]

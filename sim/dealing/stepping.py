@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from sim.dealing.drawing import Words, random_word
+from sim.dealing.drawing import Words
 from sim.dealing.ordering import DETAIL, NEXT, Array, StepTable
+from sim.dealing.streams import Stream, next_word
 from sim.game.deck import Deck
 from sim.jit import inlined
 
@@ -24,13 +25,13 @@ def cards_of(deck: Deck) -> Array:
 
 
 @inlined
-def draw(cards: Array, gone: int, replace: bool, words: Words) -> Any:
+def draw(cards: Array, gone: int, replace: bool, words: Words | Stream) -> Any:
     """One step of Fisher and Yates's shuffle: the `gone` cards are at the end, and the rest in any order."""
     left = np.uint64(len(cards) - gone * (not replace))
-    product = (random_word(words) >> _HALF) * left
+    product = (next_word(words) >> _HALF) * left
     # Lemire's rejection, to be exactly uniform.
     while product & _LOW < left and product & _LOW < (_LOW + np.uint64(1)) % left:
-        product = (random_word(words) >> _HALF) * left
+        product = (next_word(words) >> _HALF) * left
     card = cards[product >> _HALF]
     if not replace:
         last = left - np.uint64(1)
@@ -39,12 +40,14 @@ def draw(cards: Array, gone: int, replace: bool, words: Words) -> Any:
 
 
 @inlined
-def past_pause(table: StepTable, state: Any, set_aside: np.uint64, words: Words) -> tuple[Any, np.uint64]:
+def past_pause(
+    table: StepTable, state: Any, set_aside: np.uint64, words: Words | Stream
+) -> tuple[Any, np.uint64]:
     """The next state, and the hands set aside by then, after a split hand, a coin or a recorded move."""
     if state < table.first_coin:
         return past_split_hand(table, state, set_aside)
     if state < table.first_payment:
-        is_heads = random_word(words) < table.heads_below[state - table.first_coin]
+        is_heads = next_word(words) < table.heads_below[state - table.first_coin]
         return table.rows[state, NEXT + is_heads], set_aside
     return table.rows[state, NEXT], set_aside
 

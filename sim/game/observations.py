@@ -9,6 +9,8 @@ is soft. The upcard reads 0 if it is hidden, and is the total if two cards are s
 - where a split hand has other prospects than a dealt one, whether it is split and past splitting again;
 - where a special hand is known by its cards, which of those it holds: see `holdings`;
 - where there are more moves than hit and stand, a flag each for whether it may double, split and surrender.
+
+An agent that counts cards also observes the count, as one more part at the end. No view holds that.
 """
 
 from collections.abc import Callable
@@ -23,6 +25,7 @@ from sim.game.special_hands import Cards
 from sim.game.view import Cell, PlayerView, cell_of
 
 Observation = tuple[int, ...]
+TOTAL, UPCARD, SOFT = range(3)  # the parts that every observation starts with
 
 
 def observe(rules: Rules, view: PlayerView) -> Observation:

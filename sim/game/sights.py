@@ -6,7 +6,7 @@ from typing import Any
 from sim.game.forgetting import Recall
 from sim.game.hands import pair_in
 from sim.game.machine import Seat
-from sim.game.moves import names_of
+from sim.game.moves import MOVES, names_of
 from sim.game.observations import action_count, observation_sizes, observe
 from sim.game.rules import Rules
 from sim.game.view import cell_of
@@ -47,8 +47,8 @@ SIGHTS: dict[Seat, dict[str, Sight]] = {
 OWN_SIGHTS: dict[str, Sight] = {
     "cell": cell_of,
     "opening_cards": lambda rules, view: rules.opening_cards,
-    "observation_sizes": lambda rules, view: observation_sizes(rules),
-    "action_count": lambda rules, view: action_count(rules),
+    "observation_ranges": lambda rules, view: tuple(map(range, observation_sizes(rules))),
+    "action_mask": lambda rules, view: tuple(move in view.moves for move in MOVES[: action_count(rules)]),
 }
 
 # Each sight of the dealer's hand is there only when so many of the dealer's cards are shown.

@@ -39,7 +39,7 @@ def preset_named(name: str) -> Rules | None:
 
 def dealer_of(source: Any) -> Strategy | None:
     """An environment's dealer, unless it is the one that its rules name."""
-    game = _unwrapped(source)
+    game = unwrapped(source)
     dealer = getattr(game, "dealer", None)
     return dealer if isinstance(dealer, Strategy) and dealer.known_as != game.rules.dealer else None
 
@@ -56,13 +56,13 @@ def idle_keys(rules: Rules) -> list[str]:
     ]
 
 
-def _unwrapped(environment: Any) -> Any:
+def unwrapped(environment: Any) -> Any:
     game = getattr(environment, "unwrapped", environment)
     return game.envs[0].unwrapped if getattr(game, "envs", None) else game  # a vector of them
 
 
 def _of_environment(environment: Any) -> Rules:
-    game = _unwrapped(environment)
+    game = unwrapped(environment)
     if isinstance(rules := getattr(game, "rules", None), Rules):
         return rules
     if not (type(game).__name__ == "BlackjackEnv" and type(game).__module__.startswith("gymnasium.")):

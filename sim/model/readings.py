@@ -22,6 +22,11 @@ class Readings(NamedTuple):
     points: list[int]  # for each card value
     first_points: int  # above the least
 
+    @property
+    def observed_levels(self) -> range:
+        """All that an agent may observe. It holds 0, so an array of its length can be indexed by any."""
+        return range(min(0, int(self.levels.min())), max(0, int(self.levels.max())) + 1)
+
 
 def readings_of(matchup: Matchup) -> Readings:
     rules = matchup.rules

@@ -4,12 +4,11 @@ Each is tried before the real work starts, so one that fails is reported with it
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 
-from sim import strategies
 from sim.errors import InputError, TooLargeError
 from sim.exact.basic import exact_of, with_basic_solved
 from sim.feedback import log
@@ -36,6 +35,7 @@ def load_entries(
     players: Sequence[Strategy],
     tries_charts: bool,
     may_flip_coins: bool,
+    load_chart: Callable[[str], Strategy],
 ) -> list[Strategy | Failure]:
     """A strategy or a failure for each source. Dealers are tried against `players`.
 
@@ -58,9 +58,9 @@ def load_entries(
                 info, answers, has_flipped = trial
                 strategy = EntryFunction(source, seat, running, answers, has_flipped).as_strategy(info)
             else:
-                strategy = strategies.load(source, seat)
+                strategy = load_chart(source)
                 for rules in _playable(strategy, games):
-                    if tries_charts:
+                    if tries_charts and not strategy.observes_count:
                         list(strategy.notes_on(rules) if strategy.notes_on else ())
                         _try(strategy, seat, rules, players, may_flip_coins)
         except InputError as error:

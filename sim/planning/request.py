@@ -14,6 +14,7 @@ from sim.planning.arguments import as_list, check_seen, check_sources, checked_s
 from sim.planning.counting import SomeCounts, with_a_shoe, with_counts
 from sim.planning.fresh_shoes import without_penetration
 from sim.planning.loading import Lineup, SomeRules, SomeStrategies
+from sim.planning.trained import Training, training_in, with_count_observed
 from sim.policy.strategy import Matchup
 from sim.stats.results import Failure
 
@@ -45,6 +46,7 @@ class Request:
         False  # the answer is for one game, so rules with a penetration are taken from a fresh shoe
     )
     seen: SeenCards | None = None  # the cards that have already left the shoe
+    agents_bet: bool = False  # whether a trained agent chooses its own bets
 
     def __post_init__(self) -> None:
         for argument in "strategy", "rules", "dealer", "count":
@@ -91,19 +93,37 @@ class Request:
         player = self.default_player if self.strategy is None else self.strategy
         # A Gymnasium environment that stands for the rules may bring a dealer of its own.
         dealer = loading.dealer_of_environment(rules, sweep) if self.dealer is None else self.dealer
-        load = partial(loading.load_seat, tries_charts=self.tries_charts, may_flip_coins=self.may_flip_coins)
+        load = partial(
+            loading.load_seat,
+            tries_charts=self.tries_charts,
+            may_flip_coins=self.may_flip_coins,
+            is_counted=self._is_counted,
+        )
         players, bad_players = load(player, "player", games, [])
         dealers, bad_dealers = load(dealer, "dealer", games, players)
         failures, counts = bad_players + bad_dealers, len(as_list(self.count))
         return Lineup(games, players, dealers, failures, bool(self.rules), sweep, counts)
 
+    @cached_property
+    def training(self) -> Training:
+        return training_in(as_list(self.rules))
+
+    @cached_property
+    def counts(self) -> list[str]:
+        """Those that are named, or else that of an environment that stands for the rules and is dealt."""
+        if self.count is None and self.training.count and not self.solves:
+            return [self.training.count]
+        return [os.fspath(each) for each in as_list(self.count)]
+
     @property
     def _is_counted(self) -> bool:
-        return self.always_counts or self.count is not None
+        return self.always_counts or bool(self.counts)
 
     def _with_counts(self, matchups: list[Matchup]) -> list[Matchup]:
-        counts = [os.fspath(each) for each in as_list(self.count)]
-        return with_counts(matchups, counts, self.tags_only) if self._is_counted else matchups
+        counted = with_counts(matchups, self.counts, self.tags_only) if self._is_counted else matchups
+        return [
+            with_count_observed(each, self.training, bool(self.counts), self.agents_bet) for each in counted
+        ]
 
 
 def chart_request(request: Request) -> Request:

@@ -10,6 +10,7 @@ from sim.game.rules import Rules
 from sim.game.sights import OF_DEALERS_HAND, OF_PLAYERS_HAND, is_offered
 from sim.game.view import Cell, shown_in_words
 from sim.policy.counts import CardCount
+from sim.policy.ramps import Ramp
 from sim.prose import listed
 
 Decide = Callable[..., object]  # takes what it looks at by name, and returns what `answers` reads
@@ -57,6 +58,8 @@ class Strategy:
     threshold: int | None = None  # the N of stand-at-N
     description: str = ""  # where `decide` is only a stand-in, with no docstring of its own
     undecided: Callable[[Rules, Cell], bool] | None = None  # of a Q-table: whether it has no preference
+    observes_count: bool = False  # it is a table whose observations end with a count
+    ramp: Ramp | None = None  # the bets that a trained agent chooses
     # Notes on how it plays these rules. It raises InputError if it can't be meant for them.
     notes_on: Callable[[Rules], Iterable[str]] | None = None
     # A sign that it was made for other rules, such as "has soft hands, which lab lacks".

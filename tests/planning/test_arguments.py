@@ -3,12 +3,14 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
+import pandas as pd
 import pytest
 
 import sim
 
 FUNCTIONS = [each for name in sim.__all__ if inspect.isfunction(each := getattr(sim, name))]
 REQUIRED = {"strategy": "optimal", "cards": [4, 5], "upcard": 3, "wins": 5, "ties": 0, "losses": 5}
+REQUIRED["result"] = pd.DataFrame({"regret": [0.1]})
 FIT_NOTHING = [object(), b"17", 1j, {-3}, [None], {1: -2}, gymnasium.make("CartPole-v1"), "a\0b.csv"]
 
 

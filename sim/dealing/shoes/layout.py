@@ -50,12 +50,28 @@ class ShoeLayout(NamedTuple):
 
 def lay_out_shoe(walked: Table, rules: Rules, readings: Readings, levels: range) -> ShoeLayout:
     by_payoff = replace(walked, totals=np.full_like(walked.totals, NOWHERE))  # so one ending has each payoff
-    table, origins, endings = in_order(by_payoff, rules.split_hands, _rough_reach(walked, rules))
+    table, origins, endings = in_order(by_payoff, rules.split_hands, rough_reach(walked, rules))
     values, draws = len(rules.deck.values), slice(table.first_draw, table.idle)
     dtype = np.int16 if table.idle + len(endings) < 2**15 else np.int32
     steps = np.full((table.idle + 1, values), table.idle, dtype)
     steps[draws] = table.rows[draws, NEXT : NEXT + values]
 
+    shoe = counted_shoe(walked, origins, rules, readings, levels, len(endings))
+    fewest_cards, most_cards = _cards_in_a_game(walked)
+    payoffs = [ending.payoff for ending in endings]
+    round_steps = min(fewest_cards, LONGEST_ROUND)
+    return ShoeLayout(table, steps, shoe, round_steps, most_cards, payoffs, levels, np.argsort(origins))
+
+
+def counted_shoe(
+    walked: Table,
+    origins: Array,
+    rules: Rules,
+    readings: Readings,
+    levels: range = range(1),
+    payoffs: int = 1,
+) -> CountedShoe:
+    """For the table's states in the order of `origins`. Only a tally needs `levels` and `payoffs`."""
     span, changes = readings.at.shape[1], np.diff(readings.points, prepend=0)
     card_places = span + np.array(readings.points)
     place_of = dict(zip(rules.deck.values, card_places.tolist(), strict=True))
@@ -64,8 +80,8 @@ def lay_out_shoe(walked: Table, rules: Rules, readings: Readings, levels: range)
         return sum(place_of[card] for card in label.face_down)
 
     face_down = walked.by_state(Draw, int, places_face_down) + walked.by_state(ByCount, int, places_face_down)
-    level_codes = (readings.levels.clip(levels[0], levels[-1]) - levels[0]) * len(endings)
-    shoe = CountedShoe(
+    level_codes = (readings.levels.clip(levels[0], levels[-1]) - levels[0]) * payoffs
+    return CountedShoe(
         np.cumsum(rules.deck.counts).astype(np.int16),
         rules.cut_card,
         readings.first_points,
@@ -77,13 +93,9 @@ def lay_out_shoe(walked: Table, rules: Rules, readings: Readings, levels: range)
         face_down[origins].astype(np.int32),
         np.pad(walked.by_state(Draw, np.uint8, lambda draw: draw.owed)[origins], (0, 1)),  # and 0 at `idle`
     )
-    fewest_cards, most_cards = _cards_in_a_game(walked)
-    payoffs = [ending.payoff for ending in endings]
-    round_steps = min(fewest_cards, LONGEST_ROUND)
-    return ShoeLayout(table, steps, shoe, round_steps, most_cards, payoffs, levels, np.argsort(origins))
 
 
-def _rough_reach(table: Table, rules: Rules) -> Array:
+def rough_reach(table: Table, rules: Rules) -> Array:
     """The chance of passing through each state, were cards put back and all else left to a fair coin."""
     reach = [0.0] * (len(table) - 1) + [1.0, 0.0]  # the last is for NOWHERE
     cards = [each / rules.deck.size for each in rules.deck.counts]

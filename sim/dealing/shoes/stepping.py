@@ -8,6 +8,7 @@ from sim.dealing.drawing import Words
 from sim.dealing.ordering import DETAIL, NEXT, Array, StepTable
 from sim.dealing.shoes.layout import CountedShoe
 from sim.dealing.stepping import draw
+from sim.dealing.streams import Stream
 from sim.jit import inlined
 
 # A cursor is an array that says how far one shoe has been dealt. Its elements are:
@@ -56,7 +57,7 @@ def is_past_cut_card(shoe: CountedShoe, cursor: Array) -> bool:
 
 @inlined
 def draw_from_shoe(
-    shoe: CountedShoe, cards: Array, cursor: Array, replace: bool, state: Any, words: Words
+    shoe: CountedShoe, cards: Array, cursor: Array, replace: bool, state: Any, words: Words | Stream
 ) -> Any:
     """The card for this state. If the shoe is dry, a fresh one takes over, and the count starts again.
 
