@@ -179,6 +179,11 @@ def environments() -> Rows:
         f"`sim.env`, `{rules}`, 4,096 at once": partial(peers.stepping_many, sim.env(rules, 4096))
         for rules in ("gymnasium", "lab", "casino")
     }
+    for name, bets in ("", None), (" and a bet", [1, 2, 4, 8]):
+        through_a_shoe = sim.env("casino", 4096, count="hi-lo", bets=bets)
+        contenders[f"`sim.env`, `casino` with `hi-lo`{name}, 4,096 at once"] = partial(
+            peers.stepping_many, through_a_shoe
+        )
     contenders["`sim.env`, `gymnasium`, one"] = partial(peers.stepping, sim.env("gymnasium"))
     rates = best_rates({**contenders, "`Blackjack-v1`": peers.gymnasium}, rounds=4)
     yield ["environment", "million games a second", "against `Blackjack-v1`"]
