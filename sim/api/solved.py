@@ -24,7 +24,7 @@ from sim.planning.rivals import other_dealers
 from sim.stats.results import shoe_row
 
 if TYPE_CHECKING:
-    from sim.planning.marking import CountsTable
+    from sim.planning.checking import CountsTable
 
 
 @with_progress_bar
@@ -135,6 +135,6 @@ def check(
     counts: "CountsTable | None" = None,
 ) -> DataFrame:
     """Whether one program's counts fit the exact odds, or each of those in a table, and what they do fit."""
-    from sim.planning.marking import checks  # SciPy is slow to load
+    from sim.planning.checking import checks  # SciPy is slow to load
 
     return frame_of(checks(wins, ties, losses, counts, Request(strategy, rules, dealer, set)))

@@ -35,7 +35,7 @@ def check(
     The exit status is 1 when they don't fit the rules.
     """
     from sim.analyses.check import Check
-    from sim.planning.marking import checks
+    from sim.planning.checking import checks
     from sim.reports.sheets.check import blocks, class_blocks
 
     output = Output(form, out, plot)

@@ -1,6 +1,7 @@
 """A game's positions and the links between them: all of a solution that doesn't go by the deck's counts.
 
-Finding them takes most of a solve, and they serve any deck that can deal no game which theirs can't.
+Finding them takes most of a solve, so they are kept. Those of a full shoe serve for whatever is left of it,
+since fewer cards can't deal any new game.
 """
 
 from dataclasses import dataclass
@@ -36,11 +37,12 @@ class Links:
         return sum(array.nbytes for arrays in (self.positions, *layers) for array in arrays)
 
     def serve(self, deck: Deck) -> bool:
-        """Whether this deck has no games but these, has every pair that is split, and can't run out."""
+        """Whether the deck can deal only games that are linked, has each pair to split, and can't run out."""
         if deck == self.deck:
             return True
         counts, own, most = counts_of(deck), self.positions.counts, self._most_gone
         splits = (self.positions.gone[self.positions.removal[part.splits]] for part in self.split_parts)
+        # More of a card makes no new game if no game ever needed all that there were.
         return (
             deck.replace == self.deck.replace
             and bool(((counts <= own) | (most < own))[:-1].all())

@@ -28,7 +28,7 @@ ONE = SAME**0
 
 
 class Part(NamedTuple):
-    """The split hands of one pair card and one column of `Splitting`, which all have the same weight."""
+    """Split hands that all have the same weight, such as those that start with an 8 and then another card."""
 
     splits: NDArray[np.intp]  # the positions at which they start
     column: int  # of those positions

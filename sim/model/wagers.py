@@ -1,6 +1,7 @@
 """The rules of an evening's money, for the kernel and the solver alike. They take numbers, or arrays of them.
 
-Bets are in cents, and a bankroll is in chips, with so many to a cent that every payout is whole.
+Bets are in cents. A bankroll is in *chips*, which are small enough for every payout to be a whole number of
+them: where a natural pays 3:2, a chip is half a cent.
 """
 
 import math

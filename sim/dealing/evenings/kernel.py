@@ -6,7 +6,7 @@ from sim.dealing.drawing import lanes_below
 from sim.dealing.evenings import lanes as at
 from sim.dealing.evenings.lanes import NO_GAME, NOT_PLAYING, EveningState
 from sim.dealing.evenings.memo import BET, EMPTY, slot_for
-from sim.dealing.evenings.short_games import ShortGames, leave_own_shoes, offer_own_shoes, play_short_games
+from sim.dealing.evenings.short_of_money import ShortGames, leave_own_shoes, offer_own_shoes, play_short_games
 from sim.dealing.kernel import BUSY_LANES
 from sim.dealing.ordering import Array
 from sim.dealing.shoes.kernel import Log

@@ -16,7 +16,7 @@ from sim.dealing.evenings.kernel import bet_through
 from sim.dealing.evenings.lanes import NO_GAME, EveningState
 from sim.dealing.evenings.memo import WORDS, Memo
 from sim.dealing.evenings.prepare import ShortLayout
-from sim.dealing.evenings.short_games import DRY_DECKS, UNPAID_MOVES, ShortGames
+from sim.dealing.evenings.short_of_money import DRY_DECKS, UNPAID_MOVES, ShortGames
 from sim.dealing.launch import games_in_order
 from sim.dealing.layout import Layout
 from sim.dealing.ordering import Array
@@ -190,7 +190,7 @@ def _new_short_games(short: ShortLayout, games: _Games, seed: Seed) -> ShortGame
         cards=np.tile(cards_of(short.deck), (LANES, 1)),
         cursors=np.zeros((LANES, CURSOR_SIZE), np.int64),
         left=np.empty(len(short.deck.values), np.int64),
-        counts=np.zeros(2, np.int64),
+        events=np.zeros(2, np.int64),
     )
 
 
@@ -198,7 +198,7 @@ def _finals(plan: Plan, evenings: EveningState, short: ShortGames | None) -> Dea
     name = plan.bettor.system.name
     if not (evenings.finals < 1e100).all():
         raise TooLargeError(f"With {name}, a bankroll grows past counting; set a --goal.")
-    if short and short.counts[DRY_DECKS]:
+    if short and short.events[DRY_DECKS]:
         raise UnplayableError(f"With {name}, the deck runs out when a move can't be paid for; add copies.")
     return DealtFinals(
         *merged(evenings.finals, np.ones(len(evenings.finals))),
@@ -206,5 +206,5 @@ def _finals(plan: Plan, evenings: EveningState, short: ShortGames | None) -> Dea
         staked=int(evenings.lanes[lanes.STAKED :][:LANES].sum()),
         lowest=float(evenings.lanes[lanes.LOWEST :][:LANES].min()),
         highest=float(evenings.lanes[lanes.HIGHEST :][:LANES].max()),
-        unpaid_moves=int(short.counts[UNPAID_MOVES]) if short else 0,
+        unpaid_moves=int(short.events[UNPAID_MOVES]) if short else 0,
     )

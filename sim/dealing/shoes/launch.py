@@ -1,8 +1,4 @@
-"""Making the arrays for the compiled code that deals shoes, and tallying the games that it logs.
-
-That code, the kernel, deals 256 shoes side by side in the processor's vectors. Each is in a *lane*, and
-one shoe in every lane is a *deal*. It logs each game as a *code*, which stands for the count before the
-game together with its payoff. `kernel.Lanes` and `kernel.Log` say what each array holds.
+"""Making the arrays for the kernel that deals shoes, and tallying the games that it logs.
 
 Games are tallied in *batches* of whole shoes, since intervals come from the spread between batches.
 """

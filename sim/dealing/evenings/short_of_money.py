@@ -26,7 +26,7 @@ from sim.dealing.vectors import LANES
 from sim.jit import inlined
 from sim.model.wagers import can_pay, placed
 
-# The elements of `ShortGames.counts`.
+# The elements of `ShortGames.events`.
 UNPAID_MOVES, DRY_DECKS = range(2)
 
 
@@ -41,7 +41,7 @@ class ShortGames(NamedTuple):
     cards: Array  # [lane, card]: those shoes. Fresh decks all use the first
     cursors: Array  # [lane, element]: likewise
     left: Array  # [card value]: room to count cards
-    counts: Array
+    events: Array  # how many times each has happened
 
 
 @inlined
@@ -91,7 +91,7 @@ def play_short_games(evenings: EveningState, short: ShortGames | None, log: Log,
         game = short.game_of[_play(evenings, short, lane, cards, cursor)]
         lanes[at.GAIN + lane] = evenings.games[at.GAINS, game]
         lanes[at.RESULT + lane] = evenings.games[at.AS_RESULT, game]
-        short.counts[DRY_DECKS] += cursor[stepping.RAN_DRY] * (not evenings.in_shoes)
+        short.events[DRY_DECKS] += cursor[stepping.RAN_DRY] * (not evenings.in_shoes)
 
 
 @inlined
@@ -117,7 +117,7 @@ def _play(evenings: EveningState, short: ShortGames, lane: int, cards: Array, cu
             cost = table.costs[state - table.first_payment]
             pays = can_pay(terms, bankroll, bet, extra + cost)
             state, extra = table.rows[state, NEXT + pays], extra + cost * pays
-            short.counts[UNPAID_MOVES] += not pays
+            short.events[UNPAID_MOVES] += not pays
         elif state < table.first_aside:
             state = stepping.past_count(table, short.shoe, state, cursor[stepping.PLACE])
         else:
