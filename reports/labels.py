@@ -27,9 +27,9 @@ def names(matchup: Matchup) -> dict[str, str]:
 
 
 def matchup_title(matchup: Matchup) -> str:
-    """`Matchup.label`, with its names marked."""
+    """As in `lab, player stand-at-17, dealer chase`, with its names marked."""
     rules, player, dealer = map(set_off, (matchup.rules.label, matchup.player.name, matchup.dealer.name))
-    return f"{rules} with {player} against {dealer}"
+    return f"{rules}, player {player}, dealer {dealer}"
 
 
 def varying(results: Sequence[HasMatchup]) -> list[str]:

@@ -8,8 +8,8 @@ from sim.reports.labels import Results
 from sim.stats.results import ROUNDING, Run, known_edge
 
 DEALERS_IN_WORDS = {
-    "chase": "the dealer chases the player's total",
-    "match": "the dealer draws up to the player's total",
+    "chase": "the dealer hits until ahead of the player",
+    "match": "the dealer hits until level with the player",
     "optimal": "the dealer sees both hands and plays perfectly",
 }
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from sim.prose import printable, split_at_names
+from sim.prose import printable, set_off, split_at_names
+from sim.reports.page.introductions import StrategiesSheet
 from sim.reports.sheet import Block, MoveSheet, Sheet
 
 LONGEST_WORD, LETTERS_ON_A_PHONE = 24, 39
@@ -24,8 +25,16 @@ def render_template(name: str, content: Mapping[str, object]) -> bytes:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"plain": lambda text: escape(printable(text)), "with_notes": _with_notes}
-    templates.tests |= {"moves": lambda block: isinstance(block, MoveSheet), "wide": _is_wide}
+    templates.filters |= {
+        "plain": lambda text: escape(printable(text)),
+        "with_notes": _with_notes,
+        "linked": _html,
+    }
+    templates.tests |= {
+        "moves": lambda block: isinstance(block, MoveSheet),
+        "strategies": lambda block: isinstance(block, StrategiesSheet),
+        "wide": _is_wide,
+    }
     return templates.get_template(f"{name}.jinja").render(content).encode(errors="replace")
 
 
@@ -60,13 +69,19 @@ def _pieces(text: str) -> list[str]:
     return pieces
 
 
-def _html(value: object) -> object:
+def _html(value: object, anchors: Mapping[str, str] = {}) -> object:
+    """Each name that has one of the `anchors` is a link to it."""
     if hasattr(value, "__html__"):
         return value
-    parts = [Markup("<wbr>").join(_pieces(part)) for part in _parts(value)]
-    return Markup(
-        "".join(f"<code>{part}</code>" if number % 2 else part for number, part in enumerate(parts))
-    )
+    html = Markup()
+    for number, part in enumerate(_parts(value)):
+        text = Markup("<wbr>").join(_pieces(part))
+        if number % 2:
+            text = Markup("<code>{}</code>").format(text)
+            if anchor := anchors.get(set_off(part)):
+                text = Markup('<a href="#{}">{}</a>').format(anchor, text)
+        html += text
+    return html
 
 
 def _markdown(value: object) -> object:

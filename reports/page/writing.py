@@ -14,9 +14,10 @@ from sim.parallel import map_in_parallel
 from sim.policy.strategy import Matchup
 from sim.prose import printable, set_off
 from sim.reports.export import as_csv
-from sim.reports.page.introductions import GLOSSARY
+from sim.reports.page.introductions import GLOSSARY, strategies_sheet
 from sim.reports.page.markup import render_template
-from sim.reports.page.sections import Section, findings, sections
+from sim.reports.page.section import Section
+from sim.reports.page.sections import findings, sections
 from sim.reports.plots.canvas import narrowed, render
 from sim.reports.saving import check_folder, save_folder
 from sim.version import __version__
@@ -64,15 +65,22 @@ def _chapter(game: Study, slug: str, files: dict[str, bytes]) -> dict[str, Any]:
             for each, rows in tables.items()
         }
         files |= own
-        parts.append(
-            section._asdict()
-            | {
-                "anchor": f"{slug}-{section.name}",
-                "embedded": base64.b64encode(picture).decode(),
-                "files": list(own),
-            }
-        )
-    return {"slug": slug, "name": name, "findings": findings(game), "sections": parts}
+        addresses = {path: _data_address(path, data) for path, data in own.items()}
+        parts.append(section._asdict() | {"anchor": f"{slug}-{section.name}", "files": addresses})
+    strategies = [row[0] for row in strategies_sheet(game).rows]
+    return {
+        "slug": slug,
+        "name": name,
+        "findings": findings(game),
+        "sections": parts,
+        "anchors": {each: f"{slug}-strategy-{number}" for number, each in enumerate(strategies, 1)},
+    }
+
+
+def _data_address(path: str, data: bytes) -> str:
+    """An address that holds the file itself, so that the page needs no folder."""
+    kind = "image/png" if path.endswith(".png") else "text/csv;charset=utf-8"
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
 
 
 def _picture(section: Section) -> bytes:

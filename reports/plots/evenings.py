@@ -66,7 +66,7 @@ def bankrolls(result: Evenings) -> Plot:
 def chance_ahead(game: str, chances: Mapping[int, float]) -> Plot:
     def draw(axes: Axes) -> None:
         axes.semilogx(list(chances), list(chances.values()), "o-", color=PLAYER)
-        axes.set(ylim=(0, max(0.55, 1.05 * max(chances.values()))), xlabel="hands, with flat bets")
+        axes.set(ylim=(0, max(0.55, 1.05 * max(chances.values()))), xlabel="games, with the same bet on each")
         axes.set_ylabel("the chance of being ahead")
         axes.grid(axis="y")
         axes.xaxis.set_major_formatter(canvas.short_numbers())
@@ -74,5 +74,5 @@ def chance_ahead(game: str, chances: Mapping[int, float]) -> Plot:
 
     hands = min(chances, key=lambda hands: abs(hands - 100))
     return Plot(
-        f"In {set_off(game)}, {percent(chances[hands], 0)} of players are ahead after {hands:,} hands", draw
+        f"In {set_off(game)}, {percent(chances[hands], 1)} of players are ahead after {hands:,} games", draw
     )

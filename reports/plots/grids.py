@@ -6,10 +6,11 @@ import re
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
 from matplotlib.image import AxesImage
 
 from sim.reports.plots import canvas
-from sim.reports.plots.canvas import INK, WIDTH, Plot, lines_in, wrapped
+from sim.reports.plots.canvas import WIDTH, Plot, lines_in, wrapped
 from sim.reports.sentences import percent
 
 MOST_DOWN, MOST_ACROSS = 30, 12  # past these, cells lose their figures and only some are named
@@ -68,11 +69,13 @@ def banded_grid(title: str, edges: pd.DataFrame, caption: str) -> Plot:
 def _shade(axes: Axes, edges: pd.DataFrame, limit: float, with_figures: bool) -> AxesImage:
     for (row, column), edge in np.ndenumerate(edges.to_numpy() if with_figures else []):
         if not np.isnan(edge):
-            ink, figure = "white" if abs(edge) > 0.75 * limit else INK, percent(edge, 1 + (limit < 0.05))
-            axes.text(column, row, figure, ha="center", va="center", color=ink, size=10)
+            figure = percent(edge, 1 + (limit < 0.05))
+            axes.text(column, row, figure, ha="center", va="center", color="black", size=10)
     axes.tick_params(length=0)
     axes.spines[["bottom", "left"]].set_visible(False)
-    return axes.imshow(edges.to_numpy(), cmap=canvas.by_edge(), vmin=-limit, vmax=limit, aspect="auto")
+    # Only the paler colours, on which black figures stay clear even when a dark page inverts both.
+    shades = ListedColormap(canvas.by_edge()(np.linspace(0.25, 0.75, 255)))
+    return axes.imshow(edges.to_numpy(), cmap=shades, vmin=-limit, vmax=limit, aspect="auto")
 
 
 def _colour_limit(edges: pd.DataFrame) -> float:

@@ -87,7 +87,7 @@ def _headline(chart: Chart) -> str:
     if not chart.entries:
         return f"{who} never has a choice to make"
     varies = (
-        f"; the cards in hand change the move in {counted(len(chart.exceptions), 'cell')}"
+        f"; the move depends on the cards in the hand in {counted(len(chart.exceptions), 'cell')}"
         if chart.exceptions
         else ""
     )
@@ -99,7 +99,7 @@ def _headline(chart: Chart) -> str:
     ]
     always = max([*totals_hit, matchup.rules.player_must_reach - 1]) + 1
     if matchup.rules.options or not any(cell.total >= always for cell in hard):
-        return f"{who} chooses each move as shown{varies}"
+        return f"{who} makes these moves{varies}"
     first = min(cell.total for cell, play in hard.items() if (Move.STAND,) in play)
     kind = "hard " if matchup.rules.has_aces else ""
     if not always:
@@ -130,7 +130,8 @@ def final_totals(game: str, shares: pd.DataFrame, has_splits: bool) -> Plot:
         canvas.legend_below(axes, {"player": player, "dealer": dealer})
 
     player, dealer = (percent(share, 1) for share in shares.iloc[-2])
-    busts = "busts an unsplit hand" if has_splits else "busts"
+    busts = "busts without splitting" if has_splits else "busts"
     return Plot(
-        f"In {set_off(game)}, the player {busts} in {player} of dealt games, the dealer in {dealer}", draw
+        f"In {set_off(game)}, the player {busts} in {player} of dealt games, and the dealer in {dealer}",
+        draw,
     )

@@ -52,7 +52,11 @@ def adjustment_bars(found: Sequence[Adjustment]) -> Plot:
             labels.append("\n".join(canvas.wrapped(part, 22) for part in each.settings.split()))
             edges.append(each.exact.dealer_edge)
     meaning = "the dealer's edge, exactly" + (f"; the dotted line is {percent(aim)}" if aim else "")
-    return edge_bars(balance.finding(found), labels, edges, aim, meaning)
+    game, player = set_off(found[0].before.game), set_off(found[0].before.player.name)
+    title = (
+        f"The changes that bring {game} nearest to {percent(aim) if aim else 'fair'}, for the player {player}"
+    )
+    return edge_bars(title if found[0].changes else balance.finding(found), labels, edges, aim, meaning)
 
 
 def _margin(run: Run) -> str:

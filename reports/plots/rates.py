@@ -65,12 +65,13 @@ def _shares(result: Run | Solved) -> tuple[float, ...]:
 def _most_wins(results: Results, columns: Sequence[str]) -> str:
     best = max(results, key=lambda result: _shares(result)[0])
     player, games = set_off(best.matchup.player_name), "dealt games" if isinstance(best, Run) else "games"
-    wins = f"wins {percent(_shares(best)[0], 1)} of {games}"
+    share = f"{percent(_shares(best)[0], 1)} of {games}"
     if len(results) == 1:
-        return f"In {set_off(best.matchup.game)}, {player} {wins}"
-    game = best.matchup.game if columns == ["strategy"] else best.matchup.rules.name
-    who = "The player" if "rules" in columns else f"In {set_off(game)}, the player"
-    return f"{who} {wins} at most, with {label(best.matchup, columns)}"
+        return f"In {set_off(best.matchup.game)}, the player {player} wins {share}"
+    if columns == ["strategy"]:
+        return f"Of these players in {set_off(best.matchup.game)}, {player} wins most often: {share}"
+    who = "The player" if "rules" in columns else f"In {set_off(best.matchup.rules.name)}, the player"
+    return f"{who} wins most often with {label(best.matchup, columns)}: {share}"
 
 
 def convergence(runs: Sequence[Run]) -> Plot:
@@ -87,11 +88,11 @@ def convergence(runs: Sequence[Run]) -> Plot:
         axes.xaxis.set_major_formatter(canvas.short_numbers())
         axes.xaxis.set_minor_locator(NullLocator())
         axes.yaxis.set_major_formatter(canvas.percentages())
-        entries = {"estimate": estimate, "95% interval": band, f"exact, {percent(exact)}": truth}
+        entries = {"dealt": estimate, "95% interval": band, f"exact, {percent(exact)}": truth}
         canvas.legend_below(axes, entries)
 
     gap, dealt = 100 * abs(last.rates.dealer_edge - exact), counted(last.games, "game")
-    found = f"the dealt edge is {gap:.3f} points from the exact one"
+    found = f"the dealt edge is {gap:.3f} percentage points from the exact one"
     return Plot(f"After {dealt} of {set_off(last.matchup.game)}, {found}", draw)
 
 

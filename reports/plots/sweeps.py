@@ -39,7 +39,7 @@ def sweep(results: Results) -> list[Plot]:
         return [edges]
     best, *equals = _most_winning(results)
     rate = percent(_win(best), 1)
-    wins = f"The player wins at most {rate} of games"
+    wins = f"The player's highest win rate is {rate}"
     if not equals:
         wins += f", with {label(best.matchup, list(places))}"
     return [edges, _curves(wins, results, along, "win")]
@@ -54,12 +54,9 @@ def _two_keys(results: Results) -> Plot:
     return edge_grid(title, edges, shared_title(results, [across, down]))
 
 
-def threshold_curve(runs: Sequence[Run]) -> Plot:
-    best, *equals = _most_winning(runs)
-    found = f"standing at {best.matchup.player.threshold} wins most often"
-    if equals:
-        found = f"no threshold wins more than {percent(_win(best), 1)}"
-    return _curves(f"In {set_off(best.matchup.game)}, {found}", runs, "strategy", "win")
+def threshold_curve(runs: Sequence[Run], best: Run) -> Plot:
+    found = f"the player does best by standing at {best.matchup.player.threshold}"
+    return _curves(f"In {set_off(best.matchup.game)}, {found}", runs, "strategy", "dealer_edge")
 
 
 def _win(result: Run | Solved) -> float:

@@ -16,7 +16,7 @@ from sim.reports.sheet import Block, Sheet
 
 def blocks(found: Sequence[Adjustment]) -> Iterator[Block]:
     if found[0].changes:
-        rows = [[each.settings, _in_words(each), percent(each.exact.dealer_edge, 4)] for each in found]
+        rows = [[each.settings, changes_in_words(each), percent(each.exact.dealer_edge, 4)] for each in found]
         title = f"{matchup_title(found[0].before)}: an edge of {percent(found[0].edge_before, 4)} now"
         yield Sheet(title, ["change", "in words", "dealer edge"], rows, text_columns=2)
     yield finding(found)
@@ -25,7 +25,7 @@ def blocks(found: Sequence[Adjustment]) -> Iterator[Block]:
 def finding(found: Sequence[Adjustment]) -> str:
     best, before = found[0], found[0].before
     aim = f"an edge of {percent(best.aim)}" if best.aim else "fair"
-    result = f"{favours(best.exact.dealer_edge)} against {set_off(before.player.name)}"
+    result = f"{favours(best.exact.dealer_edge)} when the player plays {set_off(before.player.name)}"
     if not best.changes:
         return f"{set_off(before.game)} {result}, " + (
             "so it needs no change."
@@ -33,7 +33,7 @@ def finding(found: Sequence[Adjustment]) -> str:
             else f"and no nearby change brings it nearer {aim}."
         )
     caveat = "" if best.is_near_enough else f"No one or two changes come close to {aim}. "
-    return f"{caveat}If {_in_words(best)}, {set_off(before.game)} {result}."
+    return f"{caveat}If {changes_in_words(best)}, then {set_off(before.game)} {result}."
 
 
 def rule_file(adjustment: Adjustment) -> str:
@@ -62,7 +62,7 @@ def rule_file(adjustment: Adjustment) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _in_words(adjustment: Adjustment) -> str:
+def changes_in_words(adjustment: Adjustment) -> str:
     matchup, before = adjustment.matchup, adjustment.before.rules.special_hands
     altered = [each for each in matchup.rules.special_hands if each not in before]
     own = {

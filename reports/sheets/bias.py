@@ -11,13 +11,13 @@ from sim.reports.sentences import DEALERS_IN_WORDS, favours, percent, points, ra
 from sim.reports.sheet import Block, Sheet
 from sim.stats.results import ROUNDING, Solved
 
-_TOPICS = {"dealer": "the way the dealer draws", "strategy": "choosing when to stand"}
+_TOPICS = {"dealer": "the dealer's strategy", "strategy": "choosing when to stand"}
 SHARES = (
-    "Edges and shares are exact. Shares are Shapley values, in points of edge: they add up to the edge, "
-    "with the player's own choices brought in last. "
+    "These figures are exact. The shares are in percentage points, and add up to the dealer's edge. "
     '"Without" is the edge that would be left if that cause alone were removed. '
-    "A cause can have a share although removing it alone changes nothing, or does the opposite. That is "
-    "because causes overlap: a share is what one adds on average, over every order of bringing them in."
+    "The two can seem to disagree, because causes overlap: what one adds depends on which others are there. "
+    "So a share is what the cause adds on average, over every order of bringing the causes in "
+    "(its Shapley value). The player's own choices always come in last."
 )
 
 
@@ -36,8 +36,8 @@ def hands_to_notice(bias: Bias) -> str:
     hands = bias.hands_to_notice
     if hands is None:
         return ""
-    many = counted(hands, "hand") if bias.exact.odds else f"about {float(f'{hands:.2g}'):,.0f} hands"
-    return f"It takes {many} to show that edge four times in five."
+    many = counted(hands, "game") if hands < 100 else f"about {float(f'{hands:.2g}'):,.0f} games"
+    return f"A player would need {many} to tell this game from a fair one."
 
 
 def edges_against(bias: Bias) -> list[tuple[str, float]]:
@@ -63,21 +63,24 @@ def causes_sheet(bias: Bias) -> Sheet:
         for key, share, rest in bias.causes
     ]
     rows.append(["total", "", points(bias.exact.dealer_edge, 4), ""])
-    title = f"Why, starting from a fair game in which both seats stand at {bias.threshold}"
+    title = (
+        f"Why {set_off(bias.matchup.game)} differs from a fair game, in which both stand at {bias.threshold}"
+    )
     return Sheet(title, ["cause", "in words", "share", "without"], rows, text_columns=2)
 
 
 def main_cause(bias: Bias) -> str:
     """A sentence on which seat the game favours, and the cause that does most to bring that about."""
     edge = bias.exact.dealer_edge
-    verdict = f"With {set_off(bias.matchup.player.name)}, {set_off(bias.matchup.game)} {favours(edge)}"
+    player, game = set_off(bias.matchup.player.name), set_off(bias.matchup.game)
+    verdict = f"When the player plays {player}, the game {game} {favours(edge)}"
     if abs(edge) < ROUNDING:
         return f"{verdict}."
     causes = [cause for cause in bias.causes if cause.share * edge > 0 and not bias.share_misleads(cause)]
     if not causes:
         return f"{verdict}, through several causes together."
     cause = max(causes, key=lambda cause: abs(cause.share))
-    extent = "all because" if abs(cause.share - edge) < ROUNDING else "above all because"
+    extent = "entirely because" if abs(cause.share - edge) < ROUNDING else "mainly because"
     return f"{verdict}, {extent} {cause_in_words(bias, cause.key)}."
 
 
@@ -97,18 +100,18 @@ def gains_and_losses(bias: Bias) -> str:
     causes = [cause for cause in bias.causes if not bias.share_misleads(cause)]
     gains = [cause for cause in causes if cause.share > 5e-5]
     losses = sorted((cause for cause in causes if cause.share < -5e-5), key=lambda cause: cause.share)
-    sides = ("In points of edge, the dealer gains", gains), ("The player gets back", losses)
+    sides = ("In percentage points, the dealer gains", gains), ("The player gets back", losses)
     return " ".join(f"{side} {listed(map(_in_points, causes))}." for side, causes in sides if causes)
 
 
 def _in_points(cause: Cause) -> str:
-    return f"{100 * abs(cause.share):.2f} from {_topic(cause)}"
+    return f"{100 * abs(cause.share):.2f} from {topic_of(cause)}"
 
 
 def misleading_shares(bias: Bias) -> str:
     """A sentence for each cause whose share points away from what it does in this game."""
     return " ".join(
-        f"The share of {_topic(cause)} is {points(cause.share)}, but in this game it helps the "
+        f"Although {topic_of(cause)} has a share of {points(cause.share)}, in this game it helps the "
         f"{'player' if cause.share > 0 else 'dealer'}: without it the edge would be "
         f"{rate_or_blank(cause.edge_without)}."
         for cause in bias.causes
@@ -116,7 +119,8 @@ def misleading_shares(bias: Bias) -> str:
     )
 
 
-def _topic(cause: Cause) -> str:
+def topic_of(cause: Cause) -> str:
+    """The cause in a few words, such as `doubling`."""
     return _TOPICS.get(cause.key) or KEYS[cause.key].topic
 
 

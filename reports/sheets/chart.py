@@ -48,7 +48,7 @@ def exceptions_sheet(chart: Chart) -> Sheet:
     for cell in sorted(chart.exceptions, key=Cell.place):
         for alike in grouped(chart.exceptions[cell], lambda each: each.move):
             hands = [each.hand for each in alike[:MOST_HANDS_NAMED]]
-            hands += [f"{len(alike) - len(hands):,} rarer"] if len(alike) > len(hands) else []
+            hands += [counted(len(alike) - len(hands), "rarer hand")] if len(alike) > len(hands) else []
             rows.append([cell.name(rules), alike[0].move, "; ".join(hands)])
     title = f"The exceptions marked *, {matchup_title(chart.matchup)}"
     return Sheet(title, ["cell", "move", "with these hands"], rows, text_columns=3)
@@ -114,10 +114,7 @@ def legend(chart: Chart) -> str:
         return "The player never has a choice to make."
     heading = column_heading(chart.matchup.rules)
     text = f"H hits and S stands, by {heading}." if heading else "H hits and S stands."
-    if any(hand != hand.general for hand in chart.hands):
-        text += " A total's row is for all its hands that have no row of their own."
-    if least := chart.matchup.rules.player_must_reach:
-        text += f" Below {least} the player must draw."
+    text = f"{text} {notes_on_rows(chart)}".strip()
     others = sorted(
         {moves for play in chart.entries.values() if len(play) == 1 for moves in play} - {(HIT,), (STAND,)}
     )
@@ -131,10 +128,20 @@ def legend(chart: Chart) -> str:
     return f"{text} * {varying_cells(chart)}" if chart.exceptions else text
 
 
+def notes_on_rows(chart: Chart) -> str:
+    """Sentences on which row to use, and on the totals that have none."""
+    notes = []
+    if any(hand != hand.general for hand in chart.hands):
+        notes.append("Use the plain row for a total unless another row fits the hand more closely.")
+    if least := chart.matchup.rules.player_must_reach:
+        notes.append(f"Below {least} the player must draw.")
+    return " ".join(notes)
+
+
 def varying_cells(chart: Chart) -> str:
     shown = "best" if chart.matchup.player.kind is Kind.OPTIMAL else "commonest"
     cells = counted(len(chart.exceptions), "cell")
-    return f"In {cells} the cards in hand change the move; the chart holds the {shown} move for the total."
+    return f"In {cells} the move depends on the cards in the hand; the chart shows the {shown} for the total."
 
 
 def _meaning(moves: Moves) -> str:

@@ -93,10 +93,10 @@ def toughest_dealer(ranking: Ranking) -> str:
     names = listed(set_off(placing.run.matchup.dealer_name) for placing in first)
     player = set_off(first[0].run.matchup.player_name)
     if len(first) > 1 and any(placing.too_close_to_call for placing in first):
-        return f"Against {player}, the toughest dealer is too close to call between {names}."
+        return f"Against the player {player}, the toughest dealer is too close to call between {names}."
     subject = f"dealer is {names}" if len(first) == 1 else f"dealers are {names}"
     edge = percent(known_edge(first[0].run))
-    return f"Against {player}, the toughest {subject}, with an edge of {edge}."
+    return f"Against the player {player}, the toughest {subject}, with an edge of {edge}."
 
 
 def name_of(placing: Placing, seat: Seat) -> str:

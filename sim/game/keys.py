@@ -16,7 +16,8 @@ LONGEST_DECK_IN_FULL = 20
 @dataclass(frozen=True, eq=False)
 class Key:
     expects: str  # completes "<key> must be ..."
-    # The rule in plain words, with keys in braces. A mapping words some values, and None the rest.
+    # The rule in plain words, with `in_words`' values in braces. A mapping words some values, and None the
+    # rest. It must read truly in a list of rules and after "if", so a limit says "only" or "at most".
     says: str | Mapping[Any, str]
     fair: Any = None  # the value that favours neither seat, if any value could favour one
     topic: str = ""  # completes "the dealer gains from ..."

@@ -52,12 +52,14 @@ class RuleKeys:
         Meta(ge=1, le=limits.DECK),
         Key(
             f"a whole number from 1 to the limit of {limits.DECK:,}",
-            {1: "the deck holds those cards once", None: "the deck holds {copies} copies of those cards"},
+            {1: "the deck holds one set of the cards", None: "the deck holds {copies} sets of the cards"},
             needs={"replace": lambda rules: not rules.replace},
             also_called=("decks", "num_decks", "number_of_decks"),
         ),
     ] = 1
-    replace: Annotated[bool, switch("a drawn card goes back", "a drawn card stays out of the deck")] = True
+    replace: Annotated[
+        bool, switch("a drawn card goes back into the deck", "a drawn card stays out of the deck")
+    ] = True
     target: Annotated[
         int,
         Meta(ge=1, le=limits.TARGET),
@@ -73,9 +75,9 @@ class RuleKeys:
         Key(
             "0, 1 or 2",
             {
-                0: "each seat starts with no cards",
-                1: "each seat is dealt one card",
-                2: "each seat is dealt two cards",
+                0: "the player and the dealer start with no cards",
+                1: "the player and the dealer start with one card each",
+                2: "the player and the dealer start with two cards each",
             },
             nearby=lambda _: (0, 1, 2),
         ),
@@ -93,7 +95,7 @@ class RuleKeys:
         Meta(ge=0, le=limits.TARGET),
         Key(
             f"a whole number from 0 {_UP_TO_TARGET}",
-            {0: "there are no aces", None: "a 1 is an ace, which may count {ace_bonus} more"},
+            {0: "a 1 always counts as 1", None: "a 1 is an ace, which counts as 1 or {high_ace}"},
             nearby=lambda _: (0, 10),
             needs={"cards": _ACES["cards"]},
         ),
@@ -102,18 +104,21 @@ class RuleKeys:
         Literal["push", "dealer", "player"],
         Key(
             "push, dealer or player",
-            {"push": "equal totals tie", None: "ties go to the {ties}"},
+            {"push": "equal totals are a tie", None: "ties go to the {ties}"},
             fair="push",
-            topic="ties",
+            topic="the rule on ties",
         ),
     ] = "push"
     double_bust: Annotated[
         Literal["dealer", "push"],
         Key(
             "dealer or push",
-            {"dealer": "a bust player loses even if the dealer would bust", "push": "two busts are a tie"},
+            {
+                "dealer": "a bust player loses even if the dealer would bust",
+                "push": "the game is a tie when both hands bust",
+            },
             fair="push",
-            topic="going last",
+            topic="the player busting first",
         ),
     ] = "dealer"
     player_wins_on_target: Annotated[
@@ -122,23 +127,23 @@ class RuleKeys:
             "the player wins at once on {target}",
             "the player doesn't win at once on {target}",
             fair=False,
-            topic="winning at once",
+            topic="the player's instant win",
         ),
     ] = False
     dealer_wins_on_target: Annotated[
         bool,
         switch(
-            "the dealer wins on {target}",
+            "the dealer wins at once on {target}",
             "the dealer doesn't win at once on {target}",
             fair=False,
-            topic="winning on the target",
+            topic="the dealer's instant win",
         ),
     ] = False
     dealer_must_draw: Annotated[
         bool,
         switch(
-            "the dealer must take a card",
-            "the dealer needn't take a card",
+            "the dealer must hit at least once",
+            "the dealer may stand without hitting",
             fair=False,
             topic="the dealer's forced card",
         ),
@@ -148,9 +153,9 @@ class RuleKeys:
         Key(
             "none, player, dealer or both",
             {
-                "none": "a natural ties with any other {target}",
-                "both": "either seat's natural beats any other {target}",
-                None: "the {natural_priority}'s natural beats any other {target}",
+                "none": "a natural ranks no higher than any other {target}",
+                "both": "a natural beats any other {target}",
+                None: "only the {natural_priority}'s natural beats any other {target}",
             },
             fair="none",
             topic="naturals that win ties",
@@ -167,7 +172,7 @@ class RuleKeys:
     natural_pays: Annotated[
         _Payout,
         payout(
-            "a natural pays {natural_pays}",
+            "a natural pays {natural_pays} to 1",
             "the payout on naturals",
             (1.0, 1.2, 1.5, 2.0),
             needs=_NATURALS
@@ -202,20 +207,20 @@ class RuleKeys:
     player_stands_on_target: Annotated[
         bool,
         switch(
-            "a hand on {target} stands unasked",
-            "a hand on {target} is asked again",
+            "the player must stand on {target}",
+            "the player needn't stand on {target}",
             fair=False,
-            topic="standing unasked",
+            topic="the forced stand",
             needs={"player_wins_on_target": lambda rules: not rules.player_wins_on_target},
         ),
     ] = False
     dealer_peeks: Annotated[
         bool,
         switch(
-            "a dealer's natural ends the game before the player's turn",
-            "a dealer's natural shows only after the player's turn",
+            "the dealer peeks, so a natural ends the game before the player's turn",
+            "the dealer doesn't peek, so a natural shows only after the player's turn",
             fair=False,
-            topic="the peek",
+            topic="the dealer's peek",
             needs=_NATURALS,
             also_called=("peek", "peeks", "enhc", "no_hole_card"),
         ),
@@ -227,8 +232,8 @@ class RuleKeys:
             "none, any, or totals such as 9-11",
             {
                 "none": "the player may not double",
-                "any": "the player may double on any two cards",
-                None: "the player may double on {double}",
+                "any": "the player may double on any {doubled_hands}",
+                None: "the player may double only on a total of {double}",
             },
             fair="none",
             topic="doubling",
@@ -252,7 +257,11 @@ class RuleKeys:
         Meta(ge=1, le=4),
         Key(
             "1, 2, 3 or 4",
-            {1: "the player may not split", None: "the player may split a pair into {split_hands} hands"},
+            {
+                1: "the player may not split",
+                2: "the player may split a pair only once",
+                None: "the player may split a pair into at most {split_hands} hands",
+            },
             fair=1,
             topic="splitting",
             nearby=lambda _: (1, 2, 4),
@@ -272,7 +281,10 @@ class RuleKeys:
     hit_split_aces: Annotated[
         bool,
         switch(
-            "split aces play on", "split aces get one card each", needs=_SPLITS | _ACES, also_called=("hsa",)
+            "split aces may take more cards",
+            "split aces get only one card each",
+            needs=_SPLITS | _ACES,
+            also_called=("hsa",),
         ),
     ] = False
     surrender: Annotated[
@@ -281,8 +293,8 @@ class RuleKeys:
             "none, late or early",
             {
                 "none": "the player may not surrender",
-                "late": "the player may give up half the bet, unless the dealer has a natural",
-                "early": "the player may give up half the bet, even against a natural",
+                "late": "the player may surrender half the bet, unless the dealer has a natural",
+                "early": "the player may surrender half the bet, even against a natural",
             },
             fair="none",
             topic="surrendering",
@@ -293,7 +305,7 @@ class RuleKeys:
     insurance: Annotated[
         bool,
         switch(
-            "insurance is offered under an ace",
+            "insurance is offered when the dealer shows an ace",
             "there is no insurance",
             nearby=lambda _: (),  # no strategy takes it
             needs=_ACES
@@ -307,7 +319,10 @@ class RuleKeys:
         Meta(ge=0, le=limits.TARGET),
         Key(
             f"a whole number from 0 {_UP_TO_TARGET}",
-            {0: "there is no card trick", None: "a hand of {card_trick} cards that isn't bust wins at once"},
+            {
+                0: "holding many cards wins nothing by itself",
+                None: "the player wins at once by holding {card_trick} cards without busting",
+            },
             fair=0,
             topic="the card trick",
             nearby=lambda _: (0, 5, 6, 7),
@@ -318,21 +333,25 @@ class RuleKeys:
     card_trick_pays: Annotated[
         _Payout,
         payout(
-            "a card trick pays {card_trick_pays}",
+            "a win with {card_trick} cards pays {card_trick_pays} to 1",
             "the payout on card tricks",
             (1.0, 1.5, 2.0),
             needs={"card_trick": lambda rules: rules.card_trick > 0},
         ),
     ] = 1.0
     win_pays: Annotated[
-        _Payout, payout("an ordinary win pays {win_pays}", "the payout on wins", (0.9, 0.95, 1.0, 1.1, 1.2))
+        _Payout,
+        payout("an ordinary win pays {win_pays} to 1", "the payout on wins", (0.9, 0.95, 1.0, 1.1, 1.2)),
     ] = 1.0
     player_must_reach: Annotated[
         int,
         Meta(ge=0, le=limits.TARGET),
         Key(
             f"a whole number from 0 {_UP_TO_TARGET}",
-            {0: "the player may stand on any total", None: "the player must draw below {player_must_reach}"},
+            {
+                0: "the player may stand on any total",
+                None: "the player must hit any total below {player_must_reach}",
+            },
             fair=0,
             topic="the player's forced cards",
             nearby=lambda rules: (0, max(0, rules.target - 6), max(0, rules.target - 4)),
@@ -344,9 +363,12 @@ class RuleKeys:
         Meta(ge=0, le=2 * 10**6),
         Key(
             "0, or a total past the target",
-            {0: "every dealer's bust loses", None: "a dealer who busts with {dealer_pushes_on} pushes"},
+            {
+                0: "the total on which the dealer busts makes no difference",
+                None: "the game is a tie when the dealer busts with exactly {dealer_pushes_on}",
+            },
             fair=0,
-            topic="busts that push",
+            topic="dealer's busts that tie",
             nearby=lambda rules: (0, rules.target + 1),
             is_extra=True,
             also_called=("push_22", "push22"),
@@ -358,7 +380,7 @@ class RuleKeys:
             "the player sees both of the dealer's opening cards",
             "the dealer has a card face down",
             fair=False,
-            topic="seeing both of the dealer's cards",
+            topic="the dealer's open cards",
             nearby=lambda _: (False,),  # turning it on makes another game, and is no small change
             needs={"opening_cards": lambda rules: rules.opening_cards == 2},
             is_extra=True,
@@ -401,7 +423,7 @@ class RuleKeys:
             {
                 2: "only a hand of two cards may double",
                 limits.TARGET: "a hand of any number of cards may double",
-                None: "a hand of up to {double_up_to} cards may double",
+                None: "only a hand of up to {double_up_to} cards may double",
             },
             nearby=lambda _: (2,),
             needs=_DOUBLES,
@@ -412,8 +434,8 @@ class RuleKeys:
     hit_after_double: Annotated[
         bool,
         switch(
-            "a doubled hand may draw on",
-            "a doubled hand gets just one card",
+            "a doubled hand may take more cards",
+            "a doubled hand gets only one more card",
             nearby=lambda _: (False,),
             needs=_DOUBLES,
             is_extra=True,
@@ -448,7 +470,10 @@ class RuleKeys:
         _Cards,
         Key(
             "none, or a list of cards",
-            {(): "opening hands come from the same cards", None: "opening hands come from {opening_deck}"},
+            {
+                (): "opening hands come from the whole deck",
+                None: "opening hands come only from the cards {opening_deck}",
+            },
             needs={"opening_cards": lambda rules: rules.opening_cards > 0},
             is_extra=True,
             read=lambda given: () if str(given).strip().lower() == "none" else given,
@@ -459,7 +484,10 @@ class RuleKeys:
         Meta(ge=0, lt=1),
         Key(
             "a share from 0 to below 1, such as 0.75 or 75%",
-            {0: "every game has a fresh deck", None: "{penetration} of the deck is dealt before a shuffle"},
+            {
+                0: "every game starts from a full deck",
+                None: "{penetration} of the deck is dealt before a shuffle",
+            },
             also_called=("pen", "cut_card"),
             read=read_share,
         ),

@@ -70,11 +70,11 @@ class SpecialHand(Struct, frozen=True, omit_defaults=True):
 
     @property
     def in_words(self) -> str:
-        whose = {"both": "either seat's"}.get(self.seat, f"the {self.seat}'s")
+        whose = {"both": "anyone's"}.get(self.seat, f"the {self.seat}'s")
         effects = {
             f"has rank {self.rank}": self.rank,
-            f"pays {self.pays:.12g}": self.pays,
-            "wins at once" if self.wins_at_once else "stands": self.ends_turn,
+            f"pays {self.pays:.12g} to 1": self.pays,
+            "wins at once" if self.wins_at_once else "must stand": self.ends_turn,
         }
         barred = ["splitting"] * (not self.after_split) + ["doubling"] * (not self.after_double)
         what = f"{self.name} ({self._known_by})" if self.name else self._known_by

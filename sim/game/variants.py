@@ -1,10 +1,15 @@
 """Changing one rule at a time: each key in words, whether it has an effect, and its other likely values."""
 
 import dataclasses
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, Literal, get_args, get_origin
 
 from sim.game.keys import spelled
 from sim.game.rules import KEYS, TYPES, Rules
+from sim.prose import listed
 
 
 def changed(rules: Rules, **changes: Any) -> Rules:
@@ -26,11 +31,29 @@ def keys_for_the_player(rules: Rules) -> list[str]:
 
 
 def in_words(rules: Rules, key: str) -> str:
+    """The key's rule as a clause, such as `the player may double only on a total of 9 to 11`."""
     says = KEYS[key].says
     wording = says if isinstance(says, str) else says.get(getattr(rules, key)) or says[None]
-    values = {each: spelled(getattr(rules, each)) for each in KEYS}
-    values["special_hands"] = "; ".join(each.in_words for each in rules.special_hands)
+    values = {each: spelled(getattr(rules, each)) for each in KEYS} | {
+        "cards": cards_in_words(rules.cards),
+        "opening_deck": cards_in_words(rules.opening_deck),
+        "high_ace": 1 + rules.ace_bonus,
+        "double": rules.double.replace("-", " to "),
+        "doubled_hands": "two cards" if rules.double_up_to == 2 else "total",
+        "penetration": f"{100 * rules.penetration:g}%",
+        "special_hands": "; ".join(each.in_words for each in rules.special_hands),
+    }
     return wording.format_map(values)
+
+
+def cards_in_words(cards: Sequence[int]) -> str:
+    """As in `2 to 11`, or `1 to 9 (4 of each) and 10 (16 of them)`."""
+    parts = []
+    for times, alike in groupby(Counter(cards).items(), itemgetter(1)):
+        values = tuple(card for card, _ in alike)
+        how_many = f" ({times} of {'each' if values[1:] else 'them'})" if times > 1 else ""
+        parts.append(spelled(values).replace("..", " to ").replace(",", ", ") + how_many)
+    return listed(parts)
 
 
 def switched_off_by(rules: Rules, key: str) -> str | None:

@@ -19,7 +19,7 @@ def described(strategy: Strategy, seat: Seat | None = None) -> str:
     if strategy.kind is Kind.OPTIMAL:
         return _OPTIMAL[seat]
     if strategy.built_in and strategy.kind is not Kind.FUNCTION:
-        return "Plays the best chart by total, pair and upcard."
+        return "Basic strategy: the best move for each total or pair, and whatever the dealer shows."
     if strategy.threshold is not None:
         return f"Hits below {strategy.threshold}, and otherwise stands."
     if strategy.kind is Kind.CHART:

@@ -91,7 +91,7 @@ def test_without_is_the_solved_edge_with_that_one_change(strategy, rules):
 def test_the_house_edge_comes_from_going_last(cli):
     said = " ".join(cli("bias --rules casino --set replace=true").out.split())
     # A seat that stands at 17 busts 28.16% of the time, and a natural comes 4.73% of the time.
-    assert f"gains {100 * 0.28159**2:.2f} from going last" in said
+    assert f"gains {100 * 0.28159**2:.2f} from the player busting first" in said
     assert all(f"from {topic}" in said for topic in ("the payout on naturals", "doubling", "splitting"))
 
 

@@ -152,5 +152,5 @@ def test_a_person_plays_pontoon(cards, moves, said, cli):
 def test_a_doubled_hand_is_rescued_as_the_coach_advises(spanish, cli):
     played = cli(f"play --rules {spanish} --hint --cards 6,5,10,9,2", typed="double\nhit\nsurrender\n").out
     assert "Best: surrender." in played
-    assert "You can't hit now: a doubled hand gets just one card." in played
+    assert "You can't hit now: a doubled hand gets only one more card." in played
     assert "You have surrendered. Dealer wins!" in played

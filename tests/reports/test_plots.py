@@ -78,7 +78,7 @@ def test_curves_along_the_threshold(drawn):
         assert list(axes.lines[0].get_xdata()) == thresholds
         assert list(axes.lines[0].get_ydata()) == approx(expected)
     assert [axes.get_ylabel() for axes in figure.axes] == ["the dealer's edge", "the player's win rate"]
-    assert title(figure.axes[1]) == "The player wins at most 46.6% of games, with \u201cstand-at-17\u201d"
+    assert title(figure.axes[1]) == "The player's highest win rate is 46.6%, with \u201cstand-at-17\u201d"
     assert Path("x.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -167,10 +167,11 @@ def test_the_plots_that_only_a_report_has(drawn):
 
     with_ties = reference("dealer_edge", "exercise", "stand-at-17", "stand-at-17", "ties=dealer")
     assert lengths(axes["ties"].patches) == approx([edge, with_ties])
-    assert texts(axes["ties"].get_yticklabels()) == ["ties push", "ties go to the dealer"]
+    assert texts(axes["ties"].get_yticklabels()) == ["equal totals tie", "ties go to the dealer"]
 
-    wins = dict(axes["thresholds"].lines[0].get_xydata())
-    assert wins[17] == approx(reference("win", "exercise", "stand-at-17", "stand-at-17"))
+    edges = dict(axes["thresholds"].lines[0].get_xydata())
+    assert edges[17] == approx(edge)
+    assert title(axes["thresholds"]).endswith(f"standing at {min(edges, key=edges.get):.0f}")
 
     estimate, exact = axes["convergence"].lines
     assert list(exact.get_ydata()) == approx([edge, edge])

@@ -47,7 +47,7 @@ def test_the_default_report(cli):
     assert "Solved exactly, the player wins 40.4%" in first_screen
     assert "from 9.61% to 19.29%" in page
     assert "<code>match</code></td><td>Hits until level with the player or ahead." in page
-    assert "The dealer wins on 21." in page
+    assert "The dealer wins at once on 21." in page
     assert set(re.findall(r"\]\((.*?)\)", files["report.md"].decode())) == set(files) - pages
 
     endings = list(csv.DictReader(io.StringIO(files["tables/lab-endings.csv"].decode())))
