@@ -95,6 +95,9 @@ def strategies_sheet(study: Study) -> StrategiesSheet:
         [set_off(name), "either" if len(by_seat) > 1 else f"the {next(iter(by_seat))}", _in_one(by_seat)]
         for name, by_seat in lines.items()
     ]
+    if card_count := study.matchup.card_count:
+        line = 'A way of counting cards, which the section "How to count cards" gives in full.'
+        rows.append([set_off(card_count.name), "a counter", line])
     title = f"The strategies tried in {set_off(study.matchup.rules.label)}"
     return StrategiesSheet(title, ["strategy", "used by", "how it plays"], rows, text_columns=3)
 

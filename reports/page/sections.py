@@ -61,8 +61,8 @@ def sections(study: Study) -> Iterator[Section]:
     yield _about_dealers(study)
     if study.grid:
         yield _about_perfect_play(study.grid)
-    if study.counting:
-        yield counting.section(study)
+    if study.counting and study.card:
+        yield from counting.sections(study.counting, study.card)
     yield _about_endings(study.run)
     yield _about_convergence(study.convergence)
     if study.other_ties:

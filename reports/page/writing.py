@@ -14,6 +14,7 @@ from sim.parallel import map_in_parallel
 from sim.policy.strategy import Matchup
 from sim.prose import printable, set_off
 from sim.reports.export import as_csv
+from sim.reports.page import counting
 from sim.reports.page.introductions import GLOSSARY, strategies_sheet
 from sim.reports.page.markup import render_template
 from sim.reports.page.section import Section
@@ -44,7 +45,7 @@ def write_report(
             _chapter(each, slug, files) for each, slug in zip(studies, _slugs(studies), strict=True)
         ],
         "left_out": [*left_out, *(reason for each in studies for reason in each.left_out)],
-        "glossary": GLOSSARY,
+        "glossary": GLOSSARY | (counting.GLOSSARY if any(each.counting for each in studies) else {}),
         "seed": sampling.seed,
         "version": __version__,
         "command": printable(shlex.join(["sim", "report", *options, *amount, "--seed", str(sampling.seed)])),

@@ -42,7 +42,7 @@ def waterfall(bias: Bias) -> Plot:
         axes.tick_params(labelsize=10)
         canvas.label_below(axes, "the dealer's edge")
         key = {"helps the dealer": DEALER, "helps the player": PLAYER}
-        key |= {"overlaps with others": NEUTRAL} if NEUTRAL in colours else {}
+        key |= {"works the other way here": NEUTRAL} if NEUTRAL in colours else {}
         canvas.legend_below(axes, {name: Patch(color=colour) for name, colour in key.items()})
 
     game, player = set_off(bias.matchup.game), set_off(bias.matchup.player.name)

@@ -178,7 +178,7 @@ def _money_sheet(results: Sequence[CountingResult]) -> Sheet:
             name,
             money(each.win_per_hour, staking.currency, 2, signed=True),
             money(each.deviation_per_hour, staking.currency, 1 if is_in_units(results) else 0),
-            money(_rounded_up(needed), staking.currency) if (needed := each.bankroll_for_risk) else "none",
+            money(rounded_up(needed), staking.currency) if (needed := each.bankroll_for_risk) else "none",
             *([_risk(each.risk_of_ruin)] if shows_risk else []),
         ]
         for name, each in zip(_row_names(results), results, strict=True)
@@ -253,7 +253,7 @@ def _bankroll_advice(result: CountingResult, results: Sequence[CountingResult]) 
     assert needed
     risk = f"{100 * staking.risk:g}%"
     advice = (
-        f"These bets need a bankroll of {_amount(_rounded_up(needed), results)} for a {risk} risk of ruin."
+        f"These bets need a bankroll of {_amount(rounded_up(needed), results)} for a {risk} risk of ruin."
     )
     if not _shows_risk(results):
         return advice
@@ -317,7 +317,7 @@ def _amount(amount: float, results: Sequence[CountingResult], decimals: int | No
     return f"{figure} unit{'' if figure == '1' else 's'}" if is_in_units(results) else figure
 
 
-def _rounded_up(bankroll: float) -> int:
+def rounded_up(bankroll: float) -> int:
     """To three figures, which is more than the dealt games can vouch for."""
     step: int = 10 ** max(0, len(str(int(bankroll))) - 3)
     return step * math.ceil(bankroll / step)

@@ -7,7 +7,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from sim.analyses.chart import code_of
-from sim.analyses.strategy_card import StrategyCard, row_name, spelled_play
+from sim.analyses.strategy_card import Play, StrategyCard, row_name, spelled_play
 from sim.game.keys import spelled
 from sim.game.moves import HIT, STAND
 from sim.game.rules import KEYS, Rules
@@ -89,19 +89,29 @@ def legend(card: StrategyCard) -> str:
             f"A number is a {card.count.by} count. Make the first move that fits and is allowed:"
         )
         examples = [
-            f"{spelled_play(play)} is {', or else '.join(map(_step_in_words, play))}"
-            for _, play in sorted(by_form.items())[:3]
+            f"{spelled_play(play)} is {play_in_words(play)}" for _, play in sorted(by_form.items())[:3]
         ]
         sentences.append(f"{'; '.join(examples)}.")
     else:
         sentences.append("No move changes with the count.")
+    return " ".join([*sentences, *notes_on_rows(card)])
+
+
+def notes_on_rows(card: StrategyCard) -> list[str]:
+    """Sentences on which row to use, and on the totals that have none."""
+    rules, sentences = card.matchup.rules, []
     if any(row.cell.pair for row in card.plays):
         sentences.append("A pair that can't be split goes by its total.")
     if any(row.is_exception for row in card.plays):
         sentences.append("Use the last row that fits the hand and has an entry.")
     if rules.player_must_reach:
         sentences.append(f"Below {rules.player_must_reach} the player must draw.")
-    return " ".join(sentences)
+    return sentences
+
+
+def play_in_words(play: Play) -> str:
+    """Such as `stand at +4 or more, or else hit`."""
+    return ", or else ".join(map(_step_in_words, play))
 
 
 def grid_rows(card: StrategyCard) -> list[GridRow]:

@@ -9,7 +9,9 @@ from sim.analyses.chart import Chart, chart_of
 from sim.analyses.compare import Placing, compare
 from sim.analyses.count import CountingResult, count
 from sim.analyses.odds import simulate, solve_one
+from sim.analyses.strategy_card import StrategyCard, strategy_card
 from sim.dealing.first_run import start_compiling
+from sim.errors import InputError
 from sim.exact.evenings import chance_ahead, payoff_odds
 from sim.inputs.sampling import Sampling
 from sim.inputs.stakes import read_staking
@@ -32,6 +34,7 @@ class Study:
     convergence: list[Run]
     other_ties: Solved | None  # with ties given to the dealer, or pushed; None if that changes nothing
     counting: CountingResult | None  # where the rules have a penetration
+    card: StrategyCard | None  # how that counter plays
     adjustments: list[Adjustment]
     left_out: list[str]  # a sentence for each part that is missing
 
@@ -66,6 +69,7 @@ def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
         convergence=[*(simulate([main], each)[0] for each in shorter), run],
         adjustments=balance(to_balance, list(dict.fromkeys(dealers)), quickly=True),
         counting=count([asked], read_staking(), sampling)[0] if asked.card_count else None,
+        card=_card(asked) if asked.card_count else None,
         other_ties=_other_ties(main, bias),
         left_out=_left_out(matchups, placings, bias),
     )
@@ -76,6 +80,15 @@ def chances_ahead(bias: Bias) -> dict[int, float]:
     most, odds = max(1000, min(3 * (bias.hands_to_notice or 0), 10**7)), payoff_odds(bias.results)
     chances = {hands: chance_ahead(odds, hands) for hands in _lengths(most + 1, first_power=0)}
     return {hands: chance for hands, chance in chances.items() if chance is not None}
+
+
+def _card(matchup: Matchup) -> StrategyCard:
+    """The counter's card. It has no cells if no chart can show how the player plays."""
+    assert matchup.card_count
+    try:
+        return strategy_card(matchup)
+    except InputError:
+        return StrategyCard(matchup, matchup.card_count, {})
 
 
 def _left_out(matchups: Sequence[Matchup], placings: Sequence[Placing], bias: Bias) -> list[str]:

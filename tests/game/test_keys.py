@@ -39,6 +39,24 @@ def test_every_key_and_nearby_value_has_words(name):
 
 
 @pytest.mark.parametrize(
+    ("game", "key", "value", "words"),
+    [
+        ("casino", "double", "10-11", "the player may double only on a total of 10 to 11"),
+        ("casino", "split_hands", 3, "the player may split a pair into at most 3 hands"),
+        ("casino", "natural_priority", "dealer", "only the dealer's natural beats any other 21"),
+        ("casino", "natural_pays", 1.2, "a natural pays 1.2 to 1"),
+        ("casino", "penetration", 0.75, "75% of the deck is dealt before a shuffle"),
+        ("casino", "ace_bonus", 10, "a 1 is an ace, which counts as 1 or 11"),
+        ("pontoon", "double", "any", "the player may double on any total"),
+        ("pontoon", "double_up_to", 3, "only a hand of up to 3 cards may double"),
+        ("lab", "cards", (1, 2, 3, 4, 4), "the cards are 1 to 3 and 4 (2 of them)"),
+    ],
+)
+def test_a_rule_reads_truly_as_a_change(game, key, value, words):
+    assert in_words(replace(preset(game), **{key: value}), key) == words
+
+
+@pytest.mark.parametrize(
     ("game", "setting", "other"),
     [
         ("gymnasium", "copies=1,6", "replace=true"),

@@ -76,7 +76,12 @@ def test_stacked_games_and_their_scores(options, answers, line, net, play):
     [
         ("6,6,5,10,A", "h/split", "that takes just two equal cards", "hit or stand"),
         ("2,3,5,10,4", "h/double", "only a hand of two cards may double", "hit or stand"),
-        ("A,8,5,10 --set double=9-11", "d", "the player may double only on a total of 9 to 11", "hit or stand"),
+        (
+            "A,8,5,10 --set double=9-11",
+            "d",
+            "the player may double only on a total of 9 to 11",
+            "hit or stand",
+        ),
         ("8,8,5,10,3 --set double_after_split=false", "p/d", "a split hand may not double", "hit or stand"),
         ("8,8,5,10,8,8,8", "p/p/p/p", "may split a pair into at most 4 hands", "hit, stand, or double"),
         ("A,A,5,10,A --set resplit_aces=true", "p/h", "split aces get only one card each", "stand or split"),

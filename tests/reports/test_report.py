@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from conftest import process, write
+from matplotlib.image import imread
 
 import sim
 
@@ -44,11 +45,22 @@ def test_the_default_report(cli):
     first_screen = page[: page.index("<nav")]
     assert "blackjack" in first_screen
     assert "<code>lab</code> favours the dealer by 6.72%" in first_screen
-    assert "Solved exactly, the player wins 40.4%" in first_screen
+    assert (
+        "the player wins 40.4% of games, ties 9.7% and loses 50.0%. These figures are exact." in first_screen
+    )
     assert "from 9.61% to 19.29%" in page
-    assert "<code>match</code></td><td>Hits until level with the player or ahead." in page
+    assert "<code>match</code></td><td>the dealer</td><td>Hits until level with the player or ahead." in page
     assert "The dealer wins at once on 21." in page
     assert set(re.findall(r"\]\((.*?)\)", files["report.md"].decode())) == set(files) - pages
+
+    # The chart keeps what its stars stood for, and still loads as a strategy.
+    chart = {
+        row["hand"]: row for row in csv.DictReader(io.StringIO(files["tables/lab-optimal.csv"].decode()))
+    }
+    assert "On 17 against 4, hit with 8,9." in chart["hard 17"]["exceptions"]
+    for game, edge in ("lab", 0.067194), ("exercise", 0.093313):
+        by_chart = sim.solve(f"sim-report/tables/{game}-optimal.csv", game)
+        assert by_chart.dealer_edge[0] == pytest.approx(edge, abs=1e-6)
 
     endings = list(csv.DictReader(io.StringIO(files["tables/lab-endings.csv"].decode())))
     assert [sum(int(row[f"{seat}_games"]) for row in endings) for seat in ("player", "dealer")] == [10**7] * 2
@@ -64,11 +76,11 @@ def test_the_closing_command_writes_the_same_report(cli):
 
 def test_names_stay_text_in_the_page_and_the_tables():
     page = sim.report([*map(named, AWKWARD)], "exercise", games=100)
-    tags, texts = set(), []
+    tags, texts = [], []
     parser = HTMLParser()
-    parser.handle_starttag, parser.handle_data = lambda tag, _: tags.add(tag), texts.append
+    parser.handle_starttag, parser.handle_data = lambda tag, _: tags.append(tag), texts.append
     parser.feed(page.read_text("utf-8"))
-    assert "script" not in tags
+    assert tags.count("script") == 1  # the page's own
     assert set(AWKWARD) <= set(texts)
     *markdown, _command = Path("sim-report/report.md").read_text("utf-8").splitlines()
     assert "<script>" not in "".join(markdown)
@@ -108,7 +120,7 @@ def test_a_game_that_the_strategy_cant_play_gets_a_reason_and_no_chapter(cli):
     assert cli("report --games 100 --strategy mine.py --set target=12").status == 0
     text = Path("sim-report/report.md").read_text("utf-8")
     assert "Skipped `exercise (target=12)` for `mine.py`, which needs the upcard" in text
-    assert "| `mine.py` | Wary of a strong upcard. |" in text
+    assert "| `mine.py` | the player | Wary of a strong upcard. |" in text
     assert not list(Path("sim-report").rglob("exercise*"))
 
 
@@ -134,5 +146,13 @@ def test_a_report_names_the_dealer_who_played(dealer, named, cli):
 def test_a_report_on_the_casino(cli):
     assert cli("report --rules casino --set replace=true --games 10k").status == 0
     text = Path("sim-report/report.md").read_text("utf-8")
-    assert "With `basic`, `casino (replace=true)` favours the dealer by 0.51%" in text
-    assert "Dh doubles" in text
+    assert "the player plays `basic`, the game `casino (replace=true)` favours the dealer by 0.51%" in text
+    assert "Dh: double if allowed, or else hit." in text
+    assert "Both figures are exact. In 10,000 simulated games" in text
+    assert "| the best threshold, stand-at-16 |" in text
+    assert "threshold for the player is 16" in text
+    assert "does best by standing at 16]" in text
+    # At its own width of 4.2 inches, the plot of the bias fits the 7.5 of a slide with room for a heading.
+    (bias,) = Path("sim-report").glob("charts/*-bias.png")
+    height, width, _ = imread(bias).shape
+    assert 4.2 * height / width < 6
