@@ -10,6 +10,7 @@ from sim.analyses.chart import Chart
 from sim.analyses.compare import by_opponent
 from sim.analyses.study import Study, chances_ahead
 from sim.game.view import Cell, column_heading
+from sim.policy.strategy import OPTIMAL
 from sim.prose import counted, listed, set_off
 from sim.reports import sentences
 from sim.reports.labels import HasMatchup, matchup_title
@@ -37,14 +38,15 @@ def findings(study: Study) -> list[str]:
     if abs(edge) >= 5e-5:
         result = f"{'loses' if edge > 0 else 'gains'} {100 * abs(edge):.2f}"
         found.append(f"That is, the player on average {result} for every 100 staked.")
-    if study.grid:
+    compares = study.grid and run.matchup.player != OPTIMAL
+    if study.grid and compares:
         found.append(
             f"With perfect play, the game {sentences.favours(study.grid.strategy_exact.dealer_edge)}."
         )
     if run.exact and run.exact.rates:
         found.append(f"Playing {_player(run)}, {rates} These figures are exact.")
     else:
-        found.append("Both figures are exact." if study.grid else "That figure is exact.")
+        found.append("Both figures are exact." if compares else "That figure is exact.")
         found.append(f"In {counted(run.games, 'simulated game')} with {_player(run)}, {rates}")
     paragraphs = [bias_sheets.main_cause(study.bias), " ".join(found)]
     return [*paragraphs, counting.finding(study.counting)] if study.counting else paragraphs

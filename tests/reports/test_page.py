@@ -40,7 +40,7 @@ BROKEN_WORDS = """() => {
 PARTED_BY_SHEETS = """height => {
     document.body.style = `columns: 720px; gap: 80px; column-fill: auto; width: 720px; height: ${height}mm`;
     const sheetsOf = each => [...each.getClientRects()].map(box => Math.floor(box.left / 800));
-    const parted = [...document.querySelectorAll("p, dd, tr")].filter(each => sheetsOf(each).length > 1);
+    const parted = [...document.querySelectorAll("p, dd, tbody tr")].filter(each => sheetsOf(each).length > 1);
     const stranded = [...document.querySelectorAll("h2, h3")].filter(heading => {
         const first = heading.closest("section")?.querySelector("img, td");
         return sheetsOf(first ?? heading.nextElementSibling)[0] != sheetsOf(heading)[0];
@@ -109,6 +109,13 @@ def test_the_page_fits_a_phone(page):
         assert answer["y"] + answer["height"] < 667
     # Plots are 4.2 inches wide, and none has text below 10 points.
     assert min(each(page, "img", "each.clientWidth")) / 4.2 * 10 / 72 > 11
+
+
+@pytest.mark.parametrize("media", ["screen", "print"])
+def test_where_there_is_room_a_plot_is_beside_its_table(page, media):
+    page.set_viewport_size({"width": 1100, "height": 667})
+    page.emulate_media(media=media)
+    assert all(each(page, "img", "each.nextElementSibling.offsetLeft >= each.offsetLeft + each.offsetWidth"))
 
 
 def test_every_file_downloads_from_the_page_alone(page, folder):
