@@ -88,8 +88,10 @@ def _how_to_play(card: StrategyCard) -> str:
 
 
 def _bankroll(result: CountingResult) -> str:
+    if abs(result.earnings.mean) <= count.margin_for_a_verdict(result):
+        return "too few games were dealt to tell whether these bets win, or how much money they need."
     if not (needed := result.bankroll_for_risk):
-        return "these bets lost on average, so no amount of money would be enough to keep playing."
+        return "these bets lose on average, so no amount of money would be enough to keep playing."
     return (
         f"set aside {money(count.rounded_up(needed), '')} units to play with. The chance of ever losing "
         f"it all, called the risk of ruin, is then {100 * result.staking.risk:g}%."
@@ -137,7 +139,7 @@ def _winnings(result: CountingResult) -> list[list[str]]:
         ["the average win in 100 games", f"{100 * earned.mean:+z.2f}{margin}"],
         [f"the average win in an hour of {result.staking.per_hour:,} games", f"{result.win_per_hour:+z.2f}"],
         [
-            "the swing: about two hours in three end this near to that average",
+            "the swing: about seven hours in ten end this near to that average",
             f"{result.deviation_per_hour:.0f}",
         ],
     ]

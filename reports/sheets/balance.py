@@ -69,4 +69,4 @@ def changes_in_words(adjustment: Adjustment) -> str:
         "dealer": dealer_in_words(matchup.dealer),
         "special_hands": listed(each.in_words for each in altered),
     }
-    return listed(own.get(key) or in_words(matchup.rules, key) for key in adjustment.changes)
+    return ", and ".join(own.get(key) or in_words(matchup.rules, key) for key in adjustment.changes)

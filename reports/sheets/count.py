@@ -213,6 +213,11 @@ def method(results: Sequence[CountingResult]) -> str:
     return "\n".join([*lines, *ran_dry(runs)])
 
 
+def margin_for_a_verdict(result: CountingResult) -> float:
+    """How far from zero the win must be to say whether the bets win or lose."""
+    return result.earnings.margin if result.run.tally.shoes >= FEWEST_SHOES else math.inf
+
+
 def verdict(results: Sequence[CountingResult]) -> str:
     """Whether the game can be beaten, and with what bankroll, by the row that does best."""
     best = best_of(results)
@@ -228,7 +233,7 @@ def verdict(results: Sequence[CountingResult]) -> str:
     if results[1:]:
         opening += f" (the row {'with the highest SCORE' if earned.score else 'that loses least'})"
     game, hourly = set_off(matchup.game), _amount(abs(best.win_per_hour), results, 2)
-    margin = earned.margin if best.run.tally.shoes >= FEWEST_SHOES else math.inf
+    margin = margin_for_a_verdict(best)
     if earned.mean > margin:
         assert earned.n0
         games = float(f"{earned.n0:.2g}")

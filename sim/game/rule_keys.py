@@ -259,7 +259,7 @@ class RuleKeys:
             "1, 2, 3 or 4",
             {
                 1: "the player may not split",
-                2: "the player may split a pair only once",
+                2: "the player may split a pair, but only once",
                 None: "the player may split a pair into at most {split_hands} hands",
             },
             fair=1,

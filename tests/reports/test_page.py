@@ -40,7 +40,8 @@ BROKEN_WORDS = """() => {
 PARTED_BY_SHEETS = """height => {
     document.body.style = `columns: 720px; gap: 80px; column-fill: auto; width: 720px; height: ${height}mm`;
     const sheetsOf = each => [...each.getClientRects()].map(box => Math.floor(box.left / 800));
-    const parted = [...document.querySelectorAll("p, dd, tbody tr")].filter(each => sheetsOf(each).length > 1);
+    const parted = [...document.querySelectorAll("p, dd, tbody tr")]
+        .filter(each => sheetsOf(each).length > 1);
     const stranded = [...document.querySelectorAll("h2, h3")].filter(heading => {
         const first = heading.closest("section")?.querySelector("img, td");
         return sheetsOf(first ?? heading.nextElementSibling)[0] != sheetsOf(heading)[0];
@@ -203,6 +204,7 @@ def test_a_counter_who_does_as_the_page_says_wins_what_it_says(page, folder):
     steps, index_plays = table("The steps"), table("The index plays")
     assert "+1 for 2 3 4 5 6; 0 for 7 8 9; -1 for 10 A" in steps["Tags"]
     assert "+3 or more" in steps["Insurance"]
+    assert steps["Bankroll"].startswith("Too few games")  # as the verdict says of a thousand
     assert index_plays["hard 16 against 10"] == "stand at 0 or more, or else hit"
     twelve = page.locator(
         "section:has(h3[id$='-card']) table.moves tr:has-text('hard 12') td"
