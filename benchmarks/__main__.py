@@ -20,6 +20,7 @@ SECTIONS: dict[str, Callable[[], Rows]] = {
     "peers": dealing.against_peers,
     "latency": latency.library_calls,
     "commands": commands.whole_processes,
+    "counters": commands.counters_and_variants,
     "growth": commands.growth,
     "audit": auditing.against_bare_java,
     "threads": scaling.threads,

@@ -36,6 +36,24 @@ SMALL_AND_LARGE = {
     "evening": 0,
 }
 
+COUNTERS_AND_VARIANTS = {
+    "indices": 0,
+    "indices --count ko --set copies=8 --set surrender=late": 0,
+    "indices --rules pontoon": 0,
+    "chart --count hi-lo-18": 0,
+    "chart --count hi-lo-18 --plot card.pdf": 0,
+    "solve --seen 5,5,10x12": 0,
+    "chart --seen 5x20,10x60": 0,
+    "count --set dealer_peeks=false --spread 25-300 --bankroll 20k": 0,
+    "count --set penetration=60%..85% --plot cut.png": 0,
+    "evening --count hi-lo-18 --bet kelly --spread 10-300 --bankroll 20k": 0,
+    "run --rules pontoon": 0,
+    "run --rules double-exposure": 0,
+    "run --rules easy21": 0,
+    "balance --rules pontoon": 0,
+    "report --rules double-exposure": 0,
+}
+
 TENFOLD = {
     "run --rules exercise --strategy optimal": 0,
     "run --rules exercise --strategy optimal --set target=210 --dealer stand-at-206": 0,
@@ -57,6 +75,10 @@ TENFOLD = {
 
 def whole_processes() -> Rows:
     yield from _measured(SMALL_AND_LARGE, with_first_run=True)
+
+
+def counters_and_variants() -> Rows:
+    yield from _measured(COUNTERS_AND_VARIANTS, with_first_run=False)
 
 
 def growth() -> Rows:
@@ -88,7 +110,7 @@ def _measured(lines: Mapping[str, int], with_first_run: bool) -> Rows:
             process_cost([sys.executable, "-c", "import numba"], folder) for _ in range(7)
         ).seconds
         if with_first_run:
-            for command in "run", "count":
+            for command in "run", "count", "report":
                 caches = (f"{folder}/{command}{number}" for number in range(2))
                 firsts = [process_cost([*SIM, command], folder, NUMBA_CACHE_DIR=each) for each in caches]
                 yield row(f"`sim {command}`, the first time", firsts)

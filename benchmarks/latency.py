@@ -39,8 +39,11 @@ def library_calls() -> Rows:
         "the same, with its table known but a new deck": lambda: less_a_card("gymnasium", ONE_DECK),
         "solve `casino`, `optimal`, afresh": lambda: afresh(lambda: sim.solve("optimal", "casino")),
         "`casino`, with its table known but a new deck": lambda: less_a_card("casino", {}),
+        "work out Hi-Lo's index plays, afresh": lambda: afresh(sim.indices),
+        "make an environment for `casino`, afresh": lambda: afresh(lambda: sim.env("casino")),
         "grade 200 Q-tables": lambda: sim.grade(list(tables), "gymnasium"),
         "list a million games of `lab`": lambda: sim.games(games="1M"),
+        "the same for `casino`, through a shoe": lambda: sim.games(rules="casino", count="hi-lo", games="1M"),
     }
     yield ["call", "best ms", "games that `shoe.c` deals meanwhile"]
     rate = max(peers.hard_coded_c("shoe") for _ in range(3))

@@ -4,6 +4,7 @@ import csv
 import math
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from scipy.stats import chisquare
@@ -44,7 +45,7 @@ def _net_results() -> Odds:
 
 
 def main(games: str = "1e11", seed: str | None = None) -> int:
-    sampling = read_sampling(games, seed=seed)
+    sampling = replace(read_sampling(games, seed=seed), by_totals=True)
     print(f"{sampling.games:,} games of each, seed {sampling.seed}\n")
     casinos = Request(rules="casino", settings="split_hands=4,2").matchups()
     rows = [judged(run) for run in simulate([*Request().matchups(), *casinos], sampling)]

@@ -8,7 +8,7 @@ from conftest import ROOT
 SKEWED = """
 from dataclasses import replace
 from benchmarks.unbiased import *
-run = simulate(Request().matchups(), read_sampling("1M", seed=1))[0]
+run = simulate(Request().matchups(), replace(read_sampling("1M", seed=1), by_totals=True))[0]
 ending = max(run.counts, key=run.counts.get)
 print(judged(run)[-1], judged(replace(run, counts={**run.counts, ending: run.counts[ending] + 10_000}))[-1])
 """
