@@ -22,7 +22,7 @@ def test_the_most_card_values_with_a_coin():
     ("setting", "said"),
     [
         ("cards=0.5,1,2", "double every value"),
-        ("charlie=5", "'card_trick'"),
+        ("charlie=5", "card_trick=5"),
         ("colour=red", "sim list"),
         ("dealer_pushes_on=17", "22 or more"),
         ("player_must_reach=22", "21 or less"),
