@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, unknown
-from sim.game.rules import DECKS, KEYS, Rules, checked
+from sim.game.rules import DECKS, KEY_FOR_TERM, KEYS, Rules, checked
 from sim.game.variants import changed, switched_off_by
 from sim.inputs.casino_terms import casino_term, refuse_casino_terms
 from sim.inputs.sweeps import read_deck
@@ -29,7 +29,7 @@ def load_rules(source: Any) -> Rules:
         return known
     if not (path.suffix or len(path.parts) > 1 or path.is_file()):
         raise unknown("preset or rule file", name, PRESETS)
-    return _rules_from(read_toml(path, name, _FILE_KEYS), name)
+    return _rules_from(read_toml(path, name, _FILE_KEYS, KEY_FOR_TERM), name)
 
 
 def preset_named(name: str) -> Rules | None:
@@ -86,7 +86,7 @@ def preset(name: str) -> Rules:
 
 
 def _refuse_casino_terms(given: dict[str, Any], base: object) -> None:
-    """How many copies make a deck depends on the file's cards, or else on those of its base."""
+    """The mend for `decks = 6` depends on what one copy holds: the file's cards, or else its base's."""
     if not any(map(casino_term, given)):
         return
     rules = preset("casino" if base is None else str(base).strip())

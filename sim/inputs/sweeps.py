@@ -4,14 +4,13 @@ import itertools
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from sim import limits
 from sim.errors import InputError
 from sim.game.keys import spelled
 from sim.game.rules import DECKS, KEY_FOR_TERM, Rules, checked
-from sim.game.variants import switched_off_by
+from sim.game.variants import changed, switched_off_by
 from sim.inputs.cards import read_cards
 from sim.inputs.casino_terms import refuse_casino_terms
 
@@ -40,16 +39,11 @@ def count_variants(sweep: Sweep) -> int:
 
 
 def variants(rules: Rules, sweep: Sweep) -> list[Rules]:
+    """The rules with each combination of the sweep's values."""
     if not sweep:
         return [rules]
-    return [
-        replace(
-            rules,
-            overridden=tuple(dict.fromkeys([*rules.overridden, *sweep])),
-            **dict(zip(sweep, values, strict=True)),
-        )
-        for values in itertools.product(*sweep.values())
-    ]
+    combinations = itertools.product(*sweep.values())
+    return [changed(rules, **dict(zip(sweep, values, strict=True))) for values in combinations]
 
 
 def check_effect(sources: Sequence[Rules], sweep: Sweep) -> None:
@@ -72,7 +66,9 @@ def has_no_effect(rules: Rules, key: str) -> str:
 
 def check_rows(rows: int) -> None:
     if rows > limits.ROWS:
-        raise InputError(f"The sweep has {rows:,} rows, past the limit of {limits.ROWS:,}; narrow it.")
+        raise InputError(
+            f"That makes {rows:,} rows of results, past the limit of {limits.ROWS:,}; ask for fewer values."
+        )
 
 
 def expand_range(text: str) -> list[str]:
@@ -83,7 +79,8 @@ def expand_range(text: str) -> list[str]:
     prefix, low, high = match[1] or "", int(match[2]), int(match[3])
     if low > high:
         raise InputError(f"The range {text!r} runs backwards; write {prefix}{high}..{low}.")
-    check_rows(high - low + 1)
+    if high - low >= limits.ROWS:
+        raise InputError(f"The range {text!r} is past the limit of {limits.ROWS:,} values; narrow it.")
     return [f"{prefix}{number}" for number in range(low, high + 1)]
 
 
@@ -131,12 +128,17 @@ def read_deck(text: str) -> list[int]:
     cards: list[str] = []
     for item in _items("" if text.strip().lower() == "none" else text):
         repeated = re.fullmatch(r"(.+?) *[x×*] *(\d{1,5})", item)
-        cards += expand_range(repeated[1]) * int(repeated[2]) if repeated else [item]
-        check_rows(len(cards))
+        values, times = (expand_range(repeated[1]), int(repeated[2])) if repeated else ([item], 1)
+        if len(cards) + len(values) * times > limits.DECK:
+            raise InputError(
+                f"The cards {text!r:.40} are past the limit of {limits.DECK:,} in a deck; use fewer."
+            )
+        cards += values * times
     return read_cards(cards)
 
 
 def _items(text: str) -> list[str]:
+    """The values between the commas, with each range written out."""
     items: list[str] = []
     # The comma in 1,000 can't be between two values, since no value starts with a zero.
     for item in re.sub(r"(?<=\d),(?=0\d\d\b)", "", text.lower()).split(","):

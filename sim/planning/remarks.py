@@ -7,6 +7,7 @@ from sim.feedback import log
 from sim.game.rules import Rules
 from sim.inputs.rule_files import idle_keys
 from sim.inputs.sweeps import has_no_effect
+from sim.planning.loading import DEFAULT_PLAYER
 from sim.policy.asking import never_stands
 from sim.policy.backwards import refuse_if_backwards
 from sim.policy.strategy import Strategy
@@ -37,10 +38,12 @@ def remarks_on(
     yield from (has_no_effect(rules, key) for key in idle_keys(rules))
     for player in players:
         refuse_if_backwards(player, "player", rules)
+        if player.threshold == DEFAULT_PLAYER.threshold and (player.threshold or 0) > rules.target:
+            yield _never_stands(rules, player, "player", "--strategy, such as optimal")
     for dealer in dealers:
         refuse_if_backwards(dealer, "dealer", rules)
         if never_stands(rules, dealer):
-            yield f"In {rules.label}, {dealer.name} can never stand, since the target is {rules.target}."
+            yield _never_stands(rules, dealer, "dealer", "--dealer, or with dealer in the rule file")
     for strategy in players + dealers:
         yield from strategy.notes_on(rules) if strategy.notes_on else ()
         if strategy.drew_as_it_loaded:
@@ -54,6 +57,13 @@ def remarks_on(
                     f"{strategy.name} {misfit}; say which game it is for, as in --rules gymnasium."
                 )
             yield f"{strategy.name} {misfit}."
+
+
+def _never_stands(rules: Rules, strategy: Strategy, seat: str, how_to_choose: str) -> str:
+    return (
+        f"In {rules.label}, the {seat}'s strategy {strategy.name} can never stand, since the target is "
+        f"{rules.target}; choose another with {how_to_choose}."
+    )
 
 
 def warn(remarks: Iterable[str]) -> None:

@@ -34,7 +34,8 @@ def test_what_cant_be_meant_is_refused_with_its_mend(setting, said, cli):
 
 
 def test_a_dealer_who_can_never_stand_is_remarked_on(cli):
-    assert "stand-at-17 can never stand" in cli("solve --rules exercise --set target=15").err
+    notes = cli("solve --rules exercise --set target=15").err
+    assert all(f"the {seat}'s strategy stand-at-17 can never stand" in notes for seat in ("player", "dealer"))
     assert "never stand" not in cli("solve --rules exercise --set target=17").err
 
 

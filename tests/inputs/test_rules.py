@@ -42,6 +42,12 @@ def test_a_rule_file_as_people_save_it(saved):
     [
         ("cards = [1, 2", "not valid TOML"),
         (f"targt 25\n{CLEAN}", "line 1"),
+        ('decks 6\nbase = "casino"', "line 1 ('decks 6') looks like a setting"),
+        ('My table\nBlackjack pays 6:5\nbase = "casino"', "line 2"),
+        ('natural pays 1.2\nbase = "casino"', "has no ="),
+        ('Dealer hits soft 17\nbase = "casino"', "has no ="),
+        ('double after split no\nbase = "casino"', "has no ="),
+        ('cards = "1..9x4000"', "10,000 in a deck"),
         ("cards = [2]\ntargt = 5", "did you mean 'target'"),
         ("decks: 6\ncards: [2]", "no rule 'decks'"),
         ('base = "labb"', "did you mean 'lab'"),
@@ -188,3 +194,14 @@ def test_a_key_of_a_file_that_has_no_effect_gets_a_note_unless_it_is_inherited(c
     assert "no effect" not in cli("solve --rules dice.toml --set replace=false").err
     write("endless.toml", 'base = "lab"\nreplace = true')
     assert "no effect" not in cli("solve --rules endless.toml").err
+
+
+@pytest.mark.parametrize(
+    ("title", "key"),
+    [("8 decks", "copies"), ("Downtown, H17", "dealer"), ("Split decision", None), ("# 8 decks", None)],
+)
+def test_a_title_gets_a_note_if_it_names_a_rule_that_the_file_leaves_unset(title, key, cli):
+    write("table.toml", f'{title}\nbase = "exercise"\nsplit_hands = 1')
+    outcome = cli("solve --rules table.toml")
+    assert outcome.status == 0
+    assert (f"set the key {key}." in outcome.err) if key else ("title" not in outcome.err)
