@@ -110,7 +110,9 @@ def _exact(decisions: Decisions) -> Exact:
 
 
 def _entries(decisions: Decisions, has_move: Flags) -> dict[Cell, CellMoves]:
-    """If a cell's hands differ, it holds the best move for `optimal`, and for others the commonest."""
+    """What each cell says. Where its hands are played differently, that is the commonest move, or for
+    `optimal` the best one for the cell as a whole.
+    """
     chances = decisions.chances
     # Where one order of preference gives every move that is made in a cell, this finds it.
     scores = decisions.scores_from(chances)
@@ -156,22 +158,22 @@ def _exceptions(
     decisions: Decisions, by_chart: Decisions, has_move: Flags
 ) -> dict[Cell, list[CellException]]:
     chances, found = decisions.chances, defaultdict[Cell, dict[CellException, None]](dict)
+
+    def add(decision: int, hand: str, move: str) -> None:
+        found[decisions.cells[decisions.cell_of[decision]]][CellException(hand, move)] = None
+
     differ = np.flatnonzero(has_move & ~np.isclose(by_chart.chances, chances, 0, 1e-12).all(axis=1))
     frequency = decisions.reach_trying_every_move(chances) * decisions.weights if len(differ) else np.zeros(0)
     for decision in differ[np.argsort(-frequency[differ], kind="stable")].tolist():
         moves = " or ".join(str(move) for move in Move if chances[decision, move])
-        found[decisions.cells[decisions.cell_of[decision]]][
-            CellException(_hand_at(decisions, decision), moves)
-        ] = None
+        add(decision, _hand_at(decisions, decision), moves)
     # Whether to split again is decided within the worth of a split, and not at a decision of its own.
     split = decisions.best.positions.state[decisions.successors[:, SPLIT]]
     has_room = decisions.best.table.by_state(Splitting, bool, lambda each: each.most_hands > 2)[split]
     again, first = decisions.resplits[split], chances[:, SPLIT]
     for decision in np.flatnonzero(has_room & (first > 0) & ~np.isclose(again, first)).tolist():
         move = f"split {again[decision]:.0%} of the time" if again[decision] else "don't split"
-        found[decisions.cells[decisions.cell_of[decision]]][CellException("the pair after a split", move)] = (
-            None
-        )
+        add(decision, "the pair after a split", move)
     return {cell: list(exceptions) for cell, exceptions in found.items()}
 
 

@@ -15,7 +15,7 @@ from sim.stats.results import ROUNDING, Failure, Row, Run, grouped, known_edge
 
 @dataclass(frozen=True)
 class Placing:
-    """A dealer's place among those that met one player under one set of rules, or a player entry's."""
+    """A dealer's place among those that met one player. In a folder of players, it is a player's place."""
 
     run: Run
     rank: int | None  # one more than the number that are surely better. None for a built-in among entries

@@ -50,7 +50,7 @@ class Case(NamedTuple):
 
 class Tree(NamedTuple):
     cases: list[Case]
-    evidence: float  # the logarithm of the chance of the decisions, with the tree's own improbability
+    evidence: float  # the log-likelihood of the decisions, less a penalty for each split
 
 
 _ANY = range(-_FAR, _FAR)

@@ -130,7 +130,7 @@ def _wrong_moves(decisions: Decisions, basic_moves: NDArray[np.intp]) -> Iterato
     kinds, kind_of = np.unique(alike, axis=0, return_inverse=True)
     frequencies = np.bincount(kind_of.ravel(), made_here[at, moves] * decisions.weights[at])
     costs = np.bincount(kind_of.ravel(), (made_here * gaps)[at, moves])
-    # For each cell and move: whether it is allowed on some hand there that has a better one.
+    # For each cell and move: whether some hand in the cell may make that move, but does better with another.
     is_bettered = decisions.allowed & (decisions.weights > 0)[:, None] & (certain_chances(better) == 0)
     varies = np.array([decisions.per_cell(each) > 0 for each in is_bettered.T]).T.tolist()
     names = [str(move) for move in Move]
@@ -173,7 +173,7 @@ def grade_dealer(matchup: Matchup) -> Grade:
     states = [state for number in numbers if (state := best.table.label(number, DealerChoice).state)]
     chances = best.policy
     if matchup.dealer.kind is not Kind.OPTIMAL:
-        # It has just been solved, so it fails only where it never comes.
+        # The game has just been solved, so the dealer lacks an answer only in states that it never reaches.
         answers = map(Asker(rules, "dealer", matchup.dealer).ask, states)
         by_state = [each[:2] if isinstance(each, tuple) else (1, 0) for each in answers]
         chances = np.reshape(by_state, (-1, 2))[state_of]

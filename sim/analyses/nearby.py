@@ -19,8 +19,8 @@ from sim.policy.strategy import Kind, Matchup, Strategy
 from sim.stats.fit import SIGNIFICANCE, Outcomes, p_value
 from sim.stats.results import Exact, Rates
 
-# Putting cards back moves a rate by less than this, times the share of the deck that makes a full hand. A
-# close choice can flip, too. Both leave four times the room that any game tried has needed.
+# Putting cards back moves a rate by less than LEEWAY times the share of the deck that one hand uses. Perfect
+# play gets more, since a close choice may flip. Each is four times what any game that was tried has needed.
 LEEWAY, LEEWAY_FOR_PERFECT_PLAY = 0.75, 0.01
 _OWN_SEED = 2**100  # so that a verdict can be repeated, and is unlikely to share its cards with a user's run
 
@@ -48,9 +48,8 @@ class OddsCache:
     """The games that are solved so far, so that a whole class's counts need each just once."""
 
     def __init__(self) -> None:
-        self.with_fixed_chart = cache(
-            with_basic_solved
-        )  # a program's chart stays as it is when a rule is mistaken
+        # A program's chart stays as it is when a rule is mistaken.
+        self.with_fixed_chart = cache(with_basic_solved)
         self._dealt = cache(
             lambda matchup, games: simulate([matchup], read_sampling(games, seed=_OWN_SEED))[0]
         )
@@ -89,7 +88,7 @@ class OddsCache:
 
 
 def _nearby_games(matchup: Matchup, alternatives: Alternatives, most_changes: int) -> Iterator[NearbyGame]:
-    """Each dealer with each other player, and with each rule changed. Like rules come together."""
+    """Each dealer with each other player, and with each rule changed. Games of one rule are adjacent."""
     mistakes = [
         NearbyGame(matchup, {}, 0),
         *(NearbyGame(matchup._replace(player=each), {}, 1) for each in alternatives.players),

@@ -55,7 +55,7 @@ class Values:
         rules = self.matchup.rules
         table = np.zeros((*q_shape(rules), action_count(rules)))
         table[..., 2:] = np.nan
-        # A pair gives its total's cell the value of splitting, and any other that no hand there has.
+        # A pair shares its total's entry. Pairs go first, so that other hands overwrite all but the split.
         for cell, _, _, moves in sorted(
             self.cells, key=lambda each: not (each.cell.pair or each.cell.natural)
         ):

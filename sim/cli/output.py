@@ -23,7 +23,7 @@ NOT_TEXT = (*PICTURES, "jpg", "jpeg", "xlsx", "xls", "npy", "html")
 
 @dataclass(frozen=True)
 class Output:
-    """Made before the work starts, so that a path that can't or mustn't be written is refused at once."""
+    """Where a command's result goes. It is made first, so that a bad path is refused before any work."""
 
     asked_format: FormatName | None
     out: Path | None
@@ -77,7 +77,7 @@ class Output:
         self.show(rows_of([*results, *failures]), blocks)
 
     def show(self, rows: Sequence[Row], blocks: Iterable[Block]) -> None:
-        """Write the rows, or for a table the blocks."""
+        """Write `rows` as JSON or CSV, or `blocks` as text, whichever the format calls for."""
         if self.format == "table":
             text = self._table(blocks)
         else:

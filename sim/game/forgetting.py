@@ -48,7 +48,7 @@ def forget_hand(rules: Rules, recall: Recall, hand: Hand, seat: Seat, context: C
 
 
 def after_players_turn(rules: Rules, recall: Recall, state: State) -> State:
-    """From here on it no longer matters which of the dealer's cards came first."""
+    """The state as the dealer's turn begins, when it no longer matters which cards were face up."""
     player, dealer, context = state
     context = Context(0, bool(context.insured), *context[2:])
     return State(player, forget_hand(rules, recall, dealer, "dealer", context), context)
@@ -72,7 +72,9 @@ def _forget_player(rules: Rules, recall: Recall, hand: Hand, hands: int) -> Hand
             size = min(size, max(counted, rules.opening_cards + 1))
         else:
             size, holding = 0, ()
-        if not (rules.split_hands_differ or (size == 2 and total == rules.target)):  # which tells a natural
+        if not (
+            rules.split_hands_differ or (size == 2 and total == rules.target)
+        ):  # a split 21 is no natural
             origin = Origin.DEALT
         cards = cards if recall.final_player_cards else ()
         move = move if move is SURRENDER else STAND

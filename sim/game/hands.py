@@ -21,7 +21,7 @@ class Hand(NamedTuple):
     cards: tuple[int, ...] = ()
     pair: int = 0  # the value of its first two cards, if they are equal
     origin: Origin = Origin.DEALT
-    holding: Cards = ()  # its cards, for as long as they are all among those of some special hand
+    holding: Cards = ()  # its cards, sorted, while they may yet be a special hand: (6, 8) on the way to 6-7-8
     stake: int = 1
     move: Move | None = None  # what the seat has decided. A hit or a double still waits for its card
 
@@ -51,7 +51,7 @@ def hand_of(rules: Rules, cards: tuple[int, ...]) -> Hand:
 
 
 def hard_total(rules: Rules, hand: Hand) -> int:
-    """With every ace as 1, so that each card that adds raises it."""
+    """The total with every ace counted as 1."""
     return hand.total - rules.ace_bonus * hand.soft
 
 
@@ -65,12 +65,12 @@ def is_bust(rules: Rules, hand: Hand) -> bool:
 
 
 def is_surrendered(hand: Hand) -> bool:
-    """As its first move. A doubled hand that makes that move is rescued instead."""
+    """Whether it surrendered as its first move. Giving up a doubled hand is a rescue, and doesn't count."""
     return hand.move is SURRENDER and hand.stake == 1
 
 
 def special_hands_in(rules: Rules, hand: Hand, seat: Seat) -> list[SpecialHand]:
-    """Each special hand that this one is. It has the best of their ranks, and of their payouts."""
+    """The special hands that this hand fits. It gets the highest of their ranks, and of their payouts."""
     total, _, size, _, _, origin, holding, stake, _ = hand
     if total != rules.target and not (rules.special_hands or rules.card_trick):  # the usual case, at once
         return []
@@ -79,12 +79,15 @@ def special_hands_in(rules: Rules, hand: Hand, seat: Seat) -> list[SpecialHand]:
 
 
 def still_told_apart(rules: Rules, player: Hand) -> tuple[int, Cards]:
-    """The most cards that a rule can yet count in the hand, and those that it holds of a special hand's."""
+    """What the rules can still read of the player's hand, besides its total.
+
+    That is the largest number of cards that they tell apart, and the hand's own cards if those may yet make
+    a special hand. Where 7-7-7 pays extra, two sevens give `(3, (7, 7))`, and a ten and a four `(3, ())`.
+    """
     if not rules.most_cards_that_matter or (player.stake > 1 and not rules.counts_doubled_cards):
         return 0, ()
-    return rules.most_cards_that_matter, player.holding if player.holding in rules.special_cards[
-        "player"
-    ] else ()
+    may_be_special = player.holding in rules.special_cards["player"]
+    return rules.most_cards_that_matter, player.holding if may_be_special else ()
 
 
 def must_stop(rules: Rules, hand: Hand, seat: Seat) -> bool:

@@ -16,13 +16,15 @@ from sim.game.rules import Rules
 
 
 def start_with_hole_card_last(rules: Rules, shows_cards: bool = True, may_insure: bool = False) -> State:
-    """Without `shows_cards` even the face-up cards come last, which suits a player who never looks."""
+    """The first state of such a game. Without `shows_cards` the face-up cards come last too, for a player
+    who never looks at them.
+    """
     context = Context(dealer_first=rules.cards_shown * shows_cards, insured=None if may_insure else False)
     return State(Hand(), Hand(), context)
 
 
 def cards_owed(rules: Rules, dealer: Hand) -> int:
-    """Those of the dealer's opening cards that have yet to be dealt."""
+    """How many of the dealer's opening cards have yet to be dealt."""
     return max(0, rules.opening_cards - dealer.size)
 
 

@@ -1,6 +1,6 @@
 """The state machine: whose turn it is, which moves are allowed, what follows each, and how a game ends.
 
-Nothing else knows the order of play. The walk, the adviser and `sim play` all drive these functions.
+Nothing else knows the order of play. The solver's walk, the audit and `sim play` all drive these functions.
 """
 
 from enum import IntEnum, auto
@@ -67,7 +67,7 @@ class Ending(NamedTuple):
 
 
 NO_HAND = Hand(stake=0, move=STAND)  # the player's, once the last split hand is set aside
-LOWER_HAND = Hand(move=STAND)  # against a natural, every opening that is no special hand loses alike
+LOWER_HAND = Hand(move=STAND)  # stands for any ordinary opening hand, since all lose alike to a natural
 _MUST_STAND, _MUST_HIT = (STAND,), (HIT,)
 
 
@@ -106,7 +106,10 @@ def players_turn_is_over(state: State, now: Turn) -> bool:
 
 
 def player_moves(rules: Rules, hand: Hand, hands: int) -> Moves:
-    """What a player with so many hands may do with this one. A lone move is made unasked."""
+    """The moves allowed on this hand, for a player who has `hands` hands in all.
+
+    If just one is allowed, it is made without asking the strategy.
+    """
     if hand.move is not None:
         return _MUST_HIT if hand.move is HIT or hand.move is DOUBLE else _MUST_STAND
     if hand.size < rules.opening_cards:
@@ -114,14 +117,16 @@ def player_moves(rules: Rules, hand: Hand, hands: int) -> Moves:
     on_target = rules.player_stands_on_target and hand.total == rules.target
     if on_target or is_bust(rules, hand) or outright(rules, hand) or must_stop(rules, hand, "player"):
         return _MUST_STAND
-    is_enough = hand.total >= rules.player_must_reach or bool(special_hands_in(rules, hand, "player"))
+    reaches_minimum = hand.total >= rules.player_must_reach or bool(special_hands_in(rules, hand, "player"))
     if hand.stake > 1:
         draws = rules.hit_after_double
-        return tuple(compress(MOVES, (is_enough or not draws, draws, False, False, rules.double_rescue)))
+        return tuple(
+            compress(MOVES, (reaches_minimum or not draws, draws, False, False, rules.double_rescue))
+        )
     if hand.size > rules.double_up_to or not rules.options:
-        return STAND_OR_HIT if is_enough else _MUST_HIT
+        return STAND_OR_HIT if reaches_minimum else _MUST_HIT
     draws = hand.origin is not Origin.SPLIT_ACE or rules.hit_split_aces
-    may_stand = is_enough or not draws
+    may_stand = reaches_minimum or not draws
     may_double = (
         draws and hand.total in rules.doubling_totals and (rules.double_after_split or not hand.origin)
     )
@@ -198,6 +203,7 @@ def extra_stake(hand: Hand, move: Move) -> int:
 
 
 def ends_at_the_peek(rules: Rules, state: State) -> bool:
+    """Whether the dealer peeks and finds a natural. Only an early surrender comes before that."""
     if not (rules.dealer_peeks and is_natural(rules, state.dealer)):
         return False
     is_first_move = state.context.opening is None and state.player.stake == 1
@@ -215,7 +221,7 @@ def turns_hole_card(rules: Rules, state: State) -> bool:
 
 
 def shows_hole_card(rules: Rules, state: State) -> bool:
-    """A casino shows it even when nothing depends on it. The simpler games don't."""
+    """Whether the hole card is shown. A casino shows it even when nothing depends on it."""
     return bool(rules.options or rules.insurance or rules.penetration) or turns_hole_card(rules, state)
 
 
@@ -234,7 +240,9 @@ def settled_hands(rules: Rules, state: State) -> tuple[Hand, ...]:
     """The player's hands that count in a finished game."""
     player, _, context = state
     if ends_at_the_peek(rules, state):
-        opening = context.opening or player  # unless it has been made to draw since, and so was no natural
+        # The peek came before any move, so the opening hand is settled. A hand that was made to draw has
+        # left no record of that, but it can't have been a natural.
+        opening = context.opening or player
         is_kept = opening.size == rules.opening_cards or is_surrendered(opening)
         return (opening if is_kept else LOWER_HAND,)
     return context.finished if context.hands > 1 else (player,)
@@ -268,13 +276,17 @@ def recorded_total(rules: Rules, hand: Hand) -> int:
 
 
 def deck_surely_lasts(rules: Rules, spare: int = 0) -> bool:
-    """Whether, less `spare` cards, it is worth more than all the hands, each one card past the target."""
+    """Whether the deck can't run out in a game, even with `spare` of its highest cards taken out.
+
+    It can't if its cards add up to more than the hands would if each went bust by the highest card.
+    """
     highest = rules.cards[-1]
     most_dealt = (rules.split_hands + 1) * (max(rules.target, highest) + highest) + spare * highest
     return rules.replace or sum(rules.cards) * rules.copies - sum(rules.cards_gone) > most_dealt
 
 
 def _is_contested(rules: Rules, state: State) -> bool:
+    """Whether the result of any of the player's hands still depends on the dealer's."""
     player = state.player
     return state.context.contested or (player.stake > 0 and outright(rules, player) is None)
 

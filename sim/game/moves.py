@@ -27,12 +27,12 @@ OPTIONS: Moves = DOUBLE, SPLIT, SURRENDER  # which only some rules allow
 IN_ORDER_OF_THOUGHT: Moves = SURRENDER, SPLIT, DOUBLE, STAND, HIT
 
 _WITHOUT_SURRENDER: list[Moves] = [(STAND,), (HIT,), (DOUBLE, STAND), (DOUBLE, HIT), (SPLIT,)]
-# All that a chart's cell needs to say, simplest first. Each lists moves in order of preference.
+# All that a chart's cell can say, simplest first. `(DOUBLE, HIT)` is "double if allowed, or else hit".
 PREFERENCES: list[Moves] = [*_WITHOUT_SURRENDER, *((SURRENDER, *moves) for moves in _WITHOUT_SURRENDER)]
 
 
 def first_allowed(preferences: Moves, allowed: Moves) -> Move:
-    """If none is allowed the player stands, unless the rules make it draw."""
+    """The first allowed move of those preferred. Failing that stand, or hit where the rules force it."""
     return next((move for move in (*preferences, STAND) if move in allowed), HIT)
 
 
@@ -43,4 +43,5 @@ def names_of(moves: Moves) -> frozenset[str]:
 
 @cache
 def surely(move: Move) -> Decision:
+    """The decision that always makes this move."""
     return tuple(float(each is move) for each in Move)

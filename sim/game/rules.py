@@ -44,16 +44,20 @@ class Rules(RuleKeys):
             raise InputError(f"The deck has {size:,} cards, past the limit of {limits.DECK:,}; use fewer.")
         if self.player_must_reach > self.target:
             raise InputError(
-                f"No hand can stand past the target; set player_must_reach to {self.target} or less."
+                f"The player would have to hit until bust; set player_must_reach to {self.target} or less."
             )
         if self.bust_below > self.target:
             raise InputError(f"Every total would be bust; set bust_below to {self.target} or less.")
         if 0 < self.dealer_pushes_on <= self.target:
             raise InputError(
-                f"Only a bust can push; set dealer_pushes_on to {self.target + 1} or more, or to 0."
+                "The rule dealer_pushes_on is for a total on which the dealer is bust; "
+                f"set it to {self.target + 1} or more, or to 0."
             )
         if self.penetration and self.replace:
-            raise InputError("With replace=true no card stays out, so a penetration needs replace=false.")
+            raise InputError(
+                "Drawn cards go back, so the deck never runs down to a shuffle; "
+                "a penetration needs replace=false."
+            )
         if self.options and self.opening_cards != 2:
             key = self.options[0]
             raise InputError(
@@ -67,7 +71,10 @@ class Rules(RuleKeys):
             raise InputError(fault)
 
     def _faults_of_cycles(self) -> Iterator[str]:
-        """Cards that subtract give a game cycles. So does an opening deck, as other cards are drawn again."""
+        """A sentence for each fault in rules under which a game can come back to an earlier state.
+
+        It can where cards subtract, and with an opening deck, since a card outside that is drawn again.
+        """
         deck, opening, subtracts = self.deck, Counter(self.opening_deck), self.cards[0] < 0
         if 0 in deck.values:
             yield "A card worth 0 leaves a hand as it is, so a game might never end; leave it out of cards."
@@ -77,7 +84,7 @@ class Rules(RuleKeys):
             alike = spelled(tuple(card for card in self.cards if card in opening))
             yield f"An opening_deck must hold its values in the same proportions as cards; write {alike:.60}."
         if subtracts and not self.bust_below:
-            yield "With cards that subtract and no lower bust, a game might never end; set bust_below=1."
+            yield "Cards subtract and no total is too low, so a game might never end; set bust_below=1."
         if subtracts and self.has_aces:
             yield "Aces can't be solved together with cards that subtract; set ace_bonus=0."
         if self.cards_shown and self.opening_values[0] < 0:
@@ -103,7 +110,7 @@ class Rules(RuleKeys):
 
     @property
     def cut_card(self) -> int:
-        """No game starts once so many cards are gone."""
+        """How many cards are dealt before a shuffle. No game starts once so many are gone."""
         return max(1, round(self.penetration * self.full_deck.size))
 
     @cached_property
@@ -118,9 +125,9 @@ class Rules(RuleKeys):
 
     @property
     def moves(self) -> Moves:
-        """All that the player can ever make."""
+        """Every move that the player may make at some point of a game."""
         options = [*self.options, *["surrender"] * (self.plays_on_after_double and self.double_rescue)]
-        return STAND, HIT, *(move for move, key in _BROUGHT_BY.items() if key in options)
+        return STAND, HIT, *(move for move, key in _KEY_THAT_ALLOWS.items() if key in options)
 
     @cached_property
     def doubling_totals(self) -> range:
@@ -136,7 +143,10 @@ class Rules(RuleKeys):
 
     @cached_property
     def most_cards_that_matter(self) -> int:
-        """The most cards in the player's hand that any rule tells apart. 0 if no rule counts them."""
+        """The most cards in the player's hand that any rule tells apart, or 0 if no rule counts them.
+
+        With a five-card trick it is 5: hands of two, three, four and five cards all differ.
+        """
         most_held = limits.TARGET if self.cards[0] < 0 else self.target // self.cards[0]
         ends_doubling = self.double != "none" and 2 < self.double_up_to < most_held
         return max(self.card_trick, ends_doubling * (self.double_up_to + 1), self._cards_counted("player"))
@@ -144,12 +154,12 @@ class Rules(RuleKeys):
     @cached_property
     def counts_doubled_cards(self) -> bool:
         """Whether any rule goes by the cards of a doubled hand, or by their number."""
-        listed = (each for each in self.special_hands if each.seat != "dealer" and each.after_double)
-        return bool(self.card_trick or any(each.most_cards_that_matter for each in listed))
+        entries = (each for each in self.special_hands if each.seat != "dealer" and each.after_double)
+        return bool(self.card_trick or any(each.most_cards_that_matter for each in entries))
 
     @cached_property
     def dealer_cards_counted(self) -> int:
-        """The same for the dealer's hand, whose opening cards are always told from more."""
+        """The most cards in the dealer's hand that any rule tells apart. It is past the opening cards."""
         return max(self.opening_cards + 1, self._cards_counted("dealer"))
 
     def _cards_counted(self, seat: Seat) -> int:
@@ -160,7 +170,7 @@ class Rules(RuleKeys):
 
     @cached_property
     def special_hands_of(self) -> dict[Seat, list[SpecialHand]]:
-        """Each seat's: those that are listed, and those that the keys for naturals and the trick describe."""
+        """Each seat's special hands: those in `special_hands`, the card trick and the natural."""
         entries = list(self.special_hands)
         if size := self.card_trick:
             name, pays = f"{size}-card trick", self.card_trick_pays
@@ -182,7 +192,7 @@ class Rules(RuleKeys):
 
     @cached_property
     def special_naturals(self) -> list[SpecialHand]:
-        """The listed special hands that every natural is."""
+        """The entries of `special_hands` that every natural fits, such as Pontoon's pontoon."""
         return [
             each
             for each in self.special_hands
@@ -191,7 +201,7 @@ class Rules(RuleKeys):
 
     @cached_property
     def special_cards(self) -> dict[Seat, set[Cards]]:
-        """For each seat, the cards of each of its special hands, and every part of those."""
+        """For each seat, the cards that may grow into a special hand: 6, 6-7, 7-8 and so on, for 6-7-8."""
         return {seat: parts_of(entries) for seat, entries in self.special_hands_of.items()}
 
     @cached_property
@@ -207,12 +217,15 @@ class Rules(RuleKeys):
 
     @cached_property
     def opening_values(self) -> tuple[int, ...]:
-        """Those that an opening hand may hold, lowest first."""
+        """The card values that an opening hand may hold, lowest first."""
         return tuple(dict.fromkeys(self.opening_deck)) or self.deck.values
 
     @property
     def cards_in_a_hand(self) -> float:
-        """Roughly how many it takes to go bust. Where some subtract, a total wanders as well as drifts."""
+        """Roughly how many cards it takes to go bust.
+
+        Where some subtract, the mean card may be near 0, and a total gets there by a random walk instead.
+        """
         drift = abs(fmean(self.cards))
         wander = fmean(card * card for card in self.cards) / self.target if self.cards[0] < 0 else 0
         return self.target / max(drift, wander)
@@ -274,7 +287,7 @@ class Rules(RuleKeys):
 
 
 DECKS = "cards", "opening_deck"  # the keys that list cards
-_BROUGHT_BY = {DOUBLE: "double", SPLIT: "split_hands", SURRENDER: "surrender"}
+_KEY_THAT_ALLOWS = {DOUBLE: "double", SPLIT: "split_hands", SURRENDER: "surrender"}
 _NOT_READ_IN_PLAY = "cards", "copies", "replace", "penetration", "dealer"
 TYPES = {
     key: hint

@@ -31,7 +31,7 @@ class Verdict(Enum):
     LEVEL = auto()
 
 
-# Who wins, and why in the words of the table.
+# Who wins, and the reason that `sim play` gives.
 _OUTCOMES = {
     Verdict.SURRENDERED: ("dealer", "You have surrendered."),
     Verdict.PLAYER_BUST: ("dealer", "You have bust."),
@@ -82,15 +82,16 @@ def verdict(rules: Rules, player: Hand, dealer: Hand) -> Verdict:
     by_total = _sign(player.total - dealer.total)
     if rules.special_hands or not by_total:  # a natural's rank matters only on equal totals
         # Whatever `natural_priority` says, one natural doesn't outrank another.
-        listed = is_natural(rules, player) and is_natural(rules, dealer)
-        ours, theirs = _rank(rules, player, "player", listed), _rank(rules, dealer, "dealer", listed)
+        both_naturals = is_natural(rules, player) and is_natural(rules, dealer)
+        ours = _rank(rules, player, "player", listed_only=both_naturals)
+        theirs = _rank(rules, dealer, "dealer", listed_only=both_naturals)
         if (ours or theirs) and (by_rank := _sign(ours - theirs)) != by_total:
             return _BY_RANK[by_rank]
     return _BY_TOTAL[by_total]
 
 
 def only_a_natural_rivals(rules: Rules, player: Hand) -> bool:
-    """Whether the hand outranks all else that the dealer can hold."""
+    """Whether the hand beats every hand that the dealer can make, apart from a natural."""
     rank = _rank(rules, player, "player")
     rivals = [each for each in rules.special_hands_of["dealer"] if each.rank >= rank or each.wins_at_once]
     are_naturals = all((each.size, each.total, each.or_more) == (2, rules.target, False) for each in rivals)
@@ -104,6 +105,7 @@ def _wins_at_once(rules: Rules, hand: Hand, seat: Seat) -> bool:
 
 
 def _rank(rules: Rules, hand: Hand, seat: Seat, listed_only: bool = False) -> int:
+    """0 for an ordinary hand. `listed_only` leaves out the rank that `natural_priority` gives."""
     held = special_hands_in(rules, hand, seat)
     return max([0, *(each.rank for each in held if not listed_only or each in rules.special_hands)])
 
@@ -113,7 +115,7 @@ def _sign(difference: int) -> int:
 
 
 def special_name(rules: Rules, hand: Hand, seat: Seat) -> str:
-    """Of the best special hand that it is, if any wins at once or has a rank."""
+    """The name of the best special hand that this fits. Empty if none wins at once or has a rank."""
     held = [each for each in special_hands_in(rules, hand, seat) if each.wins_at_once or each.rank]
     return max(held, key=lambda each: (each.wins_at_once, each.rank, each.pays)).called if held else ""
 

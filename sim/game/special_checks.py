@@ -9,7 +9,7 @@ from sim.game.rule_keys import ACE, RuleKeys
 from sim.game.special_hands import Cards, Seat, SpecialHand, parts_of
 from sim.prose import listed
 
-Overlap = tuple[SpecialHand, ...]  # all the special hands that one hand is
+Overlap = tuple[SpecialHand, ...]  # all the special hands that one hand fits
 
 
 def special_faults(rules: RuleKeys, deck: Deck, by_seat: dict[Seat, list[SpecialHand]]) -> Iterator[str]:
@@ -36,6 +36,7 @@ def _faults_of(rules: RuleKeys, deck: Deck, entry: SpecialHand) -> Iterator[str]
 
 
 def _why_idle(entry: SpecialHand, overlaps: dict[Seat, list[Overlap]]) -> Iterator[str]:
+    """A reason, unless some hand gets more from this entry than from all the others that it fits."""
     others: list[SpecialHand] = []
     for seat, each in overlaps.items():
         effects = ["rank", "ends_turn", "wins_at_once", *(["pays"] if seat == "player" else [])]
@@ -54,7 +55,7 @@ def _why_idle(entry: SpecialHand, overlaps: dict[Seat, list[Overlap]]) -> Iterat
 
 
 def _overlaps(rules: RuleKeys, deck: Deck, seat: Seat, entries: list[SpecialHand]) -> list[Overlap]:
-    """For all the hands that the seat can come to hold, split or doubled or neither."""
+    """The overlap of each hand that the seat can come to hold, whether split, doubled or neither."""
     parts, wholes = parts_of(entries), {entry.cards for entry in entries}
     largest = 1 + max([2, *(entry.most_cards_that_matter for entry in entries)])
     histories = list(product([False, seat == "player"], repeat=2))
@@ -66,7 +67,7 @@ def _overlaps(rules: RuleKeys, deck: Deck, seat: Seat, entries: list[SpecialHand
     # A hand is its sum, whether it has an ace, its size, and its cards while they are part of an entry's.
     waiting: list[tuple[int, bool, int, Cards]] = [(0, False, 0, ())]
     seen, found = set(waiting), dict[Overlap, None]()
-    for hard, has_ace, size, cards in waiting:  # which grows
+    for hard, has_ace, size, cards in waiting:  # a breadth-first search: the list grows as it is read
         total = hard + rules.ace_bonus * (has_ace and hard + rules.ace_bonus <= rules.target)
         total = min(total, rules.target) if cards and cards in wholes else total
         if size >= max(1, rules.opening_cards):

@@ -1,7 +1,7 @@
 """One hand of a split, taken apart from the others.
 
-Cards are exchangeable, so the draws of the other hands don't change its odds. That lets the solver and the
-coach follow just one.
+Any order of the cards is as likely as any other, so a hand has the same odds whether it is played first or
+last. That lets the solver and the coach follow just one.
 """
 
 from dataclasses import replace
@@ -21,7 +21,7 @@ def as_own_game(rules: Rules, state: State) -> tuple[Rules, State]:
 
 
 def one_split_hand(rules: Rules, state: State, can_resplit: bool) -> State:
-    """A hand just after the split, with or without room for another."""
+    """One hand just after the split. `can_resplit` says whether the limit on hands allows another split."""
     hands = 2 if can_resplit else most_hands(rules, state.context.split_card)
     return state._replace(context=state.context._replace(hands=hands, waiting=0, split_card=0))
 

@@ -33,7 +33,7 @@ def read_totals(given: Any) -> Any:
 
 
 def read_any(given: Any) -> Any:
-    """`any` number of cards, as more than a hand can hold."""
+    """`any` as a number of cards: one so large that no hand is past it."""
     return limits.TARGET if str(given).strip().lower() == "any" else given
 
 
@@ -50,7 +50,7 @@ def refuse_fractions(cards: Iterable[object]) -> None:
 
 
 def nearby_cards(cards: tuple[int, ...]) -> Iterable[tuple[int, ...]]:
-    """With one value fewer or more at either end, without repeats, or shifted by one."""
+    """Decks like this one: with a value fewer or more at either end, without repeats, or shifted by one."""
     low, high = cards[0], cards[-1]
     suits = cards.count(low)
     return (

@@ -108,7 +108,7 @@ class Cell(NamedTuple):
     natural: bool = False
     doubled: bool = False
     after_split: bool = False  # where the rules give such a hand other prospects, and it can't split again
-    holding: Cards = ()  # its cards, if they may yet be a special hand's
+    holding: Cards = ()  # its cards, if they may yet make a special hand, as 6 and 7 may make 6-7-8
 
     @property
     def general(self) -> "Cell":
@@ -117,7 +117,7 @@ class Cell(NamedTuple):
 
     @property
     def widening(self) -> list["Cell"]:
-        """This cell, and then without each thing that sets it apart, other than its size."""
+        """This cell, then ever wider ones: for any cards, split or not, doubled or not. All keep its size."""
         any_cards = self._replace(natural=False, holding=())
         unsplit = any_cards._replace(after_split=False)
         return list(dict.fromkeys([self, any_cards, unsplit, unsplit._replace(doubled=False)]))
@@ -143,7 +143,7 @@ class Cell(NamedTuple):
         return "+".join(map(str, self.holding))
 
     def hand_in(self, rules: Rules) -> str:
-        """Where there are no aces, nobody calls a hand hard."""
+        """The row's name in this game: just `16` where there are no aces, and so no soft hands."""
         return self.hand if rules.has_aces else self.hand.replace("hard ", "")
 
     def name(self, rules: Rules) -> str:

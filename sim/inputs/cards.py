@@ -24,12 +24,12 @@ def read_cards(given: Cards) -> list[int]:
 
 
 def _value_of(name: str) -> int | None:
-    """With a minus sign, a card subtracts."""
+    """The value of `7`, `K` or `-3`, or None if the name is no card."""
     return int(name) if re.fullmatch(r"-\d{1,7}", name) else card_value(name)
 
 
 def card_in(rules: Rules, written: int) -> int:
-    """An ace may be written as its high value."""
+    """The card that a typed value means in this game: an ace is 1, but may be written as 11."""
     is_high_ace = rules.has_aces and written == ACE + rules.ace_bonus and written not in rules.cards
     return ACE if is_high_ace else written
 

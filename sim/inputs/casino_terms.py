@@ -37,7 +37,7 @@ def casino_term(name: object) -> str | None:
 def refuse_casino_terms(
     settings: Iterable[tuple[Any, Any]], rules: Rules, in_file: bool = False, needs_base: bool = False
 ) -> None:
-    """`settings` holds names with their values, as they were given to change `rules`."""
+    """Refuse any of these changes to `rules`, each a name and a value, whose name is a casino's term."""
     terms, mends = [], [f'base = "{rules.name}"'] if needs_base else []
     for name, given in settings:
         if term := casino_term(name):
@@ -84,5 +84,5 @@ def _translated(term: str, key: str, text: str, rules: Rules) -> object:
 
 
 def _suits_in(rules: Rules) -> int:
-    """In one copy of the cards. A deck has four of its rarest card."""
+    """How many suits one copy of the cards holds, going by its rarest card: 4 in a 52-card deck."""
     return min(Counter(rules.cards).values())

@@ -25,9 +25,7 @@ class Sampling:
     threads: int
     client: "Client | None" = None
     is_default: bool = False  # the number of games wasn't asked for
-    by_totals: bool = (
-        False  # games are counted by their final totals as well as their payoffs, which is slower
-    )
+    by_totals: bool = False  # count games by their final totals as well as their payoffs, which is slower
 
 
 def read_sampling(

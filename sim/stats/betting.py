@@ -9,8 +9,8 @@ from sim.policy.ramps import BEST, SHARES_OF_KELLY, Ramp, Sizing, Spread, ramp_o
 from sim.stats.results import Z95
 from sim.stats.shoes import Array, Tally, batch_errors, margin_of
 
-# A level's own figure counts for as much as that of the others: its mean once it has this margin, and its
-# mean square once it has this many games.
+# A rare level's figures are blended with what the other levels suggest. Its own mean gets half the weight
+# when it has this margin, and its own mean square when it has this many games.
 TRUSTED_MARGIN, TRUSTED_GAMES = 0.004, 30_000
 FEW_GAMES = 100  # at a level, which are too few to judge its margin by
 
@@ -52,12 +52,12 @@ class Earnings(NamedTuple):
         return math.exp(-2 * self.mean * bankroll / self.deviation**2) if self.deviation else 0.0
 
     def bankroll_for(self, risk: float) -> float | None:
-        """The one with that risk of ruin. No bankroll is enough for bets that lose."""
+        """The bankroll with that risk of ruin. No bankroll is enough for bets that lose."""
         return -math.log(risk) * self.deviation**2 / (2 * self.mean) if self.mean > 0 else None
 
 
 def by_level(tally: Tally) -> list[LevelStats]:
-    """For each level at which a game was dealt."""
+    """The figures for each level of the count at which a game was dealt."""
     games, raw_means, squares = _moments(tally)
     shares, variances = games / games.sum(), np.maximum(squares - raw_means**2, 0)
     found = []
@@ -97,7 +97,7 @@ def sized_ramp(tally: Tally, sizing: Sizing, bankroll: float) -> Ramp:
 
 
 def best_bets(levels: Array, shares: Array, means: Array, squares: Array, spread: Spread) -> Ramp:
-    """Those with the highest SCORE. If none wins, those that lose least.
+    """The ramp with the highest SCORE. If no ramp wins, the one that loses least.
 
     It takes each level's share of the games, and the mean and mean square of their results.
     """

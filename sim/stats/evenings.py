@@ -17,12 +17,12 @@ QUANTILES = 0.05, 0.25, 0.5, 0.75, 0.95
 
 @dataclass(frozen=True, eq=False)
 class Finals:
-    """Bankrolls are in chips."""
+    """The bankrolls, in chips, with which evenings end, and how often each comes."""
 
     bankrolls: Array  # lowest first
     weights: Array
-    hands: float  # in all, by weight
-    staked: float  # likewise, in cents
+    hands: float  # played, summed over the evenings by their weights
+    staked: float  # in cents, summed in the same way
 
     @cached_property
     def total(self) -> float:

@@ -105,7 +105,7 @@ class Run:
 
     @property
     def dependence(self) -> float:
-        """How many of these games tell as much as one independent game."""
+        """How many of these games it takes to tell as much as one independent game does."""
         return 1
 
     @cached_property
@@ -136,7 +136,7 @@ class Run:
 
 @dataclass(frozen=True, kw_only=True)
 class LiveRun(Run):
-    """With a function that flips its own coins. It may keep state from one game to the next."""
+    """A run with a function that flips its own coins, and so may keep state from one game to the next."""
 
     batches: Sequence[Mapping[Ending, int]]  # of consecutive games
 

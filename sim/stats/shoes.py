@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from sim.stats.results import Interval, Rates, Row, Run, rates_of
 
 BATCHES = 128
-# A variance from batches is out by about an eighth, both in a trial and in the run that it plans.
+# Deal half as many games again as a trial calls for. A variance from batches is out by about an eighth, both
+# in the trial and in the run that it plans.
 SPARE_GAMES = 1.5
 
 Array = NDArray[Any]
@@ -19,6 +20,8 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True, eq=False)
 class Tally:
+    """The games from many shoes, counted by batch of shoes, by level of the count and by payoff."""
+
     games: Array  # [batch, level, payoff]
     luck: Array  # [batch, level]: what the cards and coins that came added to those games' results, in all
     levels: range  # of the count before the deal. The two ends hold all that is beyond them
@@ -36,13 +39,13 @@ class Tally:
         return np.asarray(self.won - self.luck)
 
     def mean(self, totals: Array) -> tuple[float, Array]:
-        """For a game, of amounts that are summed by batch along the first axis. See `batch_errors`."""
+        """The mean for one game, and its `batch_errors`. The first axis of `totals` is the batch."""
         return batch_errors(totals.reshape(BATCHES, -1).sum(axis=1), self.games.sum(axis=(1, 2)))
 
 
 @dataclass(frozen=True, kw_only=True)
 class ShoeRun(Run):
-    """Its edge has the luck taken out. Wins, ties and losses are as dealt."""
+    """A run through shoes. Its edge has the luck of the cards taken out; its other rates are as dealt."""
 
     tally: Tally
     fresh_edge: float | None
@@ -74,7 +77,7 @@ class ShoeRun(Run):
         }
 
     def games_for(self, wanted: float, margin: float) -> float:
-        """Enough to narrow one of this run's margins to the one that is wanted, and to fill every batch."""
+        """How many games would narrow this run's `margin` to the `wanted` one, and fill every batch."""
         narrowing = margin / wanted
         return self.games * max(SPARE_GAMES * narrowing * narrowing, BATCHES / self.tally.shoes)
 
