@@ -75,7 +75,7 @@ LIMITS = {
     "SPECIAL_HANDS": "| Special hands | {} in a game",
     "SPECIAL_CARDS": "known by up to {} cards",
     "RETURNS": "| {} returns to an earlier state",
-    "GAMES": "| Games in a row | {} |",
+    "GAMES": "| Games dealt for one row | {} |",
     "LIVE_GAMES": "flips its own coins | {} |",
     "ROWS": "| Rows in a sweep | {} |",
     "PANELS": "plots in a picture | {} |",
