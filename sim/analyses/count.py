@@ -143,7 +143,7 @@ def trial_runs(
 
 
 def _games_needed(trial: CountingResult) -> float:
-    """As many for bets from 25 to 300 as for bets from 1 to 12."""
+    """The games for the usual margin. That scales with the bets, so 25 to 300 needs no more than 1 to 12."""
     scale = max(1, trial.ramp.smallest_placed, trial.ramp.largest / _WIDE_SPREAD)
     return trial.run.games_for(_USUAL_MARGIN * scale, trial.earnings.margin)
 

@@ -24,7 +24,7 @@ class Situation(NamedTuple):
     player_total: int
 
 
-Tally = Counter[tuple[Situation, Move]]
+MoveCounts = Counter[tuple[Situation, Move]]
 Bounds = tuple[range, ...]  # for each field of a Situation
 
 
@@ -57,7 +57,7 @@ _ANY = range(-_FAR, _FAR)
 _EVERYWHERE = (_ANY,) * len(Situation._fields)
 
 
-def tree_for(tally: Tally, bounds: Bounds = _EVERYWHERE, depth: int = 0) -> Tree:
+def tree_for(tally: MoveCounts, bounds: Bounds = _EVERYWHERE, depth: int = 0) -> Tree:
     hits = sum(count for (_, move), count in tally.items() if move is HIT)
     whole = Case(bounds, hits, tally.total() - hits)
     leaf = Tree([whole], _evidence(whole.hits, whole.stands))
@@ -85,7 +85,7 @@ def _evidence(hits: int, stands: int) -> float:
     return max(terms) + math.log(sum(math.exp(term - max(terms)) for term in terms))
 
 
-def _best_split(tally: Tally, whole: Case) -> tuple[int, int, float] | None:
+def _best_split(tally: MoveCounts, whole: Case) -> tuple[int, int, float] | None:
     """The field, the value at which the upper part starts, and what choosing it costs in evidence."""
     splits = {}
     for field in range(len(Situation._fields)):

@@ -164,7 +164,8 @@ def _growing(
     terms = terms_of(evening.hands, evening.bankroll, evening.goal, evening.max_bet, payoffs, evening.unit)
     plan = Plan(game.layout, game.short, terms, bettor)
     chunk = min(max(HANDS_IN_A_CHUNK // evening.hands, FEWEST_IN_A_CHUNK), MOST_IN_A_CHUNK)
-    # The first are played here: their paths are kept, and they teach a cluster the usual bets.
+    # The first evenings are played in this process. Their paths are kept for the plot, and the bets that
+    # they meet are sent to any cluster, which can't call the betting function itself.
     firsts = min(sampling.games, MOST_PATHS, chunk // 2)
     first = evening_function(plan, keeps_paths=True)(np.random.SeedSequence(sampling.seed), firsts)
     bettor.check_purity()

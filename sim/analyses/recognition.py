@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sim import cache
-from sim.analyses.dealer_rules import Case, Situation, Tally, Tree, in_words, tree_for
+from sim.analyses.dealer_rules import Case, MoveCounts, Situation, Tree, in_words, tree_for
 from sim.analyses.hand import best_for_dealer
 from sim.exact.basic import exact_of
 from sim.game.machine import State
@@ -21,8 +21,8 @@ from sim.policy.asking import Asker
 from sim.policy.strategy import OPTIMAL, Kind, Matchup, Strategy
 from sim.stats.results import ROUNDING, Interval, wilson_interval
 
-Decisions = Sequence[tuple[State, Move]]  # each state in which the dealer had a choice, and what it chose
-Cell = tuple[int, int | None]  # the number of a case, and one total within it or None for all
+MovesMade = Sequence[tuple[State, Move]]  # each state in which the dealer had a choice, and what it chose
+Group = tuple[int, int | None]  # of decisions: a case's number, and one total within it or None for all
 
 _BENEFIT_OF_DOUBT = 1.0  # in evidence, for a known dealer that flips coins
 
@@ -36,12 +36,12 @@ class Recognised(NamedTuple):
 
     @property
     def span(self) -> Interval:
-        """To rank it by."""
+        """The range of edges by which it is ranked."""
         return Interval(self.edge, self.edge) if self.is_certain else self.interval
 
 
-def recognised(matchup: Matchup, decisions: Decisions, known: Iterable[Strategy]) -> Recognised | None:
-    """Against the matchup's player, under its rules. Of known dealers that fit alike, the first is named."""
+def recognised(matchup: Matchup, decisions: MovesMade, known: Iterable[Strategy]) -> Recognised | None:
+    """The dealer, and its edge against the matchup's player. If known dealers fit alike, it is the first."""
     if not decisions:
         return None
     tally = Counter((_situation(matchup.rules, state), move) for state, move in decisions)
@@ -65,8 +65,8 @@ def _situation(rules: Rules, state: State) -> Situation:
     return Situation(hand.total, hand.total - player_total, hand.size - rules.opening_cards, player_total)
 
 
-def _fitting(matchup: Matchup, decisions: Decisions, known: Iterable[Strategy], tree: Tree) -> list[Strategy]:
-    """Those under which the decisions are likeliest, unless the tree explains them better."""
+def _fitting(matchup: Matchup, decisions: MovesMade, known: Iterable[Strategy], tree: Tree) -> list[Strategy]:
+    """The known dealers most likely to decide so, unless the tree explains them better."""
     best: list[Strategy] = []
     most = tree.evidence - _BENEFIT_OF_DOUBT
     for dealer in known:
@@ -79,7 +79,7 @@ def _fitting(matchup: Matchup, decisions: Decisions, known: Iterable[Strategy], 
     return best
 
 
-def _log_chance(asker: Asker, decisions: Decisions) -> float:
+def _log_chance(asker: Asker, decisions: MovesMade) -> float:
     total = 0.0
     for state, move in decisions:
         if not isinstance(answer := asker.ask(state), tuple) or not answer[move]:
@@ -88,7 +88,7 @@ def _log_chance(asker: Asker, decisions: Decisions) -> float:
     return total
 
 
-def _is_optimal(matchup: Matchup, decisions: Decisions) -> bool:
+def _is_optimal(matchup: Matchup, decisions: MovesMade) -> bool:
     deck = matchup.rules.deck
     optimal = matchup._replace(dealer=OPTIMAL)
     distinct = {(state.player.total, state.dealer.total, move): state for state, move in decisions}
@@ -99,49 +99,49 @@ def _is_optimal(matchup: Matchup, decisions: Decisions) -> bool:
     )
 
 
-def _interval(matchup: Matchup, tree: Tree, tally: Tally) -> Interval:
-    """From a Wilson interval for the chance of hitting in each cell, whose effects add in quadrature.
+def _interval(matchup: Matchup, tree: Tree, tally: MoveCounts) -> Interval:
+    """From a Wilson interval for the chance of hitting in each group, whose effects add in quadrature.
 
-    Where the dealer wavers, each total is a cell, so the tree needn't be right about which are alike. A total
-    that never came up adds its whole effect. A case in which the dealer never wavered is one cell.
+    Where the dealer wavers, each total is a group, so the tree needn't be right about which are alike. A total
+    that never came up adds its whole effect. A case in which the dealer never wavered is one group.
     """
-    rules, counts = matchup.rules, Counter[tuple[Cell, Move]]()
+    rules, counts = matchup.rules, Counter[tuple[Group, Move]]()
     for (situation, move), count in tally.items():
-        counts[_cell_of(tree.cases, situation), move] += count
+        counts[_group_of(tree.cases, situation), move] += count
     totals = range(rules.opening_cards * rules.cards[0], rules.target + 1)
-    chances: dict[Cell, float] = {}
-    intervals: dict[Cell, Interval] = {}
+    chances: dict[Group, float] = {}
+    intervals: dict[Group, Interval] = {}
     for number, case in enumerate(tree.cases):
         for total in [each for each in totals if each in case.bounds[0]] if case.wavers else [None]:
-            cell = number, total
-            hits, seen = counts[cell, HIT], counts[cell, HIT] + counts[cell, STAND]
-            chances[cell] = hits / seen if seen else case.chance
+            group = number, total
+            hits, seen = counts[group, HIT], counts[group, HIT] + counts[group, STAND]
+            chances[group] = hits / seen if seen else case.chance
             if seen:
-                intervals[cell] = wilson_interval(hits, seen)
+                intervals[group] = wilson_interval(hits, seen)
 
     edge = _edge(matchup, tree.cases, chances)
     effects = {}
-    for cell, chance in chances.items():
+    for group, chance in chances.items():
         # One solve is enough: totals only rise, so the edge is linear in the chance on any one of them.
-        ends = intervals.get(cell, Interval(0, 1))
+        ends = intervals.get(group, Interval(0, 1))
         far = max(ends, key=lambda end: abs(end - chance))
-        slope = (_edge(matchup, tree.cases, chances | {cell: far}) - edge) / (far - chance)
-        effects[cell] = sorted(slope * (end - chance) for end in ends)
+        slope = (_edge(matchup, tree.cases, chances | {group: far}) - edge) / (far - chance)
+        effects[group] = sorted(slope * (end - chance) for end in ends)
     down, up = (
-        math.hypot(*(effects[cell][side] for cell in intervals))
-        + sum(abs(each[side]) for cell, each in effects.items() if cell not in intervals)
+        math.hypot(*(effects[group][side] for group in intervals))
+        + sum(abs(each[side]) for group, each in effects.items() if group not in intervals)
         for side in (0, 1)
     )
     return Interval(max(-1.0, edge - down), min(1.0, edge + up))
 
 
-def _cell_of(cases: Sequence[Case], situation: Situation) -> Cell:
+def _group_of(cases: Sequence[Case], situation: Situation) -> Group:
     number = next(number for number, case in enumerate(cases) if case.covers(situation))
     return number, situation.total if cases[number].wavers else None
 
 
-def _edge(matchup: Matchup, cases: Sequence[Case], chances: Mapping[Cell, float]) -> float:
-    """Of a dealer that hits with these chances, and elsewhere with its case's."""
+def _edge(matchup: Matchup, cases: Sequence[Case], chances: Mapping[Group, float]) -> float:
+    """The edge of a dealer that hits with these chances, and in other groups with the case's chance."""
     solve = partial(_solved, matchup, cases, chances)
     if matchup.player.runs_users_code:  # which may have changed since it was last asked
         return solve()
@@ -150,10 +150,10 @@ def _edge(matchup: Matchup, cases: Sequence[Case], chances: Mapping[Cell, float]
     return cache.cached(key, solve, lambda _: 100 * len(chances))
 
 
-def _solved(matchup: Matchup, cases: Sequence[Case], chances: Mapping[Cell, float]) -> float:
+def _solved(matchup: Matchup, cases: Sequence[Case], chances: Mapping[Group, float]) -> float:
     def decide(total: int, hits: int = 0, player_total: int = 0) -> float:
-        cell = _cell_of(cases, Situation(total, total - player_total, hits, player_total))
-        return chances.get(cell, cases[cell[0]].chance)
+        group = _group_of(cases, Situation(total, total - player_total, hits, player_total))
+        return chances.get(group, cases[group[0]].chance)
 
     needs = {"hits": ["hits"], "player_total": ["lead", "player_total"]}
     looks_at = [sight for sight, names in needs.items() if any(c.goes_by(n) for c in cases for n in names)]

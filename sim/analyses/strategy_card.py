@@ -28,9 +28,8 @@ from sim.policy.strategy import Kind, Matchup
 from sim.policy.written_cells import WrittenCell
 from sim.stats.results import Row, grouped, names_row
 
-Play = tuple[
-    Index | Move, ...
-]  # what a cell says: make the first move that is allowed, and whose index holds
+# What a cell says: make the first of these moves that is allowed, and whose index holds if it has one.
+CellPlay = tuple[Index | Move, ...]
 
 _MOST_STEPS = 10  # in a cell: an index for each move as a pair, and another as a total
 
@@ -47,7 +46,7 @@ class _Choice(NamedTuple):
 class StrategyCard:
     matchup: Matchup
     count: CardCount
-    plays: dict[WrittenCell, dict[Column, Play]]  # for each row, in order
+    plays: dict[WrittenCell, dict[Column, CellPlay]]  # for each row, in order
 
     @property
     def columns(self) -> list[Column]:
@@ -102,7 +101,10 @@ class StrategyCard:
 
 def strategy_card(matchup: Matchup) -> StrategyCard:
     assert matchup.card_count
-    counter, plays = _Counter(matchup, matchup.card_count), defaultdict[WrittenCell, dict[Column, Play]](dict)
+    counter, plays = (
+        _CardCounter(matchup, matchup.card_count),
+        defaultdict[WrittenCell, dict[Column, CellPlay]](dict),
+    )
     hands = counter.hands()
     for alike in grouped(hands, lambda hand: (hand.cell.general, hand.cell.doubled)):
         for row, states in _rows_for(counter, {hand: hands[hand] for hand in alike}).items():
@@ -119,7 +121,7 @@ def row_name(row: WrittenCell) -> str:
     return cell.hand.replace(f"with {cell.size} card", f"with {cell.size}+ card")
 
 
-def spelled_play(play: Play) -> str:
+def spelled_play(play: CellPlay) -> str:
     """A chart's usual code, such as `Dh`; or with an index, as `S4+/H` for standing from +4 up."""
     if play in PREFERENCES:
         return code_of(tuple(each for each in play if isinstance(each, Move)))
@@ -131,7 +133,7 @@ def spelled_play(play: Play) -> str:
     )
 
 
-class _Counter:
+class _CardCounter:
     """The player whom `sim count` deals: the strategy, with the count's index plays on top."""
 
     def __init__(self, matchup: Matchup, count: CardCount) -> None:
@@ -145,7 +147,7 @@ class _Counter:
         self.readings = readings_of(matchup).each
         self.asker = Asker(self.rules, "player", self.player, self.readings)
         self.ask = with_index_plays(self.asker.ask_player, count, self.rules, self.readings)
-        self._plays: dict[frozenset[tuple[Moves, AnswersByCount]], Play | None] = {}
+        self._plays: dict[frozenset[tuple[Moves, AnswersByCount]], CellPlay | None] = {}
 
     def no_card(self, cause: str) -> InputError:
         return InputError(
@@ -164,8 +166,8 @@ class _Counter:
         self.asker.check_purity()
         return hands
 
-    def play(self, states: Sequence[State], also: Sequence[Moves] = ()) -> Play | None:
-        """One that gives the player's move in all these states, and in the first with `also` allowed."""
+    def play(self, states: Sequence[State], also: Sequence[Moves] = ()) -> CellPlay | None:
+        """A play that gives the player's move in all these states, and in the first with `also` allowed."""
         asked = [(state, machine.moves(self.rules, state, "player")) for state in states]
         asked += [(states[0], allowed) for allowed in also]
         answers = frozenset((allowed, self.ask(state, allowed)) for state, allowed in asked)
@@ -173,7 +175,7 @@ class _Counter:
             self._plays[answers] = _play_making({each for pair in answers for each in self._choices(*pair)})
         return self._plays[answers]
 
-    def play_with_fallback(self, states: Sequence[State]) -> Play:
+    def play_with_fallback(self, states: Sequence[State]) -> CellPlay:
         """Charts name a second choice after a double or a surrender, even where that is always allowed."""
         play, fewer = self.play(states), [machine.moves(self.rules, states[0], "player")]
         assert play
@@ -192,7 +194,7 @@ class _Counter:
             yield _Choice(allowed, reading.level, Move(answer.index(1)))
 
     def _decisions(self) -> Iterator[State]:
-        """Those that play comes to, and then those that only another move leads to, to fill the chart."""
+        """The states with a choice: those that play comes to, then those that only other moves lead to."""
         rules, visited = self.rules, set[object]()
         played, unplayed = [start_with_hole_card_last(rules)], list[State]()
         while played or unplayed:
@@ -234,7 +236,7 @@ class _Counter:
         )
 
 
-def _rows_for(counter: _Counter, hands: dict[WrittenCell, list[State]]) -> dict[WrittenCell, list[State]]:
+def _rows_for(counter: _CardCounter, hands: dict[WrittenCell, list[State]]) -> dict[WrittenCell, list[State]]:
     """The hands of one total against one column, in as few rows as will say how each is played.
 
     The plainest hands come first, and take the total's row. Any that are played otherwise start a new one.
@@ -278,7 +280,7 @@ def _fits(row: WrittenCell, hand: WrittenCell) -> bool:
     )
 
 
-def _play_making(choices: Collection[_Choice]) -> Play | None:
+def _play_making(choices: Collection[_Choice]) -> CellPlay | None:
     """The play that makes all these choices, if there is one. Each step takes out those that it explains."""
     play: list[Index | Move] = []
     while choices:

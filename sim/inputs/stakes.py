@@ -58,9 +58,9 @@ def read_staking(
         COUNTERS_UNITS * unit if bankroll is None else read_money(bankroll, "bankroll"),
         bankroll is not None,
         USUAL_RISK if risk is None else read_risk(risk),
-        GAMES_AN_HOUR
-        if per_hour is None
-        else read_count(per_hour, "number of games an hour", most=limits.HANDS),
+        read_count(
+            GAMES_AN_HOUR if per_hour is None else per_hour, "number of games an hour", most=limits.HANDS
+        ),
         currency,
     )
 
@@ -93,7 +93,7 @@ def read_evening(
     spread: Amount | None = None,
     bet: object = None,
 ) -> Evening:
-    """Of the bets, it reads only the currency."""
+    """The evening that these options describe. `bet` is looked at only for a currency sign."""
     if isinstance(spread, list | tuple):
         raise InputError("An evening has one spread; write its smallest and largest bet as '25-300'.")
     min_bet, largest = (None, None) if spread is None else read_spread(spread)
@@ -161,7 +161,7 @@ def flat_ramp(bet: float) -> Ramp:
 
 
 def check_smallest_bet(ramp: Ramp, unit: int) -> None:
-    """A ramp in units beside a spread in money would be scored as a few dollars."""
+    """Refuse a ramp such as 0:1,2:4 beside a spread of 25-300, as it would be scored as $1 and $4."""
     if unit > 1 and ramp.smallest_placed < unit:
         raise InputError(
             f"A bet of {ramp.smallest_placed:g} is below the spread's smallest bet of {unit:,}; "

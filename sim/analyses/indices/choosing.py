@@ -27,7 +27,7 @@ COLUMNS = "hand", "upcard", "play", "level", "gain_per_100"
 
 
 class IndexPlay(NamedTuple):
-    """Insurance has no cell and no move."""
+    """A move to make from, or below, one level of the count. For insurance, the candidate has no move."""
 
     candidate: Candidate
     level: int
@@ -42,7 +42,7 @@ class IndexPlay(NamedTuple):
 
 @dataclass(frozen=True)
 class IndexPlays:
-    """Those that were worked out for one matchup, with the one that earns most first."""
+    """The index plays for one matchup, with the one that earns most first."""
 
     matchup: Matchup
     ramp: Ramp
@@ -83,7 +83,7 @@ class IndexPlays:
 
 
 def index_plays(matchup: Matchup, bets: Ramp | Spread, top: int | None = None) -> IndexPlays:
-    """For the tags of the matchup's count. `bets` is a ramp, or else the spread of the best one."""
+    """The plays for the tags of the matchup's count, ranked for a ramp or for a spread's best ramp."""
     _check(matchup)
     readings = readings_of(matchup)
     advantages = advantages_of(matchup, readings)
@@ -144,7 +144,7 @@ def _common_levels(met: CountsMet) -> tuple[int, NDArray[np.intp]]:
 
 
 def _best_ramp(advantages: Advantages, met: CountsMet, spread: Spread) -> Ramp:
-    """By the estimated result at each level. A game's variance is taken to be the same at all of them."""
+    """The best bets for each level's estimated result, taking a game's variance to be the same at all."""
     lowest, places = _common_levels(met)
     results = np.interp(met.mean_points, advantages.mean_points, advantages.results)
     shares, sums = np.bincount(places, met.chance), np.bincount(places, met.chance * results)

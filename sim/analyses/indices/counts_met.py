@@ -32,7 +32,7 @@ class CountsMet(NamedTuple):
 
 
 def counts_met(rules: Rules, readings: Readings, cards_shown: int, points_shown: int) -> CountsMet:
-    """In the games that have so many cards face up, with so many points between them.
+    """The counts that are met in games with `cards_shown` cards face up, worth `points_shown` in all.
 
     The running count before the deal is taken to follow a bell curve, as a sum of the shoe's other cards.
     """
