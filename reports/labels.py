@@ -47,9 +47,9 @@ def naming_columns(results: Sequence[HasMatchup]) -> list[str]:
     return brief if "rules" in brief and len(rows[0]) == len(rows[1]) else columns
 
 
-def label(matchup: Matchup, columns: Sequence[str]) -> str:
+def label(matchup: Matchup, columns: Sequence[str], player_prefix: str = "") -> str:
     """The matchup's names under these headings, as in `lab, target=25, dealer match`."""
-    prefixes = {"rules": "", "strategy": "", "dealer": "dealer ", "count": "count "}
+    prefixes = {"rules": "", "strategy": player_prefix, "dealer": "dealer ", "count": "count "}
     return ", ".join(
         prefixes[key] + set_off(name) if key in prefixes else name if key == "shoe" else f"{key}={name}"
         for key, name in names(matchup).items()
@@ -61,4 +61,4 @@ def shared_title(results: Sequence[HasMatchup], shown: Sequence[str]) -> str:
     """What the results have in common, apart from the columns that are shown."""
     matchup = results[0].matchup
     shared = [column for column in names(matchup) if column not in shown]
-    return f"player {set_off(matchup.player.name)}" if shared == ["strategy"] else label(matchup, shared)
+    return label(matchup, shared, player_prefix="player ")

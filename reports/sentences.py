@@ -1,10 +1,11 @@
 """Figures and verdicts in plain words, which the sheets and plots of several commands share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from sim.policy.strategy import Strategy
+from sim.policy.strategy import Matchup, Strategy
 from sim.prose import counted, set_off
-from sim.reports.labels import Results
+from sim.reports.labels import Results, label, varying
 from sim.stats.results import ROUNDING, Run, known_edge
 
 DEALERS_IN_WORDS = {
@@ -43,22 +44,32 @@ def who_is_favoured(results: Results) -> str:
         low, high = best.edge_interval
         verdict = "is too close to call" if low <= 0 <= high else verdict.replace(" by ", " by about ")
     if len(results) == 1:
-        return f"With {set_off(matchup.player_name)}, {set_off(matchup.game)} {verdict}."
-    equals = sum(known_edge(each) - edge < ROUNDING for each in results)
+        return f"{when_playing(matchup)} {verdict}."
+    equals, columns = sum(known_edge(each) - edge < ROUNDING for each in results), varying(results)
+    game = "the game" if "rules" in columns else f"the game {set_off(_shared_game(matchup, columns))}"
     if equals == len(results):
-        return f"In all {equals:,} rows alike, {set_off(matchup.rules.name)} {verdict}."
-    seats = f"{set_off(matchup.player_name)} against {set_off(matchup.dealer_name)}"
-    seats += f", level with {counted(equals - 1, 'other row')}" if equals > 1 else ""
-    is_one_dealer = all(each.matchup.dealer == matchup.dealer for each in results)
-    game = matchup.game if is_one_dealer else matchup.rules.label
-    return f"At its best for the player ({seats}), {set_off(game)} {verdict}."
+        return f"In all {equals:,} rows, {game} {verdict}."
+    tied = f" (tied with {counted(equals - 1, 'other row')})" if equals > 1 else ""
+    return f"The player does best with {label(matchup, columns)}{tied}: {game} then {verdict}."
+
+
+def when_playing(matchup: Matchup) -> str:
+    """The start of a verdict, which says which name is the player's strategy and which the game."""
+    return f"When the player plays {set_off(matchup.player_name)}, the game {set_off(matchup.game)}"
+
+
+def _shared_game(matchup: Matchup, varied: Sequence[str]) -> str:
+    """The game's name, with only those changes to it that all the rows have."""
+    fixed = tuple(key for key in matchup.rules.overridden if key not in varied)
+    rules = replace(matchup.rules, overridden=fixed)
+    return rules.label if "dealer" in varied else matchup._replace(rules=rules).game
 
 
 def sample_size(sizes: Sequence[int], noun: str, seed: int, is_partial: bool) -> str:
     size = (
         counted(max(sizes), noun) if min(sizes) == max(sizes) else f"{min(sizes):,} to {max(sizes):,} {noun}s"
     )
-    return f"{'PARTIAL: interrupted after ' if is_partial else ''}{size} a row, seed {seed}."
+    return f"{'PARTIAL: interrupted after ' if is_partial else ''}{size} for each row, from seed {seed}."
 
 
 def dealer_in_words(dealer: Strategy) -> str:

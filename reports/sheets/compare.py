@@ -37,7 +37,9 @@ def sheet(rankings: Sequence[Ranking]) -> Sheet:
             exact_heading([each.run for each in ranking]),
         ]
     rows = side_by_side(rankings, "dealer", lambda run: edges(run, digits, digits + 1))
-    return Sheet(f"{set_off(runs[0].matchup.rules.label)}: the dealer's edge", columns, rows)
+    return Sheet(
+        f"{set_off(runs[0].matchup.rules.label)}: each dealer's edge against (v) each player", columns, rows
+    )
 
 
 def side_by_side(
@@ -60,8 +62,14 @@ def dealer_label(placing: Placing) -> str:
 
 
 def legend(placings: Sequence[Placing]) -> str:
-    marks = "* the official dealer of these rules.  ^ looks at the player's cards.  # rank."
-    return f"{marks}  ? too close to call." if any(each.too_close_to_call for each in placings) else marks
+    marks = (
+        "# is the rank. * marks the game's official dealer, and ^ a dealer who looks at the player's cards."
+    )
+    return (
+        f"{marks} ? marks a rank that is too close to call."
+        if any(each.too_close_to_call for each in placings)
+        else marks
+    )
 
 
 def rank_label(placing: Placing) -> str:
@@ -71,7 +79,7 @@ def rank_label(placing: Placing) -> str:
 def _own_dealers(ranking: Ranking) -> Iterator[str]:
     for placing in ranking:
         if not (matchup := placing.run.matchup).dealer.built_in:
-            yield f"{matchup.dealer_name} ranks {rank_label(placing)} of {len(ranking)}."
+            yield f"The dealer {matchup.dealer_name} ranks {rank_label(placing)} of {len(ranking)}."
 
 
 def _best_player(game: Sequence[Placing]) -> Iterator[str]:
@@ -80,11 +88,11 @@ def _best_player(game: Sequence[Placing]) -> Iterator[str]:
     best = [run for run in runs if not any(surely_higher(run, other) for other in runs)]
     players = listed(run.matchup.player_name for run in best)
     if any(too_close(best[0], other) for other in best[1:]):
-        yield f"The best player against {dealer.name} is too close to call between {players}."
+        yield f"Against the dealer {dealer.name}, the best player is too close to call between {players}."
     elif len(best) > 1:
-        yield f"The best players against {dealer.name} are {players}."
+        yield f"Against the dealer {dealer.name}, the best players are {players}."
     elif len(runs) > 1:
-        yield f"The best player against {dealer.name} is {players}."
+        yield f"Against the dealer {dealer.name}, the best player is {players}."
 
 
 def toughest_dealer(ranking: Ranking) -> str:

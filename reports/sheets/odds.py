@@ -20,13 +20,13 @@ from sim.stats.shoes import ShoeRun
 Result = TypeVar("Result", Run, Solved)
 
 RATES = ["win", "tie", "loss", "dealer edge"]
-NAME_ROOM = 30  # the columns that 80 leave beside the figures
+NAME_ROOM = 30  # characters, which is what the figures leave of a line of 80
 
 
 def solved_blocks(results: Sequence[Solved]) -> Iterator[Block]:
     yield from map(_solved_sheet, _parts(results))
-    the_rest = "" if results[0].matchup.rules.cards_gone else "; sim run deals the rest"
-    only_edges = f" Where pairs are split only the edge is solved{the_rest}."
+    the_rest = "" if results[0].matchup.rules.cards_gone else "; sim run deals games to find the other rates"
+    only_edges = f" In a game with splitting, only the edge can be solved{the_rest}."
     yield "These odds are exact." + ("" if all(result.exact.odds for result in results) else only_edges)
     yield from seen_blocks([result.matchup for result in results])
     yield _verdicts(results)
@@ -55,16 +55,19 @@ def method(runs: Sequence[Run]) -> str:
     shoes = [run for run in runs if isinstance(run, ShoeRun)]
     if shoes:
         raw_edges = [percent(rates_of(run.counts).dealer_edge, decimals(runs)) for run in runs]
-        lines.append(luck_taken_out("a shoe's edge", "edge", raw_edges))
-        lines.append('A shoe has no exact edge. "Fresh" is that of its first game, with no counting.')
+        lines.append(_luck_taken_out(raw_edges))
+        lines.append(
+            'A whole shoe can\'t be solved. "Fresh" is the exact edge of the first game after a shuffle, '
+            "without counting."
+        )
     lines += ran_dry(shoes)
     if any(isinstance(run, LiveRun) for run in runs):
         lines.append(
-            "A function that flips its own coins is called in every game, and has no "
-            "exact value. Return a chance, such as 0.5, to get one."
+            "A function that draws random numbers has no exact edge, and is called in every game. "
+            "To get one, have it return its chance of hitting instead, such as 0.5."
         )
     if not all(run.exact or isinstance(run, ShoeRun | LiveRun) for run in runs):
-        lines.append("A game with no exact value is too large to solve.")
+        lines.append("Where no exact edge is given, the game is too large to solve.")
     return "\n".join(lines)
 
 
@@ -72,10 +75,10 @@ def games_dealt(runs: Sequence[Run]) -> str:
     return sample_size([run.games for run in runs], "game", runs[0].seed, runs[0].partial)
 
 
-def luck_taken_out(figures: str, figure: str, as_dealt: Sequence[str]) -> str:
-    """The label for means that come from shoes. For a single row it gives the plain mean too."""
-    plain = f" As dealt, the {figure} was {as_dealt[0]}." if len(as_dealt) == 1 else ""
-    return f"The luck of the cards is taken out of {figures}.{plain}"
+def _luck_taken_out(raw_edges: Sequence[str]) -> str:
+    """The label for edges that come from shoes. For a single row it gives the plain mean too."""
+    plain = f" With it left in, the edge was {raw_edges[0]}." if len(raw_edges) == 1 else ""
+    return f"The luck of the cards is taken out of a shoe's edge, which makes it more precise.{plain}"
 
 
 def ran_dry(runs: Sequence[ShoeRun]) -> list[str]:
@@ -84,7 +87,7 @@ def ran_dry(runs: Sequence[ShoeRun]) -> list[str]:
     if not any(shares):
         return []
     share = f"{'Up to ' * (len(shares) > 1)}{100 * max(shares):.3g}%"
-    return [f"{share} of the shoes ran dry in a game, which was finished from a fresh one."]
+    return [f"{share} of the shoes ran out of cards during a game, which was finished from a fresh shoe."]
 
 
 def decimals(runs: Sequence[Run]) -> int:
@@ -94,7 +97,7 @@ def decimals(runs: Sequence[Run]) -> int:
 
 def edges(run: Run, digits: int, exact_digits: int) -> list[str]:
     """The dealt edge with its margin, and the exact one."""
-    digits += isinstance(run, ShoeRun)  # without its luck, it is about ten times as sure
+    digits += isinstance(run, ShoeRun)  # with the luck taken out, it is about ten times as precise
     dealt = f"{percent(run.rates.dealer_edge, digits)} ±{100 * run.edge_interval.margin:.{digits}f}"
     solved = run.exact.dealer_edge if run.exact else None
     return [dealt, rate_or_blank(run.fresh_edge if isinstance(run, ShoeRun) else solved, exact_digits)]
@@ -146,7 +149,9 @@ def _worst_and_fairest(results: Results) -> str:
         return ""
     dealt = [each for each in (best, worst) if isinstance(each, LiveRun)]
     if known_edge(worst) - known_edge(best) < math.hypot(*(each.edge_interval.margin for each in dealt)):
-        return "The rows are too close to call."
-    other_end = f"At its worst ({label(worst.matchup, columns)}), it {favours(known_edge(worst))}."
-    verdict = "" if fairest is best or fairest is worst else f", which {favours(known_edge(fairest))}"
-    return f"{other_end} The fairest is {label(fairest.matchup, columns)}{verdict}."
+        return "The differences between the rows could be chance."
+    other_end = (
+        f"The player does worst with {label(worst.matchup, columns)}: it then {favours(known_edge(worst))}."
+    )
+    verdict = "" if fairest is best or fairest is worst else f": it then {favours(known_edge(fairest))}"
+    return f"{other_end} The game is fairest with {label(fairest.matchup, columns)}{verdict}."

@@ -21,14 +21,21 @@ def balance(
     rules: opt.Rules = None,
     settings: opt.Settings = None,
     strategy: Annotated[
-        list[str] | None, Option(metavar="S", help="The player to balance it for. Default: optimal.")
+        list[str] | None,
+        Option(metavar="S", help="How the player plays. Default: optimal, which is perfect play."),
     ] = None,
     dealer: opt.Dealers = None,
-    edge: Annotated[str, Option(metavar="X", help="The dealer's edge to aim for, such as 1% or 0.01.")] = "0",
+    edge: Annotated[
+        str, Option(metavar="X", help="The dealer's edge to aim for, such as 1% or 0.01. 0 is a fair game.")
+    ] = "0",
     form: opt.Format = None,
     out: Annotated[
         Path | None,
-        Option(metavar="PATH", help="Write the result here, or to a .toml the best as a rule file."),
+        Option(
+            metavar="PATH",
+            help="Write the result here. A name that ends in .toml gets the game with the best change, "
+            "as a rule file.",
+        ),
     ] = None,
     plot: opt.Plot = None,
 ) -> None:
@@ -58,7 +65,10 @@ def bias(
     out: opt.Out = None,
     plot: opt.Plot = None,
 ) -> None:
-    """Measure the dealer's edge, and find the rules to blame."""
+    """Measure the dealer's edge, and find the rules to blame.
+
+    The edge is what the player loses on average, as a share of the bet. Each rule gets a share of it.
+    """
     from sim.analyses.bias import bias_of
     from sim.reports.sheets.bias import blocks
 

@@ -1,13 +1,12 @@
 """`sim list`: the presets, rule keys, strategies and counts that can be named."""
 
-from collections import defaultdict
-
 from sim import strategies
 from sim.cli import options as opt
 from sim.cli.output import Output
 from sim.cli.streams import working
 from sim.game.keys import spelled
 from sim.game.rules import KEYS, Rules
+from sim.game.variants import in_words
 from sim.inputs.rule_files import PRESETS, preset
 from sim.inputs.toml_files import opening_comment
 from sim.prose import listed
@@ -15,7 +14,7 @@ from sim.reports.sheet import Sheet
 
 
 def list_(form: opt.Format = None, out: opt.Out = None) -> None:
-    """List the rules and strategies that there are."""
+    """List the built-in games, rule keys, strategies and counts."""
     from sim.strategies.counts import COUNTS, WORKED_OUT
 
     output = Output(form, out)
@@ -24,17 +23,21 @@ def list_(form: opt.Format = None, out: opt.Out = None) -> None:
     presets = [[name, opening_comment(path)] for name, path in PRESETS.items()]
     counts = [[name, opening_comment(path)] for name, path in COUNTS.items()]
     counts += map(list, WORKED_OUT.items())
-    keys = [[key, spelled(getattr(Rules, key, "")), _in_presets(key)] for key in KEYS]
+    keys = [[key, spelled(getattr(Rules, key, "")), _what_the_default_means(key)] for key in KEYS]
+    changes = [[name, _changes_in(preset(name))] for name in PRESETS]
     sheets = [
-        Sheet("Rules, for --rules", ["name", "game"], presets, text_columns=2),
-        Sheet("Rule keys, for --set and rule files", ["key", "default", "presets"], keys, text_columns=3),
+        Sheet("Built-in games, for --rules", ["name", "game"], presets, text_columns=2),
+        Sheet("Rule keys, for --set and rule files", ["key", "default", "which means"], keys, text_columns=3),
+        Sheet(
+            "Where the built-in games differ from those defaults", ["name", "keys"], changes, text_columns=2
+        ),
         Sheet(
             "Strategies, for --strategy and --dealer",
             ["name", "seat", "from", "what it does"],
             [*map(list, listings)],
             4,
         ),
-        Sheet("Counts, for --count", ["name", "count"], counts, text_columns=2),
+        Sheet("Card counts, for --count", ["name", "count"], counts, text_columns=2),
     ]
     rows = [
         {"kind": kind, "name": name, "seat": None, "origin": "built-in", "description": text}
@@ -44,11 +47,18 @@ def list_(form: opt.Format = None, out: opt.Out = None) -> None:
     output.show(rows + [{"kind": "strategy", **listing._asdict()} for listing in listings], sheets)
 
 
-def _in_presets(key: str) -> str:
-    """Each value other than the default, with the presets that have it."""
-    presets = defaultdict(list)
-    for rules in map(preset, PRESETS):
-        if (value := getattr(rules, key)) != getattr(Rules, key, None):
-            typed = listed(each.called for each in value) if key == "special_hands" else spelled(value)
-            presets[typed].append(rules.name)
-    return "; ".join(f"{typed} in {listed(names)}" for typed, names in presets.items())
+def _changes_in(rules: Rules) -> str:
+    """Each key that a preset doesn't leave at its default, with its value."""
+    values = {
+        key: spelled(getattr(rules, key)) for key in KEYS if getattr(rules, key) != getattr(Rules, key, None)
+    }
+    if rules.special_hands:
+        values["special_hands"] = f"({listed(each.called for each in rules.special_hands)})"
+    return " ".join(f"{key}={value}" for key, value in values.items())
+
+
+def _what_the_default_means(key: str) -> str:
+    if key == "cards":
+        return "there is no default: list the cards, as in 2..11"
+    # The payout for a card trick can be put in words only if there is a trick.
+    return in_words(Rules(cards=(1,), card_trick=5 if key == "card_trick_pays" else 0), key)

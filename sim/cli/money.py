@@ -52,7 +52,7 @@ def count(
         str | None,
         Option(
             metavar="N",
-            help="Games a row, such as 100M. "
+            help="Games for each row of results, such as 100M. "
             "Default: enough to know the win in 100 games to 3% of the smallest bet.",
         ),
     ] = None,
@@ -109,7 +109,7 @@ def evening(
     hands: Annotated[str | None, Option(metavar="N", help="The most in an evening. Default: 100.")] = None,
     goal: Annotated[str | None, Option(metavar="AMOUNT", help="Go home with this bankroll or more.")] = None,
     max_bet: Annotated[str | None, Option(metavar="AMOUNT", help="The table's limit. Default: none.")] = None,
-    evenings: Annotated[str | None, Option(metavar="N", help="Evenings a row. Default: 1M.")] = None,
+    evenings: Annotated[str | None, Option(metavar="N", help="Evenings for each row. Default: 1M.")] = None,
     seed: opt.Seed = None,
     threads: opt.Threads = None,
     cluster: opt.Cluster = None,

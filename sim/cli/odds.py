@@ -47,7 +47,7 @@ def solve(
     out: opt.Out = None,
     plot: opt.Plot = None,
 ) -> None:
-    """Work out the exact odds."""
+    """Work out the exact odds, without dealing any games."""
     request = Request(strategy, rules, dealer, settings, solves=True, seen=seen or None)
     output = Output(form, out, plot)
     with working():
@@ -75,13 +75,14 @@ def compare(
     out: opt.Out = None,
     plot: opt.Plot = None,
 ) -> None:
-    """Rank dealer policies against player strategies.
+    """Rank the dealer's strategies, and find the best player.
 
-    By default, every built-in dealer that differs under the rules meets stand-at-17 and optimal. Your own
-    strategies join those; naming a built-in keeps its seat to just the ones that you name.
+    By default, the players stand-at-17 and optimal meet each built-in dealer. A strategy of your own is
+    ranked along with those. Naming a built-in replaces them: with --dealer chase --dealer match, those are
+    the only dealers.
 
-    A folder or a glob is a tournament, whose entries are ranked among themselves. Each is run as code, and
-    this is no sandbox.
+    Give a folder, or a pattern such as 'class/*.py', to rank its files among themselves. Python files are run
+    with your own permissions, so give only those that you trust.
     """
     from sim.analyses import compare as contest
     from sim.reports.sheets import tournament

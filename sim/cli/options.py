@@ -32,7 +32,8 @@ Rules = Annotated[
     Option(
         "--rules",
         metavar="NAME|FILE",
-        help="A preset or a TOML file. Repeatable. Default: lab and exercise; for one game, lab.",
+        help="A built-in game from sim list, or a TOML rule file. Repeat it for several. "
+        "Default: lab and exercise, or just lab if the command is about one game.",
         autocompletion=lambda: list(PRESETS),
     ),
 ]
@@ -41,7 +42,8 @@ Settings = Annotated[
     Option(
         "--set",
         metavar="KEY=VALUE",
-        help="Override a rule. Repeatable. ties=push,dealer and target=17..25 sweep.",
+        help="Change one rule, as in target=25. To try several values, write ties=push,dealer or "
+        "target=17..25. Repeat it for more rules.",
         autocompletion=lambda: [f"{key}=" for key in KEYS],
     ),
 ]
@@ -50,8 +52,9 @@ Players = Annotated[
     Option(
         "--strategy",
         metavar="S",
-        help="The player: a name, mine.py:function, a chart file, or a folder or glob of files. Repeatable. "
-        "Default: stand-at-17, or basic where the rules allow more moves.",
+        help="How the player plays: a name from sim list, mine.py:function, a chart file, or a folder or "
+        "pattern of such files. Repeat it for several. Default: stand-at-17, or basic if the player may "
+        "double, split or surrender.",
         autocompletion=_strategies,
     ),
 ]
@@ -60,7 +63,8 @@ Dealers = Annotated[
     Option(
         "--dealer",
         metavar="S",
-        help="The dealer, given as the player is. Repeatable. Default: the rules' own.",
+        help="How the dealer plays: a name, a function or a folder, as for --strategy. Repeat it for "
+        "several. Default: the dealer that the rules name.",
         autocompletion=_strategies,
     ),
 ]
@@ -69,8 +73,9 @@ Counts = Annotated[
     Option(
         "--count",
         metavar="NAME|FILE",
-        help="Keep a card count, such as hi-lo-18, best or mine.toml. Repeatable. "
-        "The rules are then casino by default, and 75% is dealt unless they say otherwise.",
+        help="Have the player count cards, with hi-lo-18, best or mine.toml, for example. Repeat it for "
+        "several. The default game is then casino, and unless the rules give a penetration, 75% of the shoe "
+        "is dealt before a shuffle.",
         autocompletion=count_names,
     ),
 ]
@@ -79,8 +84,8 @@ Seen = Annotated[
     Option(
         "--seen",
         metavar="5,5,10x12",
-        help="Cards that have already left the shoe; 10x12 is twelve tens. The answer is exact for the rest. "
-        "The rules are then casino by default.",
+        help="Cards that have already left the shoe; 10x12 is twelve tens. The answer is exact for the "
+        "cards that are left. The default game is then casino.",
     ),
 ]
 Games = Annotated[
@@ -88,21 +93,43 @@ Games = Annotated[
     Option(
         "--games",
         metavar="N",
-        help="Games a row, such as 1e6 or 100M. Default: 10M, or 200k if a function flips coins.",
+        help="How many games to deal for each row of results, such as 1e6 or 100M. Default: 10M, or 200k "
+        "for a function that draws random numbers.",
     ),
 ]
 Precision = Annotated[
     str | None,
     Option(
-        "--precision", metavar="X", help="Instead of --games: enough for a 95% interval of +/-X on the edge."
+        "--precision",
+        metavar="X",
+        help="Instead of --games: deal enough to know the edge to within X, such as 0.01%, "
+        "with 95% confidence.",
     ),
 ]
-Seed = Annotated[str | None, Option("--seed", metavar="N", help="Repeat a deal. Default: a fresh seed.")]
-Threads = Annotated[str | None, Option("--threads", metavar="N", help="Default: the cores that sim may use.")]
-Cluster = Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Deal on this Dask scheduler.")]
+Seed = Annotated[
+    str | None,
+    Option(
+        "--seed",
+        metavar="N",
+        help="The same seed deals the same cards. Default: a new one, which is printed.",
+    ),
+]
+Threads = Annotated[
+    str | None, Option("--threads", metavar="N", help="How many threads deal. Default: one for each core.")
+]
+Cluster = Annotated[
+    str | None,
+    Option(
+        "--cluster", metavar="ADDRESS", help="Deal on the Dask cluster whose scheduler is at this address."
+    ),
+]
 Format = Annotated[
     FormatName | None,
-    Option("--format", case_sensitive=False, help="Default: table, or what the name given to --out ends in."),
+    Option(
+        "--format",
+        case_sensitive=False,
+        help="Default: table, unless the file given to --out ends in .json or .csv.",
+    ),
 ]
 Out = Annotated[
     Path | None, Option("--out", metavar="PATH", help="Write the result here instead of to stdout.")

@@ -89,9 +89,9 @@ def _refusing(matchup: Matchup) -> Iterator[None]:
         ) from None
     except TooManyError:
         raise TooLargeError(
-            f"{matchup.label} is too large to solve, past the limit of {limits.POSITIONS:,} positions "
-            f"before the last choice or {limits.PLAYOUT_POSITIONS:,} after it; "
-            "lower the target, or set replace=true."
+            f"{matchup.label} is too large to solve, as its cards can fall in too many ways: "
+            f"past the limit of {limits.POSITIONS:,} positions before the last choice "
+            f"or {limits.PLAYOUT_POSITIONS:,} after it; lower the target, or set replace=true."
         ) from None
 
 

@@ -60,7 +60,7 @@ def has_no_effect(rules: Rules, key: str) -> str:
     value = spelled(getattr(rules, other))
     return (
         f"Setting {key} has no effect in {rules.name}, which has {other}={value:.40}; "
-        f"set {other} too, or leave {key} out."
+        f"change {other} too, or leave {key} out."
     )
 
 

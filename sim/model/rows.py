@@ -33,7 +33,7 @@ class Rows:
         self._states_left -= states
         if self._states_left < 0:
             raise TooLargeError(
-                f"{self.game} is past the limit of {limits.STATES:,} states; "
+                f"{self.game} is too large, past the limit of {limits.STATES:,} states in one game; "
                 "lower the target, or have strategies look at totals rather than cards."
             )
 

@@ -87,7 +87,7 @@ class Matchup(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.rules.label} with {self.player.name} against {self.dealer.name}"
+        return f"{self.rules.label} with player {self.player.name} against dealer {self.dealer.name}"
 
     @property
     def has_own_dealer(self) -> bool:

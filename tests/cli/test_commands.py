@@ -37,11 +37,11 @@ def test_version(cli):
 
 def test_the_default_table_names_the_seed_and_ends_with_who_is_favoured(cli):
     lines = cli("run --seed 77").out.splitlines()
-    assert "10,000,000 games a row, seed 77." in lines
-    assert lines[-2:] == [
-        "With stand-at-17, lab favours the dealer by 6.72% of the stake.",
-        "With stand-at-17, exercise favours the dealer by 9.61% of the stake.",
-    ]
+    assert "10,000,000 games for each row, from seed 77." in lines
+    assert " ".join(lines[-4:]) == (
+        "When the player plays stand-at-17, the game lab favours the dealer by 6.72% of the stake. "
+        "When the player plays stand-at-17, the game exercise favours the dealer by 9.61% of the stake."
+    )
     assert "favours the player by 23.13%" in cli("solve --rules exercise --dealer random").out
 
 

@@ -48,8 +48,8 @@ def test_a_player_who_would_stand_too_soon_draws():
 
 def test_a_sweep_names_its_extremes_and_its_fairest_row(cli):
     said = " ".join(cli("solve --rules exercise --set target=21..25 --set ties=push,player").out.split())
-    assert "At its worst (target=21, ties=push)" in said
-    assert "The fairest is target=21, ties=player" in said
+    assert "does worst with target=21, ties=push:" in said
+    assert "is fairest with target=21, ties=player" in said
 
 
 def test_two_keys_make_a_heat_map_of_a_usual_size():

@@ -140,8 +140,8 @@ def test_one_seed_gives_the_same_counts_on_any_threads_and_processor(cli):
 
 
 def test_the_result_says_how_often_a_shoe_ran_dry(cli):
-    assert "of the shoes ran dry" in cli("run --rules lab --set penetration=0.9 --games 10k").out
-    assert "ran dry" not in cli("run --rules lab --set penetration=0.1 --games 10k").out
+    assert "of the shoes ran out of cards" in cli("run --rules lab --set penetration=0.9 --games 10k").out
+    assert "ran out" not in cli("run --rules lab --set penetration=0.1 --games 10k").out
 
 
 @pytest.mark.parametrize(
