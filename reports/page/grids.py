@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from sim.analyses.chart import Chart
-from sim.analyses.strategy_card import Play, StrategyCard, spelled_play
+from sim.analyses.strategy_card import CellPlay, StrategyCard, spelled_play
 from sim.game.moves import HIT, SPLIT, STAND
 from sim.game.rules import Rules
 from sim.game.view import column_heading
@@ -46,7 +46,7 @@ def card_grids(card: StrategyCard) -> Iterator[MoveSheet]:
             )
 
 
-def _moves_at(level: int, play: Play) -> Play:
+def _moves_at(level: int, play: CellPlay) -> CellPlay:
     """The play without its indices, at one level of the count."""
     if not any(isinstance(step, Index) for step in play):
         return play
@@ -59,7 +59,7 @@ def _moves_at(level: int, play: Play) -> Play:
     return tuple(moves)
 
 
-def _meanings(plays: Iterable[Play]) -> dict[str, str]:
+def _meanings(plays: Iterable[CellPlay]) -> dict[str, str]:
     """What each code says, such as `Dh`: double if allowed, or else hit."""
     return {
         spelled_play(play): " if allowed, or else ".join(map(str, play))

@@ -24,15 +24,15 @@ def blocks(found: Sequence[Adjustment]) -> Iterator[Block]:
 
 def finding(found: Sequence[Adjustment]) -> str:
     best, before = found[0], found[0].before
-    aim = f"an edge of {percent(best.aim)}" if best.aim else "fair"
+    aim = f"an edge of {percent(best.aim)}" if best.aim else "a fair game"
     result = f"{favours(best.exact.dealer_edge)} when the player plays {set_off(before.player.name)}"
     if not best.changes:
         return f"{set_off(before.game)} {result}, " + (
             "so it needs no change."
             if best.is_near_enough
-            else f"and no nearby change brings it nearer {aim}."
+            else f"and no small change brings it nearer to {aim}."
         )
-    caveat = "" if best.is_near_enough else f"No one or two changes come close to {aim}. "
+    caveat = "" if best.is_near_enough else f"Neither one small change nor two come close to {aim}. "
     return f"{caveat}If {changes_in_words(best)}, then {set_off(before.game)} {result}."
 
 

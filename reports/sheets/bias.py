@@ -7,7 +7,7 @@ from sim.game.rules import KEYS
 from sim.game.variants import in_words
 from sim.policy.strategy import stand_at
 from sim.prose import counted, listed, set_off
-from sim.reports.sentences import DEALERS_IN_WORDS, favours, percent, points, rate_or_blank
+from sim.reports.sentences import DEALERS_IN_WORDS, favours, percent, points, rate_or_blank, when_playing
 from sim.reports.sheet import Block, Sheet
 from sim.stats.results import ROUNDING, Solved
 
@@ -45,7 +45,7 @@ def edges_against(bias: Bias) -> list[tuple[str, float]]:
     edges = [(bias.matchup.player.name, bias.exact.dealer_edge)]
     if bias.best_play:
         best, best_edge, optimal_edge = bias.best_play
-        edges += [(f"the best threshold, stand-at-{best}", best_edge), ("perfect play", optimal_edge)]
+        edges += [(f"stand-at-{best}, the best total to stand on", best_edge), ("perfect play", optimal_edge)]
     return edges
 
 
@@ -54,7 +54,9 @@ def edges_sheet(bias: Bias) -> Sheet:
     title = (
         f"{set_off(matchup.rules.label)}: the edge of the dealer, who plays {set_off(matchup.dealer_name)}"
     )
-    return Sheet(title, ["against", "dealer edge"], [[name, percent(edge, 4)] for name, edge in edges])
+    return Sheet(
+        title, ["the player's strategy", "dealer edge"], [[name, percent(edge, 4)] for name, edge in edges]
+    )
 
 
 def causes_sheet(bias: Bias) -> Sheet:
@@ -72,8 +74,7 @@ def causes_sheet(bias: Bias) -> Sheet:
 def main_cause(bias: Bias) -> str:
     """A sentence on which seat the game favours, and the cause that does most to bring that about."""
     edge = bias.exact.dealer_edge
-    player, game = set_off(bias.matchup.player.name), set_off(bias.matchup.game)
-    verdict = f"When the player plays {player}, the game {game} {favours(edge)}"
+    verdict = f"{when_playing(bias.matchup)} {favours(edge)}"
     if abs(edge) < ROUNDING:
         return f"{verdict}."
     causes = [cause for cause in bias.causes if cause.share * edge > 0 and not bias.share_misleads(cause)]

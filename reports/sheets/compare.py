@@ -38,7 +38,9 @@ def sheet(rankings: Sequence[Ranking]) -> Sheet:
         ]
     rows = side_by_side(rankings, "dealer", lambda run: edges(run, digits, digits + 1))
     return Sheet(
-        f"{set_off(runs[0].matchup.rules.label)}: each dealer's edge against (v) each player", columns, rows
+        f"{set_off(runs[0].matchup.rules.label)}: the edge of each dealer versus (v) each player",
+        columns,
+        rows,
     )
 
 
@@ -62,11 +64,9 @@ def dealer_label(placing: Placing) -> str:
 
 
 def legend(placings: Sequence[Placing]) -> str:
-    marks = (
-        "# is the rank. * marks the game's official dealer, and ^ a dealer who looks at the player's cards."
-    )
+    marks = "The rank is under #. A * marks the official dealer, and a ^ one who looks at the player's cards."
     return (
-        f"{marks} ? marks a rank that is too close to call."
+        f"{marks} A ? marks a rank that is too close to call."
         if any(each.too_close_to_call for each in placings)
         else marks
     )

@@ -7,7 +7,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from sim.analyses.chart import code_of
-from sim.analyses.strategy_card import Play, StrategyCard, row_name, spelled_play
+from sim.analyses.strategy_card import CellPlay, StrategyCard, row_name, spelled_play
 from sim.game.keys import spelled
 from sim.game.moves import HIT, STAND
 from sim.game.rules import KEYS, Rules
@@ -109,7 +109,7 @@ def notes_on_rows(card: StrategyCard) -> list[str]:
     return sentences
 
 
-def play_in_words(play: Play) -> str:
+def play_in_words(play: CellPlay) -> str:
     """Such as `stand at +4 or more, or else hit`."""
     return ", or else ".join(map(_step_in_words, play))
 
@@ -200,7 +200,7 @@ def _how_to_count(card: StrategyCard) -> str:
     count, cards = card.count, len(card.matchup.rules.cards)
     running = f"start at {_signed(card.start)} after a shuffle, and add the tag of each card that you see."
     if count.by == "running":
-        return f"{running} Play by that running count."
+        return f"{running} CellPlay by that running count."
     decks = "decks" if cards == STANDARD_DECK else f"sets of {counted(cards, 'card')}"
     return (
         f"{running} For the true count, divide that by the {decks} still unseen{_JUDGED[count.decks]}, "

@@ -102,8 +102,8 @@ def _is_optimal(matchup: Matchup, decisions: MovesMade) -> bool:
 def _interval(matchup: Matchup, tree: Tree, tally: MoveCounts) -> Interval:
     """From a Wilson interval for the chance of hitting in each group, whose effects add in quadrature.
 
-    Where the dealer wavers, each total is a group, so the tree needn't be right about which are alike. A total
-    that never came up adds its whole effect. A case in which the dealer never wavered is one group.
+    Where the dealer wavers, each total is a group, so the tree needn't be right about which are alike.
+    A total that never came up adds its whole effect. A case in which the dealer never wavered is one group.
     """
     rules, counts = matchup.rules, Counter[tuple[Group, Move]]()
     for (situation, move), count in tally.items():
