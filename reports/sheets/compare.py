@@ -38,7 +38,7 @@ def sheet(rankings: Sequence[Ranking]) -> Sheet:
         ]
     rows = side_by_side(rankings, "dealer", lambda run: edges(run, digits, digits + 1))
     return Sheet(
-        f"{set_off(runs[0].matchup.rules.label)}: the edge of each dealer versus (v) each player",
+        f"{set_off(runs[0].matchup.rules.label)}: each dealer's edge versus (v) each player",
         columns,
         rows,
     )

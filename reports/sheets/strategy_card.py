@@ -200,7 +200,7 @@ def _how_to_count(card: StrategyCard) -> str:
     count, cards = card.count, len(card.matchup.rules.cards)
     running = f"start at {_signed(card.start)} after a shuffle, and add the tag of each card that you see."
     if count.by == "running":
-        return f"{running} CellPlay by that running count."
+        return f"{running} Play by that running count."
     decks = "decks" if cards == STANDARD_DECK else f"sets of {counted(cards, 'card')}"
     return (
         f"{running} For the true count, divide that by the {decks} still unseen{_JUDGED[count.decks]}, "

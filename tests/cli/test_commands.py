@@ -42,7 +42,8 @@ def test_the_default_table_names_the_seed_and_ends_with_who_is_favoured(cli):
         "When the player plays stand-at-17, the game lab favours the dealer by 6.72% of the stake. "
         "When the player plays stand-at-17, the game exercise favours the dealer by 9.61% of the stake."
     )
-    assert "favours the player by 23.13%" in cli("solve --rules exercise --dealer random").out
+    said = " ".join(cli("solve --rules exercise --dealer random").out.split())
+    assert "favours the player by 23.13%" in said
 
 
 def test_a_fresh_seed_is_printed_and_repeats_the_run(cli):
