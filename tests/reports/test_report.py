@@ -149,7 +149,7 @@ def test_a_report_on_the_casino(cli):
     assert "the player plays `basic`, the game `casino (replace=true)` favours the dealer by 0.51%" in text
     assert "Dh: double if allowed, or else hit." in text
     assert "Both figures are exact. In 10,000 simulated games" in text
-    assert "| the best threshold, stand-at-16 |" in text
+    assert "| stand-at-16, the best total to stand on |" in text
     assert "threshold for the player is 16" in text
     assert "does best by standing at 16]" in text
     # At its own width of 4.2 inches, the plot of the bias fits the 7.5 of a slide with room for a heading.
