@@ -19,8 +19,10 @@ Changes = dict[str, Any]  # a dealer's is a strategy
 
 NEAR_ENOUGH = 0.005  # and at most half as far from the aim as the game was
 PAIRS_TRIED, PAIRS_TRIED_WITH_SPLITS = 60, 8
-MOST_OF_A_SIZE = 8
-DOUBT = 0.5  # how far off an estimate of an effect may be, as a share of it
+MOST_LISTED = 8  # of single changes, and of pairs
+PAIR_MUST_BEAT = 0.8  # a pair's distance from the aim, as a share of that of its better change alone
+NEARLY_BEST = 1.25  # if nothing is near enough, this many times the best distance is still listed
+ESTIMATE_ERROR = 0.5  # how far off an estimate of an effect may be, as a share of it
 
 
 @dataclass(frozen=True)
@@ -88,26 +90,26 @@ def balance(
     singles = [each for each in _solved(unchanged, rest) if abs(each.effect) > ROUNDING]
 
     # Effects roughly add up, which tells which of the many pairs are worth solving.
-    halves = sorted([*singles, *far_off], key=lambda each: changes.index(each.changes))
-    pairs = [pair for pair in combinations(halves, 2) if pair[0].changes.keys() != pair[1].changes.keys()]
+    to_pair = sorted([*singles, *far_off], key=lambda each: changes.index(each.changes))
+    pairs = [pair for pair in combinations(to_pair, 2) if pair[0].changes.keys() != pair[1].changes.keys()]
     pairs.sort(key=lambda pair: abs(sum(each.exact.dealer_edge for each in pair) - exact.dealer_edge - aim))
     pairs = pairs[: (PAIRS_TRIED_WITH_SPLITS if has_splits else PAIRS_TRIED) // (4 if quickly else 1)]
-    alone = {change: each.miss for each in halves for change in each.as_typed.items()}
+    alone = {change: each.miss for each in to_pair for change in each.as_typed.items()}
     doubles = [
         each
         for each in _solved(unchanged, [first.changes | second.changes for first, second in pairs])
-        if each.miss < 0.8 * min(alone[change] for change in each.as_typed.items())
+        if each.miss < PAIR_MUST_BEAT * min(alone[change] for change in each.as_typed.items())
     ]
     found = sorted([*singles, *doubles], key=lambda each: each.miss)
     near = [each for each in found if each.is_near_enough]
     if not near:  # then the nearest of each size, as long as that is an improvement
-        near = [each for each in found if each.miss <= min(1.25 * found[0].miss, unchanged.miss)] or [
+        near = [each for each in found if each.miss <= min(NEARLY_BEST * found[0].miss, unchanged.miss)] or [
             unchanged
         ]
     return [
         each
         for size in range(3)
-        for each in [each for each in near if len(each.changes) == size][:MOST_OF_A_SIZE]
+        for each in [each for each in near if len(each.changes) == size][:MOST_LISTED]
     ]
 
 
@@ -123,7 +125,9 @@ def _clearly_no_nearer(start: Adjustment, candidates: Sequence[Changes]) -> list
         replace(each, edge_before=start.edge_before, exact=Exact(start.edge_before + each.effect, None))
         for each in _solved(replace(start, before=endless, edge_before=odds.dealer_edge), candidates)
     ]
-    return [each for each in estimates if each.miss > start.miss + DOUBT * abs(each.effect) + ROUNDING]
+    return [
+        each for each in estimates if each.miss > start.miss + ESTIMATE_ERROR * abs(each.effect) + ROUNDING
+    ]
 
 
 def _solved(start: Adjustment, candidates: Sequence[Changes]) -> list[Adjustment]:

@@ -55,7 +55,7 @@ def _tidied(text: str, name: str, keys: Collection[str], terms: Mapping[str, str
         if not line or line.startswith("#"):
             continue
         where = printable(f"In {name}, line {number} ({line!r:.40})")
-        if _is_a_setting_without_its_sign(line, keys, terms):
+        if _is_a_setting_without_its_sign(line, keys, terms_left_unset):
             raise InputError(
                 f"{where} looks like a setting, but has no =; "
                 "write it as key = value, or put a # before it if it is only a title."

@@ -37,6 +37,11 @@ def test_a_rule_file_as_people_save_it(saved):
     assert load_rules("mine.toml") == MEANT
 
 
+def test_a_title_may_name_a_rule_that_the_file_goes_on_to_set():
+    Path("mine.toml").write_text('Blackjack pays 6:5\nbase = "casino"\nnatural_pays = 1.2')
+    assert load_rules("mine.toml").natural_pays == 1.2
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
