@@ -10,6 +10,7 @@ from sim.errors import InputError
 from sim.inputs.guard import declare_outputs
 
 MANIFEST = ".sim-report"  # lists the files that a report wrote, and that the next may replace
+_SHARING_VIOLATION = 32  # Windows' number for the error
 
 
 def check_file(path: Path) -> None:
@@ -21,7 +22,9 @@ def check_file(path: Path) -> None:
         if real_path(path).exists() and not os.access(real_path(path), os.W_OK):
             raise InputError(f"{path} is read-only; choose another path.")
         if not _is_device(path):
-            _new_folder_in(real_path(path).parent).rmdir()
+            _refuse_if_in_use(path)
+            with _staged({real_path(path).name: b""}, real_path(path).parent):
+                pass  # a trial of the folder, and of the name: Windows takes none with ? or * in it
 
 
 def save_file(path: Path, data: bytes) -> None:
@@ -30,6 +33,7 @@ def save_file(path: Path, data: bytes) -> None:
         if _is_device(path):
             path.write_bytes(data)
             return
+        _refuse_if_in_use(path)
         path = real_path(path)
         with _staged({path.name: data}, path.parent) as stage:
             with suppress(FileNotFoundError):
@@ -48,6 +52,8 @@ def check_folder(folder: Path, names: list[str], subfolders: Iterable[str] = ())
                 raise InputError(
                     f"{folder / name} is not from an earlier report; move it, or choose another folder."
                 )
+        for name in earlier:
+            _refuse_if_in_use(folder / name)
         for parent in [real_path(folder) / name for name in ("", *subfolders)]:
             nearest = next(path for path in (parent, *parent.parents) if os.path.lexists(path))
             _new_folder_in(nearest).rmdir()
@@ -69,6 +75,15 @@ def save_folder(folder: Path, files: Mapping[str, bytes]) -> None:
 def real_path(path: Path) -> Path:
     """The path without links or `..`. Unlike `Path.resolve`, this takes a loop of links on any Python."""
     return Path(os.path.realpath(path))
+
+
+def _refuse_if_in_use(path: Path) -> None:
+    """Windows can't replace a file that is open, in Excel say. Renaming it to its own name finds that out."""
+    try:
+        real_path(path).rename(real_path(path))
+    except OSError as error:
+        if getattr(error, "winerror", None) == _SHARING_VIOLATION:
+            raise InputError(f"{path} is open in another program; close it, or write elsewhere.") from None
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:

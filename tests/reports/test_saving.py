@@ -79,6 +79,41 @@ def test_a_folder_that_windows_denies_is_refused_at_the_first_try(check, monkeyp
     assert len(tries) == 1
 
 
+@pytest.mark.parametrize(
+    "write_it",
+    [
+        lambda: saving.check_file(Path("out/marks.csv")),
+        lambda: saving.save_file(Path("out/marks.csv"), b"new"),
+        lambda: saving.check_folder(Path("out"), ["marks.csv"]),
+        lambda: saving.save_folder(Path("out"), {"marks.csv": b"new"}),
+    ],
+)
+def test_a_file_that_is_open_in_excel_is_refused(write_it, monkeypatch):
+    saving.save_folder(Path("out"), {"marks.csv": b"old"})
+    earlier, in_use = contents("out"), PermissionError(errno.EACCES, "It is being used by another process")
+    in_use.winerror = 32
+
+    def as_on_windows(source, target):
+        if "marks.csv" in (source.name, target.name):
+            raise in_use
+
+    monkeypatch.setattr(Path, "rename", as_on_windows)
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(InputError, match=r"marks\.csv is open in another program; close it"):
+        write_it()
+    assert contents("out") == earlier
+
+
+def test_a_name_that_windows_forbids_is_refused_before_the_work(monkeypatch):
+    def as_on_windows(path, *_):
+        raise OSError(errno.EINVAL, "Invalid argument", str(path))
+
+    monkeypatch.setattr(Path, "open", as_on_windows)
+    with pytest.raises(InputError, match=r"Can't write to what\?\.csv \(Invalid argument\)"):
+        saving.check_file(Path("what?.csv"))
+    assert not list(Path().iterdir())
+
+
 def test_files_are_never_made_in_a_private_folder(monkeypatch):
     """On Windows they would keep its permissions when they are moved out."""
     modes, mkdir = set(), os.mkdir
