@@ -12,7 +12,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
@@ -100,10 +100,17 @@ def _in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterat
         for item in items:
             running.append(pool.submit(work, item))
             if len(running) > size:
-                yield running.popleft().result()
-        yield from (each.result() for each in running)
+                yield _result_of(running.popleft())
+        yield from map(_result_of, running)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _result_of(future: Future[Result]) -> Result:
+    """On Windows, Ctrl-C is heard only once a wait is over, so each is short."""
+    while not future.done():
+        wait([future], timeout=0.1)
+    return future.result()
 
 
 def _in_processes(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:

@@ -1,3 +1,4 @@
+import _thread
 import json
 import subprocess
 import sys
@@ -82,6 +83,26 @@ def test_where_forking_is_unsafe_the_work_is_shared_by_threads(monkeypatch):
     assert {thread for _, thread in parallel.map_in_parallel("", solve, range(12), only_here=True)} == {
         threads[0]
     }
+
+
+def test_ctrl_c_is_heard_while_threads_work(monkeypatch):
+    """`interrupt_main` is Ctrl-C as Windows delivers it: it doesn't wake a thread that is waiting."""
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
+    monkeypatch.setattr(parallel, "can_fork", lambda: False)
+    monkeypatch.setattr(parallel, "LEAST_SECONDS", -1)
+    is_heard, has_finished = threading.Event(), threading.Event()
+
+    def solve(number):
+        if number == 1:
+            time.sleep(0.2)
+            _thread.interrupt_main()
+            is_heard.wait(5)
+            has_finished.set()
+
+    with pytest.raises(KeyboardInterrupt):
+        list(parallel.map_in_parallel("", solve, range(3)))
+    assert not has_finished.is_set()
+    is_heard.set()
 
 
 def test_shared_work_gives_what_one_core_does(cli):
