@@ -21,7 +21,7 @@ from sim.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Identity = tuple[int, int]  # device and inode, which all names and links of one file share
+Identity = tuple[int, int] | str  # device and inode, which all names of one file share; or else its path
 
 
 @dataclass
@@ -115,7 +115,10 @@ def _identity(name: str) -> Identity | None:
         found = os.stat(name)  # noqa: PTH116 (pathlib is slow, and this runs for every import)
     except (OSError, ValueError):
         return None
-    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
+    if not stat.S_ISREG(found.st_mode):
+        return None
+    # On Windows, some network and cloud drives give every file the inode 0.
+    return (found.st_dev, found.st_ino) if found.st_ino else os.path.normcase(os.path.realpath(name))
 
 
 @cache

@@ -169,3 +169,18 @@ def test_what_an_earlier_call_or_another_thread_read_may_be_written():
 def test_nothing_can_be_saved_without_the_guard():
     with pytest.raises(AssertionError):
         saving.save_file(Path("odds.csv"), b"")
+
+
+def test_a_drive_that_numbers_no_file(cli, refused, monkeypatch):
+    """On Windows, some network drives give 0 as every file's inode."""
+    write("mine.py", STANDS)
+    write("odds.csv", "old")
+    numbered = os.stat
+
+    def unnumbered(*arguments, **keywords):
+        kind, (fields, extras) = numbered(*arguments, **keywords).__reduce__()
+        return kind((fields[0], 0, *fields[2:]), extras)
+
+    monkeypatch.setattr(os, "stat", unnumbered)
+    assert cli("solve --rules lab --strategy mine.py --out odds.csv").status == 0
+    refused("solve --rules lab --strategy mine.py --out ./mine.py")
