@@ -11,7 +11,7 @@ from typing import Any
 
 from sim import limits
 from sim.cli.options import FormatName
-from sim.cli.streams import emit, in_colour, remark
+from sim.cli.streams import emit, in_colour, remark, use_utf8
 from sim.errors import InputError, Interrupted
 from sim.reports import saving
 from sim.reports.sheet import Block, Sheet
@@ -84,6 +84,7 @@ class Output:
             from sim.reports.export import as_csv, as_json
 
             text = as_json(rows) if self.format == "json" else as_csv(rows)
+            use_utf8(sys.stdout)  # so that > and --out give the same text
         self.write(text)
 
     def draw(self, results: Sequence[object]) -> None:

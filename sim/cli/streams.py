@@ -72,7 +72,17 @@ def _written(text: str, stream: TextIO) -> bool:
 
 
 def in_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    from rich.console import Console
+
+    return not Console(file=stream).legacy_windows  # Windows' older console would print the colours' codes
+
+
+def use_utf8(stream: TextIO) -> None:
+    """Windows gives a redirected stream the local code page, which lacks the letters of many names."""
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 class _Remarks(logging.Handler):

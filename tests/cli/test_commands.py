@@ -12,7 +12,7 @@ import pytest
 from conftest import ROOT, SIM, process, write
 
 import sim
-from sim.cli.app import EXAMPLES
+from sim.cli.app import EXAMPLES, run_command
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals or limits")
 
@@ -141,6 +141,22 @@ def test_an_ascii_terminal():
     outcome = process(f"run --games 1k --strategy {name}", env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert outcome.status == 0
     assert "+/-" in outcome.out
+
+
+def test_csv_keeps_every_name_when_windows_redirects_it(monkeypatch):
+    name = write("Łukasz Zoë.py", "def f(total): return total < 17")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(printed := io.BytesIO(), "cp1252"))
+    assert run_command(["solve", "--rules", "lab", "--strategy", name, "--format", "csv"]) == 0
+    assert next(csv.DictReader(printed.getvalue().decode().splitlines()))["strategy"] == name
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_windows_older_console_gets_no_colours(is_old, cli, monkeypatch):
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: is_old)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    assert ("\x1b[" in cli("solve --rules lab").out) != is_old
 
 
 @pytest.mark.parametrize(
