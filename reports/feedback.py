@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -37,7 +38,8 @@ def _file_names(students: Sequence[str]) -> list[str]:
     """That any system takes, and that differ even where case doesn't count."""
     names: dict[str, str] = {}
     for student in students:
-        stem = re.sub(r"[^\w.-]+", "_", re.sub(r"\.(java|py)$", "", student))[:100].strip("._") or "program"
+        name = unicodedata.normalize("NFC", student)  # macOS keeps an accent apart from its letter
+        stem = re.sub(r"[^\w.-]+", "_", re.sub(r"\.(java|py)$", "", name))[:100].strip("._") or "program"
         while stem.lower() in names:
             stem += "_"
         names[stem.lower()] = f"{stem}.txt"

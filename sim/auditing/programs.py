@@ -22,7 +22,8 @@ from sim.errors import InputError
 # Java starts once for each game, and these make that quicker. So does compiling `+` on strings inline.
 _QUICK_START = "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"
 _COMPILING = "-encoding", "UTF-8", "-proc:none", "-nowarn", "-Xmaxerrs", "1", "-XDstringConcat=inline"
-_RUNNING = "-Xmx256m", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dsun.stdout.encoding=UTF-8"
+# On Windows, Java would print in the local code page. Its versions name the setting differently.
+_IN_UTF8 = [f"-D{each}.encoding=UTF-8" for each in ("file", "stdout", "stderr", "sun.stdout", "sun.stderr")]
 _LARGEST_DATA_FILE = 10**6  # bytes. Anything larger beside a game is a video or a library
 
 
@@ -71,9 +72,9 @@ class Program:
 
 
 def find_java() -> Java | None:
-    compiler = shutil.which("javac")
+    compiler, quiet = shutil.which("javac"), subprocess.DEVNULL
     # macOS has a javac even with no JDK, which only says so.
-    if not compiler or subprocess.run([compiler, "-version"], capture_output=True).returncode:
+    if not compiler or subprocess.run([compiler, "-version"], stdout=quiet, stderr=quiet).returncode:
         return None
     launcher = shutil.which("java", path=Path(compiler).resolve().parent) or shutil.which("java")
     return Java(compiler, launcher) if launcher else None
@@ -98,7 +99,7 @@ def plan_for(submission: Submission, command: str | None, usual_name: str) -> Pl
     sources = _readable([each for each in files if is_source(each)])
     if not (main := game_among(sources, path, usual_name)):
         raise InputError("The folder holds no .py file, and no .java file with a main method.")
-    libraries = [each for each in files if each.suffix == ".jar" and each.parent.name == "lib"]
+    libraries = [each for each in files if _is_library(each)]
     return Plan(main.path.relative_to(path).as_posix(), path, copied, with_helpers(main, sources), libraries)
 
 
@@ -111,18 +112,20 @@ def built(plan: Plan, host: Host, java: Java | None) -> Program:
         raise InputError("Not audited, since Java can't be compiled here.")
     classes = scratch / "classes"
     classes.mkdir()
-    libraries = [str(each.absolute()) for each in plan.libraries]
+    # On Windows, Java's arguments lose any letter outside the local code page, as in a student's name.
+    libraries = [
+        str(shutil.copyfile(each, scratch / f"{number}.jar")) for number, each in enumerate(plan.libraries)
+    ]
     class_path = os.pathsep.join(filter(None, [str(classes), *libraries, os.environ.get("CLASSPATH")]))
     names = []
     for number, source in enumerate(plan.sources):
         (scratch / str(number)).mkdir()
         (scratch / str(number) / source.file_name).write_bytes(source.text.encode())
         names.append(f"{number}/{source.file_name}")
-    options = [*(f"-J{each}" for each in (*_QUICK_START, "-Duser.language=en")), *_COMPILING]
+    options = [*(f"-J{each}" for each in (*_QUICK_START, *_IN_UTF8, "-Duser.language=en")), *_COMPILING]
     _compile([java.compiler, *options, "-cp", class_path, "-d", "classes", *names], plan, scratch, host)
-    return Program(
-        [java.launcher, *_QUICK_START, *_RUNNING, "-cp", class_path, plan.sources[0].main], plan, scratch
-    )
+    launching = [java.launcher, *_QUICK_START, *_IN_UTF8, "-Xmx256m"]
+    return Program([*launching, "-cp", class_path, plan.sources[0].main], plan, scratch)
 
 
 def _plan_for_file(path: Path) -> Plan:
@@ -138,8 +141,15 @@ def _plan_for_file(path: Path) -> Plan:
             each for each in _readable(beside) if each.defines & names and not (each.is_java and each.main)
         ]
     # The file may be deep in a project, as src/edu/nyu/cs/Blackjack.java is.
-    libraries = [jar for folder in path.absolute().parents[:6] for jar in sorted(folder.glob("lib/*.jar"))]
+    jars = [jar for folder in path.absolute().parents[:6] for jar in sorted(folder.glob("lib/*.jar"))]
+    libraries = [each for each in jars if _is_library(each)]
     return Plan(path.name, path.parent, [each.path for each in sources], sources, libraries)
+
+
+def _is_library(path: Path) -> bool:
+    """On a memory stick or a shared drive, macOS leaves ._junit.jar beside junit.jar, and it is no jar."""
+    is_jar = path.suffix == ".jar" and not path.name.startswith(".") and path.is_file()
+    return is_jar and path.parent.name == "lib"
 
 
 def _readable(paths: list[Path]) -> list[Source]:

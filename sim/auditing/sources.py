@@ -76,14 +76,15 @@ def _is_test(path: Path) -> bool:
 
 def _java(path: Path, text: str) -> Source:
     code = _JAVA_PROSE.sub(" ", text)
-    types, public, main, depth = [], path.stem, "", 0
+    stem = path.stem if path.stem.isascii() else "Main"  # on Windows, javac can't be given every letter
+    types, public, main, depth = [], stem, "", 0
     for found in _JAVA_LANDMARKS.finditer(code):
         depth += {"{": 1, "}": -1}.get(found[0], 0)
         if found["type"] and not depth:
             types.append(found["type"])
             public = found["type"] if found["public"] else public
         elif found["main"] and (not main or types[-1:] == [public]):
-            main = types[-1] if types and depth else path.stem
+            main = types[-1] if types and depth else stem
     if main and (package := re.search(r"\bpackage\s+([\w.$]+)\s*;", code)):
         main = f"{package[1]}.{main}"
     return Source(

@@ -87,6 +87,12 @@ def test_a_class_gets_a_gradebook_feedback_and_a_plot(cli):
     assert "1 of 3 programs passed" in Path("marks.svg").read_text("utf-8")
 
 
+def test_feedback_keeps_the_accents_of_a_name_from_a_mac(cli):
+    hand_in({"Zoe\u0308 U\u0308nal/notes.txt": ""})
+    cli("audit class --feedback notes")
+    assert Path("notes/Zoë_Ünal.txt").is_file()
+
+
 def test_the_library_answers_as_the_command_does():
     hand_in(
         {"a.py": "import cards\n" + student("lab", "bad_sum"), "b.py": student("exercise"), "cards.py": ""}
@@ -169,6 +175,24 @@ def test_java_as_students_hand_it_in(cli):
     assert [each["kind"] for each in renamed["faults"]] == ["wrong_card"]
     assert typo["error"] == "It doesn't compile: player.java line 2: cannot find symbol (method dael())."
     assert contents() == before
+
+
+@needs_java
+def test_java_is_audited_whatever_letters_the_students_name_has(cli, monkeypatch):
+    """On Windows, Java's arguments and messages are in the local code page. Here they are in ASCII."""
+    monkeypatch.setenv("LC_ALL", "C")
+    hand_in(
+        {
+            "Łukasz/src/Blackjack.java": JAVA["Blackjack.java"],
+            "Łukasz/lib/._cards.jar": "What macOS leaves beside a file on a memory stick.",
+            "Şule.java": "class Game { public static void main(String[] a) { değer(); } }",
+        }
+    )
+    subprocess.run(["javac", "-d", "classes", HERE / "java" / "Cards.java"], check=True)
+    Path(shutil.make_archive("cards", "zip", "classes")).rename("class/Łukasz/lib/cards.jar")
+    rows = audited(cli, "class --rules exercise --games 1")
+    assert (rows["Łukasz"]["verdict"], rows["Łukasz"]["error"]) == ("passes", None)
+    assert rows["Şule.java"]["error"].endswith("Şule.java line 1: cannot find symbol (method değer()).")
 
 
 def test_a_missing_javac_is_mentioned_once(cli, monkeypatch):
