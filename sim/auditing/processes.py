@@ -87,7 +87,8 @@ class Host:
     def end_strays(self) -> None:
         """Children that left their parent's process group, or outlived their parent on Windows."""
         for process in psutil.process_iter():
-            with suppress(psutil.Error, OSError):
+            # On macOS, psutil 7.2.2 raises SystemError for some processes that it may not look into.
+            with suppress(psutil.Error, OSError, SystemError):
                 if process.environ().get(_MARK) == str(self.scratch):
                     process.kill()
 

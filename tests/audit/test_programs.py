@@ -149,6 +149,15 @@ def test_it_works_with_no_terminal_and_no_view_into_the_process(cli, monkeypatch
     assert [(row["verdict"], row["games"]) for row in rows.values()] == [("passes", 5)] * 2
 
 
+def test_a_process_that_macos_hides_costs_no_marks(cli, monkeypatch):
+    def as_on_macos(_):
+        raise SystemError("proc_environ returned a result with an exception set")
+
+    monkeypatch.setattr(psutil.Process, "environ", as_on_macos)
+    hand_in({"a.py": "1 / 0"})
+    assert "ZeroDivisionError" in audited(cli, "class --games 1")["a.py"]["error"]
+
+
 def test_a_menu_that_comes_slowly_is_answered_once(cli, monkeypatch):
     monkeypatch.setattr(activity, "CAN_TELL", False)
     by_line = "lambda text, end='\\n': [(time.sleep(0.015), say(line)) for line in text.splitlines()]"
