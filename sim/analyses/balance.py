@@ -98,7 +98,7 @@ def balance(
     doubles = [
         each
         for each in _solved(unchanged, [first.changes | second.changes for first, second in pairs])
-        if each.miss < PAIR_MUST_BEAT * min(alone[change] for change in each.as_typed.items())
+        if each.miss + ROUNDING < PAIR_MUST_BEAT * min(alone[change] for change in each.as_typed.items())
     ]
     found = sorted([*singles, *doubles], key=lambda each: each.miss)
     near = [each for each in found if each.is_near_enough]

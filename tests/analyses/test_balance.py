@@ -24,6 +24,12 @@ def test_each_change_is_as_set_takes_it():
         assert row.dealer_edge == pytest.approx(0.02, abs=0.005)
 
 
+def test_a_change_that_is_exactly_fair_is_never_paired_with_another():
+    """Both edges would be 0 but for rounding, which differs from one system to the next."""
+    changes = list(sim.balance("optimal", "exercise").changes)
+    assert [each for each in changes if "double_bust" in each] == [{"double_bust": "push"}]
+
+
 def test_a_fair_game_needs_no_change(cli):
     assert "needs no change" in " ".join(
         cli("balance --rules exercise --set double_bust=push --strategy stand-at-17").out.split()
