@@ -13,7 +13,7 @@ from sim.game.moves import DOUBLE, HIT, SPLIT, STAND, Move, Moves, first_allowed
 from sim.game.rules import ACE, Rules
 from sim.game.special_hands import Cards
 
-Entry = TypeVar("Entry")
+Value = TypeVar("Value")
 
 
 class PlayerView(NamedTuple):
@@ -63,9 +63,14 @@ def face_down(rules: Rules, dealer: Hand) -> tuple[int, ...]:
 
 
 def usual_fallback(rules: Rules, view: PlayerView, move: Move) -> Move:
-    """What players do in place of this move: hit, or stand on a soft 18 or more that they would double."""
-    stands = move is DOUBLE and view.hand.soft and view.hand.total >= rules.target - 3
+    """What a player who names no second choice does where this move isn't allowed. Usually that is to hit."""
+    stands = move is DOUBLE and stands_instead_of_doubling(view.hand.total, view.hand.soft, rules.target)
     return first_allowed((STAND if stands else HIT,), view.moves)
+
+
+def stands_instead_of_doubling(total: int, soft: bool, target: int) -> bool:
+    """Whether a hand that may not double stands: a soft 18 or more does, where the target is 21."""
+    return soft and total >= target - 3
 
 
 class Column(NamedTuple):
@@ -114,13 +119,6 @@ class Cell(NamedTuple):
     def general(self) -> "Cell":
         """The cell for every hand of this total or pair. It applies wherever a chart has no other."""
         return Cell(self.total, self.soft, self.column, self.pair)
-
-    @property
-    def widening(self) -> list["Cell"]:
-        """This cell, then ever wider ones: for any cards, split or not, doubled or not. All keep its size."""
-        any_cards = self._replace(natural=False, holding=())
-        unsplit = any_cards._replace(after_split=False)
-        return list(dict.fromkeys([self, any_cards, unsplit, unsplit._replace(doubled=False)]))
 
     @property
     def row(self) -> "Cell":
@@ -192,14 +190,20 @@ def cell_of(rules: Rules, view: PlayerView) -> Cell:
     )
 
 
-def look_up(chart: Mapping[Cell, Entry], cell: Cell) -> Entry | None:
-    """The chart's most particular entry for this cell."""
+def look_up(chart: Mapping[Cell, Value], cell: Cell) -> Value | None:
+    """What the chart holds for this cell, or else for the first of its `fallbacks` that the chart has."""
     return chart.get(cell) or next(filter(None, map(chart.get, fallbacks(cell))), None)
 
 
 def fallbacks(cell: Cell) -> Iterator[Cell]:
-    """The cells that cover this one, the narrowest first."""
-    for each in cell.widening:
+    """This cell and the wider ones that cover it, in the order in which a chart is searched.
+
+    `hard 16 with 3 cards after splitting` falls back on `hard 16 after splitting`, then on
+    `hard 16 with 3 cards`, and last on `hard 16`.
+    """
+    any_cards = cell._replace(natural=False, holding=())
+    unsplit = any_cards._replace(after_split=False)
+    for each in dict.fromkeys([cell, any_cards, unsplit, unsplit._replace(doubled=False)]):
         yield from (each, each._replace(natural=False), each._replace(natural=False, size=0))
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple, TypeVar
 
-from sim.game.view import Cell, Column
+from sim.game.view import Cell, Column, fallbacks
 from sim.policy.hand_labels import ANY_SIZE, HandLabel
 
 Value = TypeVar("Value")
@@ -63,7 +63,7 @@ def sights_for(cells: Collection[WrittenCell]) -> tuple[str, ...]:
 
 
 def narrowest(chart: Mapping[WrittenCell, Value], hand: WrittenCell) -> Value | None:
-    """What a chart or a count says of one hand in play, in the narrowest cell that covers it."""
+    """What a chart file or a count file says of one hand in play. It is `view.look_up` for written cells."""
     return next((chart[way] for way in _ways_to_write(hand) if way in chart), None)
 
 
@@ -74,17 +74,19 @@ def _ways_to_write(hand: WrittenCell) -> list[WrittenCell]:
     For a ten and a six those are `10,6`, `16 with 2 cards`, `16 with 2+ cards` and `16`. Each comes with the
     dealer's column, and then without one.
     """
-    size, column = hand.cell.size, hand.cell.column
-    cell = hand.cell.row._replace(size=0)
-    rows = []
-    for row in (cell._replace(total=0, soft=False) if cell.pair else cell).widening:
-        rows += [WrittenCell(row)] if row.natural else []
-        row = row._replace(natural=False)
-        rows += [WrittenCell(row, cards=hand.cards)] if hand.cards else []
-        rows += [WrittenCell(row._replace(size=size))] if size else []
-        rows += [WrittenCell(row._replace(size=least), or_more=True) for least in range(size, 1, -1)]
-        rows += [WrittenCell(row)]
+    row = hand.cell.row._replace(total=0, soft=False) if hand.cell.pair else hand.cell.row
+    labels = dict.fromkeys(label for each in fallbacks(row) for label in _labels_for(each, hand.cards))
     return [
-        way._replace(cell=way.cell._replace(column=each), further=hand.further)
-        for way, each in product(rows, dict.fromkeys([column, Column()]))
+        label._replace(cell=label.cell._replace(column=column), further=hand.further)
+        for label, column in product(labels, dict.fromkeys([hand.cell.column, Column()]))
     ]
+
+
+def _labels_for(row: Cell, cards: tuple[int, ...]) -> list[WrittenCell]:
+    """A file can name a row in two ways that the game's own cells lack: `10,6` and `16 with 2+ cards`."""
+    any_size = row._replace(size=0)
+    if row.natural:
+        return [WrittenCell(any_size)]
+    by_cards = [WrittenCell(any_size, cards=cards)] if cards else []
+    at_least = [WrittenCell(row._replace(size=least), or_more=True) for least in range(row.size, 1, -1)]
+    return [*by_cards, WrittenCell(row), *at_least]

@@ -11,7 +11,7 @@ from sim.game.machine import Seat
 from sim.game.moves import Move, Moves
 from sim.game.observations import Observation, q_index
 from sim.game.rules import Rules
-from sim.game.view import Cell, Column
+from sim.game.view import Cell, Column, stands_instead_of_doubling
 from sim.policy.strategy import Kind, Strategy
 from sim.policy.written_cells import WrittenCell, narrowest, sights_for
 from sim.strategies.charts import checks
@@ -57,7 +57,7 @@ def _decide(
         return _with_fallbacks(next(iter(mix)), False)
     hand = _as_written(chart, **seen)
     of_pair = _advice(chart, hand) if hand.cell.pair else None
-    stands = _bare_double_stands(chart, hand.cell)
+    stands = _bare_double_stands(chart, hand.cell, target)
     decision = defaultdict[Moves, float](float)
     for first, chance in (of_pair.mix if of_pair else {(): 1.0}).items():
         mix = {first: 1.0} if _resolved(first, double_after_split) else _by_total(chart, hand, target)
@@ -84,10 +84,10 @@ def _resolved(choices: Choices, double_after_split: bool) -> Choices:
     return ("split", *choices[1:]) if double_after_split else choices[1:]
 
 
-def _bare_double_stands(chart: WrittenChart, cell: Cell) -> bool:
+def _bare_double_stands(chart: WrittenChart, cell: Cell, target: int) -> bool:
     """Whether D stands where it may not double. A chart that writes Ds, but never Dh, means Dh by D."""
     means_dh = ("double", "stand") in chart.choices and ("double", "hit") not in chart.choices
-    return cell.soft and cell.total >= 18 and not means_dh
+    return stands_instead_of_doubling(cell.total, cell.soft, target) and not means_dh
 
 
 @lru_cache(maxsize=1024)
@@ -109,12 +109,12 @@ def _by_total(chart: WrittenChart, hand: WrittenCell, target: int) -> Mix:
     if chart.origin == "array":
         raise InputError(f"{chart.name}: {WrittenCell(cell.general)} is out of range; {HOW_TO_INDEX}.")
     # A Q-table stands in a state that it never visited, as argmax does.
-    return _STAND if chart.is_q_table else _beyond_the_rows(chart, cell)
+    return _STAND if chart.is_q_table else _beyond_the_rows(chart, cell, target)
 
 
-def _beyond_the_rows(chart: WrittenChart, cell: Cell) -> Mix:
+def _beyond_the_rows(chart: WrittenChart, cell: Cell, target: int) -> Mix:
     """Lower totals follow the bottom row if it always hits, and higher ones the top row if it stands."""
-    rows, stands = _rows(chart, cell.soft), _bare_double_stands(chart, cell)
+    rows, stands = _rows(chart, cell.soft), _bare_double_stands(chart, cell, target)
     if rows and cell.total < min(rows) and _hits(rows[min(rows)], stands) == {True}:
         return _HIT
     if rows and cell.total > max(rows) and _hits(rows[max(rows)], stands) == {False}:

@@ -25,9 +25,11 @@ def chart(text):
     return load(write("mine.csv", text), "player")
 
 
-def chances(strategy, total, upcard=6, allowed=EVERY_MOVE, soft=False, pair=0, double_after_split=True):
+def chances(
+    strategy, total, upcard=6, allowed=EVERY_MOVE, soft=False, pair=0, double_after_split=True, target=21
+):
     seen = {"total": total, "soft": soft, "upcard": upcard, "pair": pair, "moves": frozenset(allowed.split())}
-    seen |= {"target": 21, "highest_card": 10, "double_after_split": double_after_split}
+    seen |= {"target": target, "highest_card": 10, "double_after_split": double_after_split}
     seen["cell"] = Cell(total, soft, Column(upcard), pair if "split" in allowed else 0)
     answer = strategy.decide(**{name: seen[name] for name in strategy.looks_at})
     decision = read_decision(answer, tuple(Move[name.upper()] for name in allowed.split()))
@@ -58,9 +60,11 @@ def test_a_code_means_its_move_and_then_its_fallback(codes, first, fallback):
         assert (move(strategy, 16), move(strategy, 16, allowed="stand hit")) == (first, fallback), code
 
 
-def test_a_bare_double_falls_back_to_standing_on_soft_18():
+@pytest.mark.parametrize(("target", "totals"), [(21, (17, 18)), (25, (21, 22)), (17, (13, 14))])
+def test_a_bare_double_falls_back_to_standing_on_a_soft_total_near_the_target(target, totals):
     strategy = chart(TOTALS.replace("12+,H", "12+,D"))
-    assert [move(strategy, total, allowed="stand hit", soft=True) for total in (17, 18)] == ["hit", "stand"]
+    moves = [move(strategy, total, allowed="stand hit", soft=True, target=target) for total in totals]
+    assert moves == ["hit", "stand"]
 
 
 def test_a_bare_double_beside_ds_falls_back_to_hitting():
