@@ -143,7 +143,7 @@ def load_agent_table(source: object, games: Sequence[Rules], is_counted: bool) -
                 Kind.CHART,
                 table.decide,
                 AGENT_SIGHTS,
-                is_vetted=True,
+                is_known_pure=True,
                 undecided=table.is_undecided,
                 observes_count=table.parts > len(sizes),
             )

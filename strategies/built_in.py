@@ -54,7 +54,7 @@ BUILT_IN: dict[Seat, dict[str, Strategy]] = {
 
 
 def dealer_policies(rules: Rules, near: int = 0) -> list[Strategy]:
-    """Every built-in dealer. Of the thresholds: 17, and those `near` to what 17 is to 21."""
+    """Every built-in dealer. Of `stand-at-N`, those with N = 17 or within `near` of the usual threshold."""
     usual = usual_threshold(rules)
     thresholds = dict.fromkeys([17, *range(usual - near, usual + near + 1)])
     return [*(stand_at(total) for total in thresholds if total > 0), *BUILT_IN["dealer"].values()]

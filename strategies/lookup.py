@@ -72,8 +72,8 @@ def load(source: Source, seat: Seat, is_timed: bool = True) -> Strategy:
     if re.fullmatch(r".+\.java(:\w*)?", text, re.IGNORECASE):
         raise InputError(f"{text} is a Java program, not a strategy; {TO_AUDIT}.")
     # Options follow the file's suffix, as in book.xlsx:Sheet, so the colon of a drive letter starts none.
-    optioned = None if os.path.isfile(text) else re.fullmatch(r"(.+?\.\w+):([^\\/]+)", text)  # noqa: PTH113
-    path, options = (Path(optioned[1]), optioned[2].split(":")) if optioned else (Path(text), [])
+    with_options = None if os.path.isfile(text) else re.fullmatch(r"(.+?\.\w+):([^\\/]+)", text)  # noqa: PTH113
+    path, options = (Path(with_options[1]), with_options[2].split(":")) if with_options else (Path(text), [])
     if path.suffix or len(path.parts) > 1 or os.path.isfile(text):  # noqa: PTH113
         from sim.strategies.charts import load as load_chart
 
@@ -114,7 +114,7 @@ def _with_name(text: str, seat: Seat) -> Strategy | None:
 def _no_such(text: str, seat: Seat) -> InputError:
     name = hyphenated(text)
     if name in BUILT_IN["dealer"]:
-        return InputError(f"{name} is a policy for the dealer, not the player; give it as the dealer.")
+        return InputError(f"{name} is a strategy for the dealer, not the player; give it as the dealer.")
     if name in BUILT_IN["player"]:
         return InputError(f"{name} is a strategy for the player, not the dealer; give it as the strategy.")
     number = re.search(r"\d{1,4}", name)
@@ -130,36 +130,45 @@ def catalogue() -> list[Listing]:
         seats = [seat for seat in BUILT_IN if name in BUILT_IN[seat]]
         description = described(strategy)
         listings.append(Listing(name, "both" if len(seats) == 2 else seats[0], "built-in", description))
-    return listings + [_listing(entry) for name, entry in _installed().items() if name not in built_in]
+    return listings + [
+        _listing(entry_point) for name, entry_point in _installed().items() if name not in built_in
+    ]
 
 
 @cache
 def _installed() -> dict[str, "EntryPoint"]:
     from importlib.metadata import entry_points
 
-    return {hyphenated(entry.name): entry for entry in sorted(entry_points(group=ENTRY_POINTS), key=str)}
+    return {
+        hyphenated(entry_point.name): entry_point
+        for entry_point in sorted(entry_points(group=ENTRY_POINTS), key=str)
+    }
 
 
-def _from_entry_point(entry: "EntryPoint", seat: Seat) -> Strategy:
+def _from_entry_point(entry_point: "EntryPoint", seat: Seat) -> Strategy:
     try:
-        function = entry.load()
+        function = entry_point.load()
     except Exception as error:
         raise InputError(
-            f"The installed strategy {entry.name} raised {error_and_line(error)}; reinstall its package."
+            f"The installed strategy {entry_point.name} raised {error_and_line(error)}; "
+            "reinstall its package."
         ) from None
-    name = hyphenated(entry.name)
+    name = hyphenated(entry_point.name)
     return replace(from_function(function, seat, name), known_as=name)
 
 
-def _listing(entry: "EntryPoint") -> Listing:
+def _listing(entry_point: "EntryPoint") -> Listing:
     seats, description = [], ""
     for seat in BUILT_IN:
         try:
-            description = described(_from_entry_point(entry, seat))
+            description = described(_from_entry_point(entry_point, seat))
             seats.append(seat)
         except InputError as error:
             description = description if seats else str(error)
     seat_names = "both" if len(seats) == 2 else "".join(seats) or "none"
     return Listing(
-        hyphenated(entry.name), seat_names, entry.dist.name if entry.dist else "installed", description
+        hyphenated(entry_point.name),
+        seat_names,
+        entry_point.dist.name if entry_point.dist else "installed",
+        description,
     )

@@ -17,7 +17,7 @@ from sim.policy.timeouts import TimeLimitError, time_limit
 from sim.policy.tracebacks import error_and_line
 from sim.prose import listed
 
-TO_AUDIT = "mark it with sim audit, which plays against a program as a person would"
+TO_AUDIT = "check it with sim audit, which plays against a program as a person would"
 
 
 def file_and_function(source: str) -> tuple[Path, str | None] | None:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from sim.analyses.gradebook import Mark
+from sim.analyses.gradebook import Mark, kind_in_words
 from sim.prose import counted, set_off
 from sim.reports.plots import canvas
 from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
 from sim.reports.sentences import percent
-from sim.reports.sheets.audit import kind_in_words, toughest_first
+from sim.reports.sheets.audit import toughest_first
 
 MOST_NAMED = 30
 
@@ -64,7 +64,7 @@ def dealers(marks: Sequence[Mark]) -> Plot:
             axes.set(ylim=(len(found) + 1, 0), ylabel="programs, toughest dealer first")
         axes.locator_params(axis="x", nbins=6)
         axes.xaxis.set_major_formatter(canvas.percentages())
-        canvas.label_below(axes, f"the dealer's edge against {player}, with its 95% interval")
+        canvas.label_below(axes, f"the dealer's edge against the player {player}, with its 95% interval")
 
     title = f"The toughest dealer has an edge of {percent(found[0].edge, 1)}"
     return Plot(title, draw, max(2.2, 1.3 + 0.26 * len(marks)) if is_named else 5.5)

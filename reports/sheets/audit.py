@@ -9,6 +9,12 @@ from sim.reports.feedback import feedback_for
 from sim.reports.sentences import percent
 from sim.reports.sheet import Block, Sheet
 
+_ABOUT_EDGES = (
+    "The edge is the share of each bet that the player loses on average, so higher is tougher. "
+    "It is worked out under the assignment's rules, whatever faults the program has."
+)
+_TOO_CLOSE = " A rank with ? is too close to another to be sure."
+
 
 def blocks(marks: Sequence[Mark], with_feedback: bool = True) -> Iterator[Block]:
     """The gradebook comes last, so that it stays on the screen."""
@@ -19,13 +25,13 @@ def blocks(marks: Sequence[Mark], with_feedback: bool = True) -> Iterator[Block]
     matchup = marks[0].matchup
     if with_dealers := [each for each in marks if each.dealer]:
         yield Sheet(
-            f"Each dealer's edge against {set_off(matchup.player.name)}, under the true rules",
-            ["name", "dealer", "#", "edge", "95% interval"],
+            f"The students' dealers, against the player {set_off(matchup.player.name)}",
+            ["name", "its dealer plays", "rank", "edge", "95% interval"],
             [_dealer_row(each) for each in sorted(with_dealers, key=toughest_first)],
             text_columns=2,
         )
-        yield "# rank." + "  ? too close to call." * any(each.too_close_to_call for each in marks)
-    rows = [[each.name, each.verdict, _findings(each), f"{each.games:,}"] for each in marks]
+        yield _ABOUT_EDGES + _TOO_CLOSE * any(each.too_close_to_call for each in marks)
+    rows = [[each.name, each.verdict, each.found, f"{each.games:,}"] for each in marks]
     yield Sheet(
         f"Gradebook for {set_off(matchup.rules.label)}", ["name", "verdict", "found", "games"], rows, 3
     )
@@ -42,23 +48,6 @@ def summary(marks: Sequence[Mark]) -> str:
 
 def toughest_first(mark: Mark) -> float:
     return -mark.dealer.edge if mark.dealer else 0
-
-
-def kind_in_words(kind: str) -> str:
-    return kind.replace("_", " ")
-
-
-def _findings(mark: Mark) -> str:
-    faults = ", ".join(kind_in_words(each.kind) for each in mark.faults)
-    notes = {
-        faults: faults,
-        mark.error or "": mark.error,
-        "its cards look doubtful": mark.is_doubtful,
-        "ties go to the dealer": mark.ties == "dealer" != mark.matchup.rules.ties,
-        f"{counted(len(mark.unread), 'line')} not understood": mark.unread and not mark.error,
-        "its own wording": (mark.wording or mark.left_out) and mark.verdict == "passes",
-    }
-    return "; ".join(note for note, applies in notes.items() if applies)
 
 
 def _dealer_row(mark: Mark) -> list[str]:

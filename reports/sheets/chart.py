@@ -35,11 +35,11 @@ def edges_in_words(chart: Chart) -> str:
     player = chart.matchup.player
     own, of_strategy = (percent(each.dealer_edge, 4) for each in (chart.exact, chart.strategy_exact))
     if not chart.exceptions:
-        return f"The dealer's edge against {set_off(player.name)} is {own}."
-    who = "perfect play" if player.kind is Kind.OPTIMAL else f"{set_off(player.name)} itself"
+        return f"The dealer's edge against the player {set_off(player.name)} is {own}."
+    who = "perfect play" if player.kind is Kind.OPTIMAL else f"the player {set_off(player.name)} itself"
     return (
         f"The dealer's edge against this chart is {own}. "
-        f"Against {who}, which also makes the exceptions, it is {of_strategy}."
+        f"Against {who}, which also follows the exceptions marked *, it is {of_strategy}."
     )
 
 
@@ -91,13 +91,13 @@ def sheet(chart: Chart, title: str, hands: Sequence[Cell], merged: bool) -> Move
 
     def likeness(at: int) -> tuple[object, list[str]]:
         hand = hands[at]
-        entries = [_entry(chart, hand._replace(column=column)) for column in columns]
+        texts = [_cell_text(chart, hand._replace(column=column)) for column in columns]
         if not merged or hand.pair or hand.natural or hand.holding:
-            return hand, entries
-        return (hand._replace(size=0), hand.size - at) if hand.size else hand._replace(total=0), entries
+            return hand, texts
+        return (hand._replace(size=0), hand.size - at) if hand.size else hand._replace(total=0), texts
 
     rows = []
-    for (_, entries), run in groupby(range(len(hands)), likeness):
+    for (_, texts), run in groupby(range(len(hands)), likeness):
         alike = [hands[at] for at in run]
         first, last, name = alike[0], alike[-1], alike[0].hand_in(rules)
         if last.total > first.total:
@@ -105,7 +105,7 @@ def sheet(chart: Chart, title: str, hands: Sequence[Cell], merged: bool) -> Move
         if last.size > first.size or last.size == rules.most_cards_that_matter:
             more = "+" if last.size == rules.most_cards_that_matter else f"-{last.size}"
             name = re.sub(r" cards?", f"{more} cards", name)
-        rows.append([name, *entries])
+        rows.append([name, *texts])
     return MoveSheet(title, ["hand", *map(chart.heading, columns)], rows)
 
 
@@ -113,17 +113,17 @@ def legend(chart: Chart) -> str:
     if not chart.entries:
         return "The player never has a choice to make."
     heading = column_heading(chart.matchup.rules)
-    text = f"H hits and S stands, by {heading}." if heading else "H hits and S stands."
+    text = f"H hits and S stands. Columns go by {heading}." if heading else "H hits and S stands."
     text = f"{text} {notes_on_rows(chart)}".strip()
     others = sorted(
         {moves for play in chart.entries.values() if len(play) == 1 for moves in play} - {(HIT,), (STAND,)}
     )
     if others:
         text += f" {'; '.join(f'{code_of(moves)} {_meaning(moves)}' for moves in others)}."
-    entries = {_entry(chart, cell) for cell in chart.entries}
-    if any(entry.endswith("%") for entry in entries):
+    shown = {_cell_text(chart, cell) for cell in chart.entries}
+    if any(each.endswith("%") for each in shown):
         text += " A percentage is the chance of hitting."
-    if MIXED in entries:
+    if MIXED in shown:
         text += f" A cell marked {MIXED} has a chance for each move, which the CSV gives."
     return f"{text} * {varying_cells(chart)}" if chart.exceptions else text
 
@@ -149,7 +149,7 @@ def _meaning(moves: Moves) -> str:
     return f"{first} if allowed, or else {listed(others, 'or')}" if others else first
 
 
-def _entry(chart: Chart, cell: Cell) -> str:
+def _cell_text(chart: Chart, cell: Cell) -> str:
     play = chart.entries.get(cell, {})
     if len(play) > 1:
         return f"{play[HIT,]:.0%}" if play.keys() == {(STAND,), (HIT,)} else MIXED

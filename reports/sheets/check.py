@@ -7,14 +7,20 @@ from dataclasses import replace
 from sim.analyses.check import Check, Variant
 from sim.game.variants import in_words
 from sim.prose import counted, listed
+from sim.reports.labels import matchup_title
 from sim.reports.sentences import percent
 from sim.reports.sheet import Block, Sheet
+from sim.stats.fit import SIGNIFICANCE
 from sim.stats.results import Failure
 
 MOST_LISTED = 15
 AUDITED = "lab", "exercise"
-_CANCELLING = "and so could a larger one that helps both sides alike."
-_BY_CHANCE = "Three counts fit many games by chance, and the true cause may be none that was tried."
+_CANCELLING = "So could a larger bug, if it helps the player about as often as the dealer."
+_ABOUT_P = (
+    "p is the chance that a correct program would be at least this far off. "
+    f"Counts fit if p is {SIGNIFICANCE} or more."
+)
+_BY_CHANCE = "That is only a guess: many different games give much the same wins, ties and losses."
 
 
 def blocks(check: Check) -> Iterator[Block]:
@@ -24,20 +30,22 @@ def blocks(check: Check) -> Iterator[Block]:
         for (name, count), rate in zip(check.outcomes._asdict().items(), rates.shares, strict=True)
     ]
     yield Sheet(
-        check.matchup.label,
-        ["", "yours", "expected", "your rate", "our rate" if dealt else "exact rate"],
+        matchup_title(check.matchup),
+        ["", "yours", "expected", "your rate", "dealt rate" if dealt else "exact rate"],
         rows,
     )
     if dealt:
-        yield f"Where pairs are split these rates aren't solved, so ours are from {dealt:,} dealt games."
+        yield f"A game with splits has no exact rates, so these come from {dealt:,} games that sim dealt."
     yield _verdict(check)
+    if check.consistent is not None:
+        yield _ABOUT_P
     if check.consistent is not None and check.fitting:
         yield _variants_sheet(check)
     if check.consistent is False:
         yield _possible_cause(check)
     if check.consistent is not None and check.games_needed:
         needed = _about(check.games_needed)
-        yield f"The sample is too small to tell these variants apart; {needed} games would do."
+        yield f"Your games are too few to tell these variants apart; {needed} games would do."
     yield from _audit_advice([check])
 
 
@@ -55,22 +63,24 @@ def class_blocks(results: Sequence[Check | Failure]) -> Iterator[Block]:
         else [each.names["name"], "not checked", each.error, "", ""]
         for each in results
     ]
-    games = {each.matchup.label for each in results if isinstance(each, Check)}
-    title = games.pop() if len(games) == 1 else "Each row against its own game"
+    games = {matchup_title(each.matchup) for each in results if isinstance(each, Check)}
+    title = games.pop() if len(games) == 1 else "Each program against the rules that its row names"
     yield Sheet(title, ["name", "verdict", "remark", "games", "p"], rows, text_columns=3)
     tally = (f"{verdict}: {number:,}" for verdict, number in Counter(row[1] for row in rows).items())
-    yield f"{counted(len(rows), 'row')}. {'; '.join(tally).capitalize()}."
+    yield f"{counted(len(rows), 'program')}. {'; '.join(tally).capitalize()}."
     checks = [each for each in results if isinstance(each, Check)]
+    if checks:
+        yield _ABOUT_P
     if any(each.consistent for each in checks):
-        yield f"Where counts fit, a bug that gives one side that share of the games could hide, {_CANCELLING}"
+        yield f"Counts that fit can still hide a bug as small as the remark says. {_CANCELLING}"
     if any(_remark(each).startswith("perhaps") for each in checks):
-        yield f'"Perhaps" is only a possibility. {_BY_CHANCE}'
+        yield f'"Perhaps" names a change that would give those counts. {_BY_CHANCE}'
     yield from _audit_advice(checks)
 
 
 def _audit_advice(checks: Sequence[Check]) -> Iterator[str]:
     if any(each.matchup.rules.name in AUDITED for each in checks):
-        yield "For a program that a person can play, sim audit shows the very game that goes wrong."
+        yield "If a person can play the program at a terminal, sim audit checks it game by game."
 
 
 def _hidden_bug(check: Check) -> str:
@@ -82,11 +92,11 @@ def _remark(check: Check) -> str:
         return f"needs {_about(check.games_to_catch_a_bug)} games"
     if check.consistent:
         return f"a bug in {_hidden_bug(check)} could hide"
-    return f"perhaps {guess}" if (guess := _first_guess(check)) else "no nearby game fits"
+    return f"perhaps {guess}" if (guess := _first_guess(check)) else "no small change explains it"
 
 
 def _first_guess(check: Check) -> str:
-    """Of all that would give the counts, what asks for the least."""
+    """The simplest explanation of counts that don't fit, or nothing if none was found."""
     if check.fitting_presets:
         return f"the game is {check.fitting_presets[0]}"
     if check.fits_swapped:
@@ -101,9 +111,9 @@ def _verdict(check: Check) -> str:
         needed = _about(check.games_to_catch_a_bug)
         return f"Can't tell. {yours} are too few to show an ordinary bug; play {needed} games or more."
     if check.consistent:
-        hidden = f"A bug that gives one side {_hidden_bug(check)} could still hide, {_CANCELLING}"
-        return f"{yours} fit these rules: the gap could be noise ({p_value}). {hidden}"
-    return f"{yours} do not fit these rules: the gap is not noise ({p_value})."
+        hidden = f"A bug that changes the winner of {_hidden_bug(check)} could still hide. {_CANCELLING}"
+        return f"{yours} fit these rules: the difference could be luck ({p_value}). {hidden}"
+    return f"{yours} do not fit these rules: the difference is too large to be luck ({p_value})."
 
 
 def _about(games: int) -> str:
@@ -127,7 +137,11 @@ def _variants_sheet(check: Check) -> Sheet:
     ]
     if rest:
         rows.append([f"{len(rest)} more", "", "", "", "", ""])
-    title = "Variants that fit too" if check.consistent else "Variants that could give these counts"
+    title = (
+        "Variants of the game that your counts fit too"
+        if check.consistent
+        else "Variants of the game that could give your counts"
+    )
     return Sheet(title, ["player", "dealer", "rule changed", "win", "tie", "p"], rows, text_columns=3)
 
 
@@ -136,8 +150,8 @@ def _possible_cause(check: Check) -> str:
         mend = f"; if so, add --rules {check.fitting_presets[0]}" if check.fitting_presets else ""
         return f"One possibility is that {guess}{mend}. {_BY_CHANCE}"
     return (
-        "No nearby player, dealer or rule fits. If your program has a dealer or a player of its own, "
-        "give it with --dealer or --strategy; if not, look at your dealing."
+        "No small change to the player, the dealer or the rules explains your counts. If your program has a "
+        "dealer or a player of its own, give it with --dealer or --strategy. If not, look at how it deals."
     )
 
 

@@ -75,7 +75,7 @@ def legend(card: StrategyCard) -> str:
         return "The player never has a choice to make."
     moves = {step.move if isinstance(step, Index) else step for play in plays for step in play}
     letters = listed(f"{code_of((move,))} {move}s" for move in dict.fromkeys([HIT, STAND, *sorted(moves)]))
-    sentences = [f"{letters}, by {column_heading(rules)}." if rules.cards_shown else f"{letters}."]
+    sentences = [f"{letters}. Columns go by {column_heading(rules)}." if rules.cards_shown else f"{letters}."]
     if rules.options:
         sentences.append("A small letter is the move to make where the first isn't allowed.")
     # One example of each form: with one index, with one that holds below a count, and with several steps.
@@ -103,7 +103,7 @@ def notes_on_rows(card: StrategyCard) -> list[str]:
     if any(row.cell.pair for row in card.plays):
         sentences.append("A pair that can't be split goes by its total.")
     if any(row.is_exception for row in card.plays):
-        sentences.append("Use the last row that fits the hand and has an entry.")
+        sentences.append("Use the last row that fits the hand and isn't blank in that column.")
     if rules.player_must_reach:
         sentences.append(f"Below {rules.player_must_reach} the player must draw.")
     return sentences

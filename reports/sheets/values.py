@@ -8,6 +8,7 @@ from sim.game.moves import HIT, STAND
 from sim.game.rules import Rules
 from sim.policy.strategy import Kind
 from sim.prose import listed
+from sim.reports.labels import matchup_title
 from sim.reports.sentences import percent, rate_or_blank
 from sim.reports.sheet import Block, Sheet
 from sim.reports.sheets.seen import seen_blocks
@@ -25,11 +26,15 @@ def cell_blocks(values: Values) -> Iterator[Block]:
         for cell, value, reach, worths in values.cells
     ]
     yield Sheet(
-        values.matchup.label, ["hand", "up", "reach", "value", *map(str, moves)], rows, text_columns=2
+        matchup_title(values.matchup),
+        ["hand", "dealer", "reach", "value", *map(str, moves)],
+        rows,
+        text_columns=2,
     )
     yield (
-        f"A value is the exact expected payoff with {values.matchup.player.name} from then on, over the "
-        f"hands that come to that cell. Reach is how often one does in a game.{_after_the_peek(rules)}"
+        "The figure under a move is the exact expected payoff on a stake of 1, if the player makes that move "
+        f"and then follows the strategy {values.matchup.player.name}. The value is for the strategy's own "
+        f"move. Reach is how often a game comes to that hand.{_after_the_peek(rules)}"
     )
     yield from seen_blocks([values.matchup])
 
@@ -47,12 +52,12 @@ def hand_blocks(advice: HandAdvice) -> Iterator[Block]:
         ["move", "value", "win chance"],
         rows,
     )
-    playing_on = "perfect play" if player.kind is Kind.OPTIMAL else player.name
-    meaning = f"The value is the expected payoff on a stake of 1, with {playing_on} from then on."
+    playing_on = "perfect play" if player.kind is Kind.OPTIMAL else f"the strategy {player.name}"
+    meaning = f"The value is the expected payoff on a stake of 1, with {playing_on} after that move."
     yield meaning + _after_the_peek(rules)
     yield from seen_blocks([matchup], dealt=advice.cards + advice.shown)
     if worth.before_the_peek:
-        yield "Surrender comes before the peek, so the verdict counts the dealer's natural too."
+        yield "Surrender comes before the dealer peeks, so the advice below allows for a natural too."
     best = [move for move, cost in worth.costs.items() if not cost]
     if len(best) > 1:
         yield (
@@ -62,9 +67,11 @@ def hand_blocks(advice: HandAdvice) -> Iterator[Block]:
         )
     else:
         gap = min((cost for cost in worth.costs.values() if cost), default=0)
-        yield f"{str(worth.best).title()}: it is better by {gap:.6f}."
+        yield f"{str(worth.best).title()}: it is better by {gap:.6f} than the next best move."
 
 
 def _after_the_peek(rules: Rules) -> str:
     """A sentence to say that a value assumes no dealer's natural, if the dealer peeks."""
-    return " It is given that the dealer has no natural." if rules.peeks_at_hole_card else ""
+    return (
+        " Values assume that the dealer has peeked, and has no natural." if rules.peeks_at_hole_card else ""
+    )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sim.policy.strategy import Matchup
+from sim.prose import counted
 from sim.stats.results import ROUNDING, Row, names_row
 
 if TYPE_CHECKING:
@@ -13,12 +14,16 @@ if TYPE_CHECKING:
 class Fault(NamedTuple):
     kind: str
     sentence: str
-    count: int  # type: ignore[assignment]  # of games that show it
+    games: int  # how many show it
     transcript: str  # the shortest of those
     is_statistical: bool = False  # only all the games together show it
 
 
-_FAULT_FIELDS = "kind", "sentence", "count", "transcript"
+_FAULT_FIELDS = "kind", "sentence", "games", "transcript"
+
+
+def kind_in_words(kind: str) -> str:
+    return kind.replace("_", " ")
 
 
 class Wording(NamedTuple):
@@ -47,6 +52,20 @@ class Mark(NamedTuple):
     def verdict(self) -> str:
         return "error" if self.error else "faults" if self.faults else "passes"
 
+    @property
+    def found(self) -> str:
+        """All that was found, in a few words, for one cell of a table."""
+        faults = ", ".join(kind_in_words(each.kind) for each in self.faults)
+        notes = {
+            faults: faults,
+            self.error or "": self.error,
+            "its cards may be unfair": self.is_doubtful,
+            "ties go to the dealer": self.ties == "dealer" != self.matchup.rules.ties,
+            f"{counted(len(self.unread), 'line')} not understood": self.unread and not self.error,
+            "wording differs": (self.wording or self.left_out) and self.verdict == "passes",
+        }
+        return "; ".join(note for note, applies in notes.items() if applies)
+
     def row(self) -> Row:
         game = {
             key: value for key, value in names_row(self.matchup).items() if key not in ("dealer", "error")
@@ -55,6 +74,7 @@ class Mark(NamedTuple):
         return {
             "name": self.name,
             "verdict": self.verdict,
+            "found": self.found,
             "games": self.games,
             "faults": [dict(zip(_FAULT_FIELDS, each, strict=False)) for each in self.faults],
             "wording": [each.line for each in self.wording],

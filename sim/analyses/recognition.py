@@ -157,7 +157,9 @@ def _solved(matchup: Matchup, cases: Sequence[Case], chances: Mapping[Group, flo
 
     needs = {"hits": ["hits"], "player_total": ["lead", "player_total"]}
     looks_at = [sight for sight, names in needs.items() if any(c.goes_by(n) for c in cases for n in names)]
-    dealer = Strategy("the dealer that was seen", Kind.FUNCTION, decide, ("total", *looks_at), is_vetted=True)
+    dealer = Strategy(
+        "the dealer that was seen", Kind.FUNCTION, decide, ("total", *looks_at), is_known_pure=True
+    )
     return _edge_of(matchup._replace(dealer=dealer))
 
 

@@ -80,7 +80,7 @@ class Setup:
         """A user's function may be one that can't be pickled, so its answers go in its place."""
         rules, _, dealer, _, count = self.matchup
         played = dealer.known_as or replace(
-            Strategy(dealer.name, Kind.FUNCTION, looks_at=dealer.looks_at, is_vetted=True),
+            Strategy(dealer.name, Kind.FUNCTION, looks_at=dealer.looks_at, is_known_pure=True),
             decide=_Answered(dealer.looks_at, self._dealers_answers),
         )
         return pickle.dumps((self._checksum, rules, played, count, self.training))

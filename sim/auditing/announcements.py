@@ -20,14 +20,17 @@ _IN_WORDS = {"player": "the player wins", "dealer": "the dealer wins", "tie": "i
 
 
 def winners(statements: Sequence[Statement]) -> list[str]:
-    """Of each result that is announced: the player, the dealer, or "tie"."""
+    """The winner in each result that is announced: "player", "dealer" or "tie"."""
     return [_winner(each) for each in _results(statements)]
 
 
 def check_result(
     assignment: Assignment, statements: Sequence[Statement], end: State, left_out: list[str]
 ) -> str | None:
-    """Raises BreachError unless just the right one is announced. Gives the reading of ties that it took."""
+    """Raises BreachError unless the program announced the right result, and no other.
+
+    If the totals were equal, it returns how the program settled that: "push" or "dealer".
+    """
     rules, results, busts = assignment.rules, _results(statements), having(statements, Says.BUST)
     # "Player lost! Dealer wins!" is one result, put in two ways.
     if len(set(winners(statements))) > 1 or len({(each.says, each.seat) for each in results}) < len(results):

@@ -23,7 +23,7 @@ _SAMPLE_GAMES = 300  # enough for `sim play` to say each of its lines
 class Assignment:
     name: str
     rules: Rules
-    main_file: str  # the name that it gives the program
+    main_file: str  # what the assignment tells students to call their program
     cards_are_digits: bool  # so that 45 is a 4 and a 5
     dealer: Strategy | None  # that programs must have. None if each student chooses
     tie_readings: tuple[str, ...]  # the values of the rule `ties` that a program may go by
@@ -58,7 +58,7 @@ class Assignment:
 def assignment_for(rules: Rules, dealer: Strategy, dealer_was_named: bool) -> Assignment:
     voice = voice_for(rules)
     if dealer.kind is Kind.OPTIMAL or dealer.is_entry:
-        raise InputError(f"Programs can't be held to the dealer {dealer.name}; name one such as stand-at-17.")
+        raise InputError(f"The audit can't require the dealer {dealer.name}; name one such as stand-at-17.")
     if voice is LAB:
         return Assignment("lab", rules, "Lab05_Q2", True, dealer, (rules.ties,))
     if voice is not EXERCISE:
@@ -66,7 +66,7 @@ def assignment_for(rules: Rules, dealer: Strategy, dealer_was_named: bool) -> As
             f"Programs can be audited only as lab or exercise, not {rules.label}; "
             "give one of those, and set no rule but ties or dealer."
         )
-    # Its text gives ties to the dealer in one place, and calls them ties in another.
+    # The exercise's text gives ties to the dealer in one place, and calls them ties in another.
     is_settled = "ties" in rules.overridden or rules.ties != preset("exercise").ties
     readings = (rules.ties,) if is_settled else ("push", "dealer")
     is_required = (

@@ -62,7 +62,9 @@ def audit(
     threads: int | str | None = None,
 ) -> list[Mark]:
     """A mark for each student, in the order of the submissions."""
-    count = USUAL_GAMES if games is None else read_count(games, "number of games", most=limits.AUDITED_GAMES)
+    to_play = (
+        USUAL_GAMES if games is None else read_count(games, "number of games", most=limits.AUDITED_GAMES)
+    )
     sampling, matchup = read_sampling(seed=seed, threads=threads), request.single()
     assignment = assignment_for(matchup.rules, matchup.dealer, request.dealer is not None)
     students = [_planned(each, command, assignment, matchup) for each in submissions]
@@ -73,15 +75,19 @@ def audit(
     ] or students
     java = _java_for([each.plan for each in students if each.plan])
     if students[1:]:
-        log.warning("This runs the students' code as you, and is no sandbox.")
+        log.warning("The students' programs run with your permissions, and not in a sandbox.")
 
     with _hosting(sampling.threads) as host:
-        games_of = _Games(assignment, host, java, sampling.seed, sampling.threads)
-        games_of.run("Building", [partial(games_of.begin, each, count) for each in students], len(students))
-        games_of.play_up_to(count, students, "Playing")
-        games_of.try_later(students)
-        while games is None and count < _MOST_GAMES and (unsettled := _unsettled(assignment, students)):
-            games_of.play_up_to(count := count + _MORE_GAMES, unsettled, "Playing on")
+        runner = _Runner(assignment, host, java, sampling.seed, sampling.threads)
+        runner.run("Building", [partial(runner.begin, each, to_play) for each in students], len(students))
+        runner.play_up_to(to_play, students, "Playing")
+        runner.try_later(students)
+        while (
+            games is None
+            and to_play < _MOST_GAMES
+            and (in_doubt := _needing_more_games(assignment, students))
+        ):
+            runner.play_up_to(to_play := to_play + _MORE_GAMES, in_doubt, "Playing on")
     return ranked([_marked(assignment, matchup, each) for each in tracked("Marking", students)])
 
 
@@ -118,7 +124,7 @@ def _hosting(cores: int) -> Iterator[Host]:
 
 
 @dataclass(frozen=True)
-class _Games:
+class _Runner:
     """Plays games on threads, which spend nearly all their time waiting for the programs."""
 
     assignment: Assignment
@@ -128,7 +134,7 @@ class _Games:
     cores: int
 
     def begin(self, student: _Student, games: int) -> None:
-        """Its first games are played one at a time, so that a program that hangs does so only once."""
+        """Build the program, and play one game at a time until it deals, so that it can hang only once."""
         if not student.plan:
             return
         try:
@@ -153,7 +159,7 @@ class _Games:
         self.run(task, jobs, sum(games - played for _, played in playing))
 
     def try_later(self, students: Sequence[_Student]) -> None:
-        """Games that all open alike may only have been seeded by the same second of the clock."""
+        """If all a program's games opened alike, play two more a second apart. Its seed may be the time."""
         rules = self.assignment.rules
         if alike := [
             each for each in students if opens_alike(rules, [game.replay.dealt for game in each.played])
@@ -164,7 +170,7 @@ class _Games:
                     "Playing on", [partial(self._play, each, len(each.games)) for each in alike], len(alike)
                 )
 
-    def run(self, task: str, jobs: Iterable[Job], count: int) -> None:
+    def run(self, task: str, jobs: Iterable[Job], total: int) -> None:
         queue, lock, done = iter(jobs), threading.Lock(), 0
 
         def work() -> None:
@@ -180,12 +186,12 @@ class _Games:
         threads = max(self.cores, min(_THREADS_FOR_A_CORE * self.cores, _MOST_THREADS))
         with ThreadPoolExecutor(threads) as pool:
             try:
-                working = {pool.submit(work) for _ in range(min(threads, count))}
+                working = {pool.submit(work) for _ in range(min(threads, total))}
                 while working:
                     finished, working = wait(working, 0.1, FIRST_EXCEPTION)
                     for each in finished:
                         each.result()
-                    progress(task, done / count if working else 1)
+                    progress(task, done / total if working else 1)
             except BaseException:
                 self.host.cancelled.set()
                 raise
@@ -211,7 +217,7 @@ class _Games:
         student.games[number] = marking.game_from(self.assignment, transcript)
 
 
-def _unsettled(assignment: Assignment, students: Sequence[_Student]) -> list[_Student]:
+def _needing_more_games(assignment: Assignment, students: Sequence[_Student]) -> list[_Student]:
     for each in students:
         if each.program and not marking.needs_more_games(assignment, each.played):
             each.program = None
@@ -229,7 +235,7 @@ def _marked(assignment: Assignment, matchup: Matchup, student: _Student) -> Mark
 
 
 def known_dealers(matchup: Matchup) -> list[Strategy]:
-    """Of those that fit equally, the first gives its name."""
+    """The dealers that a program's may be recognised as. If several fit equally well, the first is named."""
     rules = matchup.rules
     thresholds = range(rules.opening_cards * rules.cards[0], rules.target + 2)
     *named, optimal = strategies.dealer_policies(rules)

@@ -1,4 +1,4 @@
-"""What is wrong with one game. A program's breaches of one kind make one of its faults."""
+"""A breach is one thing that is wrong in one game. All a program's breaches of one kind make one fault."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from sim.game.rules import Rules
 class Breach(NamedTuple):
     kind: str
     sentence: str
-    # A closer diagnosis, which is given only if it fits all of a program's breaches of this kind.
+    # A more exact diagnosis, which is given only if it fits all of a program's breaches of this kind.
+    # A dealer who stops early, but only ever when level with the player, gets `dealer_stops_level`.
     special_case: "Breach | None" = None
 
 
@@ -20,7 +21,7 @@ class BreachError(Exception):
         self.breach = Breach(kind, sentence, special_case)
 
     def on_opening(self, rules: Rules, *hands: Hand) -> "BreachError":
-        """With the special case that it comes of an opening hand, if that is the first of these to bust."""
+        """This error, with the special case `opening_bust` if the first of these to bust did so at once."""
         kind, sentence, _ = self.breach
         bust = next((hand for hand in hands if is_bust(rules, hand)), None)
         if bust is None or bust.size > rules.opening_cards:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sim.auditing.breaches import Breach
 from sim.auditing.phrases import Says, Statement
 from sim.auditing.reading import RESULTS, having
+from sim.game.hands import hand_of, is_bust
 from sim.game.rules import Rules
 from sim.prose import listed
 
@@ -16,17 +17,23 @@ class Dealt(NamedTuple):
 
     player: tuple[int, ...] = ()
     dealer: tuple[int, ...] = ()
-    # Whether a card was played but not shown. Which cards those are may depend on their values.
+    # Whether a card was played but not shown. That biases the rest, as when the card that busts is hidden.
     hides_player_cards: bool = True
     hides_dealer_cards: bool = False
 
 
-def foreign_cards(rules: Rules, statements: Sequence[Statement]) -> Iterator[Breach]:
+def opens_bust(rules: Rules, cards: Sequence[int]) -> bool:
+    """Whether a seat's opening cards are bust already, as 11 and 11 are in the exercise."""
+    return is_bust(rules, hand_of(rules, tuple(cards[: rules.opening_cards])))
+
+
+def cards_not_in_deck(rules: Rules, statements: Sequence[Statement]) -> Iterator[Breach]:
     values = rules.deck.values
     shown = (card for each in having(statements, Says.HAND) for card in each.cards)
     if foreign := [card for card in shown if card not in values]:
         yield Breach(
-            "wrong_card", f"A card of {foreign[0]} was dealt, but cards run from {values[0]} to {values[-1]}."
+            "wrong_card",
+            f"A card of {foreign[0]} was dealt, but the cards must run from {values[0]} to {values[-1]}.",
         )
 
 
@@ -43,7 +50,8 @@ def breaches_of_deck(rules: Rules, statements: Sequence[Statement], dealt: Dealt
         card = min((printed - full) + (full - printed))
         yield Breach(
             "wrong_deck",
-            f"The starting deck has {printed[card]} of the card {card}, but should have {full[card]}.",
+            f"The deck printed before the game has {printed[card]} of the card {card}, "
+            f"but should have {full[card]}.",
         )
         return
     for card in seen - full:
@@ -64,7 +72,8 @@ def _closing(printed: Counter[int], left: Counter[int], face_down: int) -> Itera
     if kept and len(lost) < len(kept) + face_down:
         yield Breach(
             "cards_go_back",
-            f"The closing deck still holds the {listed(kept)} that {'were' if kept[1:] else 'was'} dealt, "
+            f"The deck printed after the game still holds the {listed(kept)} "
+            f"that {'were' if kept[1:] else 'was'} dealt, "
             "but a card that is drawn must not go back into the deck.",
         )
     elif kept or len(lost) > face_down:
@@ -72,6 +81,6 @@ def _closing(printed: Counter[int], left: Counter[int], face_down: int) -> Itera
         unless = " (the dealer's hidden card explains only one)" if face_down and lost[1:] else ""
         yield Breach(
             "wrong_deck",
-            f"The closing deck {holds}lacks the {listed(lost)}, which nobody was dealt{unless}, "
-            "so the wrong cards are taken out of it.",
+            f"The deck printed after the game {holds}lacks the {listed(lost)}, "
+            f"which nobody was dealt{unless}, so the wrong cards are taken out of it.",
         )

@@ -1,9 +1,9 @@
 """Faults in the deal that no one game shows, such as a card that never comes.
 
-Each suspicion is another way to deal, and its evidence is a likelihood ratio: how much likelier the cards
-are under it than from a fair deck. For a fair deck the chance that such a ratio *ever* reaches 1/x is at
-most x (Ville's inequality). So the suspicions share one chance of a false charge, and a doubtful program can
-be played on without adding to it.
+A suspicion is one wrong way to deal, such as "never an 11". Its evidence is a likelihood ratio: how much
+likelier the cards that came are if it is true than from a fair deck. For a fair deck the chance that such a
+ratio *ever* reaches 1/x is at most x (Ville's inequality). So a fixed chance of accusing a correct program
+is divided among the suspicions, and playing more games doesn't add to it.
 """
 
 import math
@@ -17,21 +17,19 @@ from sim.auditing.dealt import Dealt
 from sim.game.rules import Rules
 from sim.prose import listed
 
-FALSE_CHARGE = 0.9e-4  # for one program, so that a class of 100 has less than 1 in 100
+FALSE_CHARGE = 0.9e-4  # the chance of accusing a correct program: under 1 in 100 for a class of 100
 _PRIOR_CARDS = 20  # how slowly the suspicion of uneven cards learns which are favoured
 _LEAST_ALIKE = 7  # games that open alike. A fair deck does that less than once in 10^10
-_PARTS = (
-    "the player's opening cards",
-    "the player's draws",
-    "the dealer's opening cards",
-    "the dealer's draws",
-)
+# The parts of a game. A program may draw the cards of each with different code.
+_PLAYER_OPENS, _PLAYER_DRAWS = "the player's opening cards", "the player's draws"
+_DEALER_OPENS, _DEALER_DRAWS = "the dealer's opening cards", "the dealer's draws"
+_PARTS = _PLAYER_OPENS, _PLAYER_DRAWS, _DEALER_OPENS, _DEALER_DRAWS
 
 
 class Draw(NamedTuple):
     card: int
     left: Counter[int]  # the deck that it should have come from
-    part: int  # an index into _PARTS
+    part: str  # one of _PARTS
     previous: int | None  # the card before it in that part of the game
 
     def chance_of(self, card: int) -> float:
@@ -42,11 +40,11 @@ class Suspicion(NamedTuple):
     evidence: float  # the logarithm of the likelihood ratio
     share: float  # of FALSE_CHARGE. All the shares add up to no more than 1
     breach: Breach
-    grows_slowly: bool = False
+    grows_slowly: bool = False  # its evidence needs hundreds of games
 
     @property
     def margin(self) -> float:
-        """It is proved from 0 up."""
+        """How far the evidence is past what would prove it. Below 0, it isn't proved."""
         return self.evidence + math.log(self.share * FALSE_CHARGE)
 
 
@@ -56,12 +54,12 @@ class Fairness(NamedTuple):
 
     @property
     def is_worth_more_games(self) -> bool:
-        """It is, until a fair deck explains the cards at least ten times better."""
+        """True until a fair deck explains the cards at least ten times better than each slow suspicion."""
         return self.doubt > math.log(0.1)
 
     @property
     def is_doubtful(self) -> bool:
-        """Enough to be worth a word, though it is no charge."""
+        """Whether the evidence is worth mentioning, though it proves no fault."""
         return self.doubt > math.log(200)
 
 
@@ -100,11 +98,11 @@ def repeats_games(games: Sequence[Dealt]) -> bool:
 def _suspicions(rules: Rules, games: Sequence[Dealt]) -> Iterator[Suspicion]:
     draws = [draw for game in games for draw in _draws(rules, game)]
     # A program that hides the card that busts would seem to deal too few high ones.
-    hidden = {1} if any(each.hides_player_cards for each in games) else set()
-    hidden |= {0} if any(len(each.player) < rules.opening_cards for each in games) else set()
-    hidden |= {2, 3} if any(each.hides_dealer_cards for each in games) else set()
+    hidden = {_PLAYER_DRAWS} if any(each.hides_player_cards for each in games) else set()
+    hidden |= {_PLAYER_OPENS} if any(len(each.player) < rules.opening_cards for each in games) else set()
+    hidden |= {_DEALER_OPENS, _DEALER_DRAWS} if any(each.hides_dealer_cards for each in games) else set()
     unbiased = [each for each in draws if each.part not in hidden]
-    yield from _never(rules, draws, "")
+    yield from _missing_cards(rules, draws, "")
     yield _uneven(rules, unbiased, "")._replace(grows_slowly=True)
     if not rules.replace:
         yield _out_of_reach(unbiased, "last", max, 0.35)
@@ -112,25 +110,25 @@ def _suspicions(rules: Rules, games: Sequence[Dealt]) -> Iterator[Suspicion]:
         yield _going_back(rules, unbiased)
     if is_sorted([each.player for each in games]) or is_sorted([each.dealer for each in games]):
         return
-    for part, name in enumerate(_PARTS):
+    for part in _PARTS:
         if part not in hidden:
             of_part = [each for each in draws if each.part == part]
-            yield from _never(rules, of_part, f" among {name}")
-            yield _uneven(rules, of_part, f" among {name}")
-            yield _repeating(of_part, name)
+            yield from _missing_cards(rules, of_part, f" among {part}")
+            yield _uneven(rules, of_part, f" among {part}")
+            yield _repeating(of_part, part)
 
 
 def _draws(rules: Rules, game: Dealt) -> list[Draw]:
     """The hole card is counted once the player has played, since no choice could depend on it."""
     opening, left, draws = rules.opening_cards, Counter(rules.deck.cards), []
     in_order = [
-        (0, game.player[:opening]),
-        (2, game.dealer[: rules.cards_shown]),
-        (1, game.player[opening:]),
-        (2, game.dealer[rules.cards_shown : opening]),
-        (3, game.dealer[opening:]),
+        (_PLAYER_OPENS, game.player[:opening]),
+        (_DEALER_OPENS, game.dealer[: rules.cards_shown]),
+        (_PLAYER_DRAWS, game.player[opening:]),
+        (_DEALER_OPENS, game.dealer[rules.cards_shown : opening]),
+        (_DEALER_DRAWS, game.dealer[opening:]),
     ]
-    previous: dict[int, int] = {}
+    previous: dict[str, int] = {}
     for part, cards in in_order:
         for card in cards:
             if left[card]:  # or else it is proof of a fault by itself
@@ -140,18 +138,18 @@ def _draws(rules: Rules, game: Dealt) -> list[Draw]:
 
 
 def _evidence(draws: Sequence[Draw], chance: Callable[[Draw], float]) -> float:
-    """For a way to deal that gives each card that came this chance."""
+    """The log likelihood ratio for a suspicion, under which each card that came had this `chance`."""
     ratios = [chance(each) / each.chance_of(each.card) for each in draws]
     return sum(map(math.log, ratios)) if all(ratios) else -math.inf
 
 
-def _never(rules: Rules, draws: Sequence[Draw], where: str) -> Iterator[Suspicion]:
+def _missing_cards(rules: Rules, draws: Sequence[Draw], where: str) -> Iterator[Suspicion]:
     if absent := sorted(set(rules.deck.values) - {each.card for each in draws}):
         values = rules.deck.values
-        due = sum(each.chance_of(card) for each in draws for card in absent)
+        expected = sum(each.chance_of(card) for each in draws for card in absent)
         sentence = (
-            f"No {listed(absent, 'or')} ever came{where} in {len(draws):,} cards, where about {due:,.0f} "
-            f"were due, but cards run from {values[0]} to {values[-1]}."
+            f"No {listed(absent, 'or')} ever came{where} in {len(draws):,} cards, where a fair deck would "
+            f"give about {expected:,.0f}. The cards must run from {values[0]} to {values[-1]}."
         )
         evidence = -sum(math.log1p(-sum(map(each.chance_of, absent))) for each in draws)
         # Each set of absent cards is a suspicion of its own. Larger sets get smaller shares.
@@ -161,20 +159,21 @@ def _never(rules: Rules, draws: Sequence[Draw], where: str) -> Iterator[Suspicio
 
 def _uneven(rules: Rules, draws: Sequence[Draw], where: str) -> Suspicion:
     """Each card is predicted from how often each value has come before it."""
-    came, due = Counter[int](), dict.fromkeys(rules.deck.values, 0.0)
+    came, expected = Counter[int](), dict.fromkeys(rules.deck.values, 0.0)
 
     def learnt_chance(draw: Draw) -> float:
-        chances = {card: draw.chance_of(card) for card in due}
+        chances = {card: draw.chance_of(card) for card in expected}
         weights = {
-            card: chances[card] * (came[card] + _PRIOR_CARDS) / (due[card] + _PRIOR_CARDS) for card in due
+            card: chances[card] * (came[card] + _PRIOR_CARDS) / (expected[card] + _PRIOR_CARDS)
+            for card in expected
         }
         came[draw.card] += 1
         for card, chance in chances.items():
-            due[card] += chance
+            expected[card] += chance
         return weights[draw.card] / sum(weights.values())
 
     evidence = _evidence(draws, learnt_chance)
-    worst = max(due, key=lambda card: abs(came[card] - due[card]))
+    worst = max(expected, key=lambda card: abs(came[card] - expected[card]))
     sentence = f"The cards are not equally likely: {_tally(draws, worst, where)}."
     return Suspicion(evidence, 0.04, Breach("uneven_cards", sentence))
 
@@ -195,15 +194,15 @@ def _going_back(rules: Rules, draws: Sequence[Draw]) -> Suspicion:
     full = Counter(rules.deck.cards)
     evidence = _evidence(draws, lambda draw: full[draw.card] / full.total())
     again = sum(each.left[each.card] < full[each.card] for each in draws)
-    due = sum(each.chance_of(card) for each in draws for card in full if each.left[card] < full[card])
+    expected = sum(each.chance_of(card) for each in draws for card in full if each.left[card] < full[card])
     sentence = (
         "Cards are drawn as if they went back into the deck: a value that was already on the table "
-        f"came again {again:,} times, where about {due:,.0f} were due."
+        f"came again {again:,} times, where a fair deck would give about {expected:,.0f}."
     )
     return Suspicion(evidence, 0.1, Breach("cards_go_back", sentence), grows_slowly=True)
 
 
-def _repeating(draws: Sequence[Draw], name: str) -> Suspicion:
+def _repeating(draws: Sequence[Draw], part: str) -> Suspicion:
     """As when a card is drawn once, before the loop that hands it out."""
     later = [each for each in draws if each.previous is not None]
     evidence = _evidence(
@@ -211,14 +210,15 @@ def _repeating(draws: Sequence[Draw], name: str) -> Suspicion:
     )
     same = sum(each.card == each.previous for each in later)
     sentence = (
-        f"Among {name}, a card was the same as the one before it {same:,} times in {len(later):,}, "
+        f"Among {part}, a card was the same as the one before it {same:,} times in {len(later):,}, "
         "far too often for chance."
     )
     return Suspicion(evidence, 0.02, Breach("repeated_card", sentence))
 
 
 def _tally(draws: Sequence[Draw], card: int, where: str) -> str:
-    came, due = sum(each.card == card for each in draws), sum(each.chance_of(card) for each in draws)
+    came, expected = sum(each.card == card for each in draws), sum(each.chance_of(card) for each in draws)
     return (
-        f"the card {card} came {came:,} times{where} in {len(draws):,} cards, where about {due:,.0f} were due"
+        f"the card {card} came {came:,} times{where} in {len(draws):,} cards, "
+        f"where a fair deck would give about {expected:,.0f}"
     )

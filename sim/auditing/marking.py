@@ -9,21 +9,21 @@ from sim.analyses.gradebook import Fault, Mark
 from sim.auditing import wording
 from sim.auditing.assignments import Assignment
 from sim.auditing.breaches import Breach
-from sim.auditing.dealt import Dealt
+from sim.auditing.dealt import Dealt, opens_bust
 from sim.auditing.fairness import Fairness, fairness_of, is_sorted, repeats_games
 from sim.auditing.phrases import Says, Statement
 from sim.auditing.reading import hands, having, last_cards, read
 from sim.auditing.replay import Replay, replay
 from sim.auditing.transcripts import Transcript
-from sim.game.hands import hand_of, is_bust
 from sim.game.machine import State
 from sim.game.moves import Move
 from sim.prose import counted, printable
 from sim.stats.results import grouped
 
-# No other line could excuse these.
-_PLAIN_TO_SEE = "wrong_card", "two_results", "crash", "never_ends"
-_OF_SOMETHING_UNSAID = {
+# A line that the audit didn't understand may make a correct game look wrong. It can't cause these faults:
+_CERTAIN_FAULTS = "wrong_card", "two_results", "crash", "never_ends"
+# Any such line could cause these, since it may have been the result, a hand or a question:
+_FAULTS_OF_OMISSION = {
     "no_result",
     "hand_not_shown",
     "wrong_hand",
@@ -31,7 +31,8 @@ _OF_SOMETHING_UNSAID = {
     "asks_after_stand",
     "ignores_answer",
 }
-_NOT_OF_CARDS = {
+# And one with numbers in it may have shown cards, which could cause any fault but these:
+_FAULTS_DESPITE_MORE_CARDS = {
     "asks_after_21",
     "wins_at_21",
     "shows_hidden_card",
@@ -61,7 +62,7 @@ class Game(NamedTuple):
         return [each.text for each in having(self.statements, Says.UNKNOWN)]
 
 
-Shown = tuple[Breach, Game]  # with the game that shows it
+BreachInGame = tuple[Breach, Game]
 
 
 def game_from(assignment: Assignment, transcript: Transcript) -> Game:
@@ -77,13 +78,13 @@ def game_from(assignment: Assignment, transcript: Transcript) -> Game:
 
 
 def mark(assignment: Assignment, blank: Mark, games: Sequence[Game]) -> Mark:
-    """`blank` names the student. The dealer is left to be recognised."""
+    """`blank`, which has only the student's name, filled in from the games. The caller adds the dealer."""
     if error := _why_no_game(assignment, games):
         return blank._replace(error=error, evidence=str(games[0].transcript))
-    understood, unread = _parted(games)
+    understood, unread = _understood_and_unread(games)
     breaches = [(breach, game) for game in understood for breach in game.replay.breaches]
     breaches += [
-        (each, game) for game in unread for each in game.replay.breaches if each.kind in _PLAIN_TO_SEE
+        (each, game) for game in unread for each in game.replay.breaches if each.kind in _CERTAIN_FAULTS
     ]
     ties = Counter(game.replay.ties for game in understood if game.replay.ties)
     breaches += _mixed_ties(understood, ties)
@@ -102,7 +103,7 @@ def mark(assignment: Assignment, blank: Mark, games: Sequence[Game]) -> Mark:
     finished = [game for game in understood if game.is_finished]
     return blank._replace(
         games=len(finished),
-        faults=sorted(faults, key=lambda fault: -fault.count),
+        faults=sorted(faults, key=lambda fault: -fault.games),
         wording=wording.differences(assignment, (each for game in games for each in game.statements)),
         left_out=list(dict.fromkeys(note for game in finished for note in game.replay.left_out)),
         unread=list(unknown.values())[: wording.MOST_LISTED],
@@ -114,7 +115,7 @@ def mark(assignment: Assignment, blank: Mark, games: Sequence[Game]) -> Mark:
 
 
 def fairness(assignment: Assignment, games: Sequence[Game]) -> Fairness:
-    understood, unread = _parted(games)
+    understood, unread = _understood_and_unread(games)
     # Which games can't be read depends on their cards, so the rest are no fair sample.
     return Fairness() if unread else fairness_of(assignment.rules, [game.replay.dealt for game in understood])
 
@@ -123,19 +124,16 @@ def needs_more_games(assignment: Assignment, games: Sequence[Game]) -> bool:
     """Whether its cards look doubtful, or a seat has yet to open with a bust that the deck can deal."""
     rules, deal = assignment.rules, fairness(assignment, games)
     dealt = [game.replay.dealt for game in games]
-
-    def is_bust_at_once(cards: tuple[int, ...]) -> bool:
-        return is_bust(rules, hand_of(rules, cards[: rules.opening_cards]))
-
-    is_met = any(is_bust_at_once(each.player) for each in dealt) and any(
-        is_bust_at_once(each.dealer) for each in dealt
+    player_has = any(opens_bust(rules, each.player) for each in dealt)
+    dealer_has = any(opens_bust(rules, each.dealer) for each in dealt)
+    may_come = (
+        opens_bust(rules, rules.cards[-1:] * rules.opening_cards) and len(games) < _GAMES_TO_MEET_A_BUST
     )
-    may_come = is_bust_at_once(rules.cards[-1:] * rules.opening_cards) and len(games) < _GAMES_TO_MEET_A_BUST
-    return not deal.breach and (deal.is_worth_more_games or (may_come and not is_met))
+    return not deal.breach and (deal.is_worth_more_games or (may_come and not (player_has and dealer_has)))
 
 
 def dealers_decisions(games: Sequence[Game]) -> list[tuple[State, Move]]:
-    replays = [game.replay for game in _parted(games)[0]]
+    replays = [game.replay for game in _understood_and_unread(games)[0]]
     if is_sorted([each.dealt.dealer for each in replays]):
         return []
     if repeats_games([each.dealt for each in replays]):
@@ -143,15 +141,15 @@ def dealers_decisions(games: Sequence[Game]) -> list[tuple[State, Move]]:
     return [decision for each in replays for decision in each.decisions]
 
 
-def _parted(games: Sequence[Game]) -> tuple[list[Game], list[Game]]:
-    """Those that were understood, and those that seem wrong but have a line that might explain why."""
-    chatter = _chatter(games)
-    unread = [game for game in games if _excuses(game, chatter)]
-    return [game for game in games if not _excuses(game, chatter)], unread
+def _understood_and_unread(games: Sequence[Game]) -> tuple[list[Game], list[Game]]:
+    """The games that were understood; and those that seem wrong, but have an unknown line that may be why."""
+    harmless = _harmless_lines(games)
+    unread = [game for game in games if _lines_in_doubt(game, harmless)]
+    return [game for game in games if not _lines_in_doubt(game, harmless)], unread
 
 
-def _chatter(games: Sequence[Game]) -> set[str]:
-    """The shapes of unknown lines that come before the deal, or in a game that lacks nothing without them."""
+def _harmless_lines(games: Sequence[Game]) -> set[str]:
+    """The shapes of unknown lines that can be ignored: they come before the deal, or in a faultless game."""
     whole = [game for game in games if not (game.replay.breaches or game.replay.left_out)]
     # Where the dealer's cards were not shown, a line with numbers in it may have shown them.
     lines = [
@@ -167,14 +165,16 @@ def _chatter(games: Sequence[Game]) -> set[str]:
     return set(map(wording.shape, lines))
 
 
-def _excuses(game: Game, chatter: set[str]) -> list[str]:
-    """Unknown lines that might clear a game: one with a number may show cards, and any may be the result."""
-    kinds = {each.kind for each in game.replay.breaches}.difference(_PLAIN_TO_SEE)
+def _lines_in_doubt(game: Game, harmless: set[str]) -> list[str]:
+    """The unknown lines that might show the game to be right after all, if they could be understood."""
+    kinds = {each.kind for each in game.replay.breaches}.difference(_CERTAIN_FAULTS)
     if not kinds:
         return []
-    lines = [line for line in game.unknown_lines if wording.shape(line) not in chatter]
-    with_numbers = [line for line in lines if re.search(r"\d", line)] if kinds - _NOT_OF_CARDS else []
-    return (lines if kinds & _OF_SOMETHING_UNSAID else []) or with_numbers
+    lines = [line for line in game.unknown_lines if wording.shape(line) not in harmless]
+    with_numbers = (
+        [line for line in lines if re.search(r"\d", line)] if kinds - _FAULTS_DESPITE_MORE_CARDS else []
+    )
+    return (lines if kinds & _FAULTS_OF_OMISSION else []) or with_numbers
 
 
 def _why_no_game(assignment: Assignment, games: Sequence[Game]) -> str | None:
@@ -199,26 +199,26 @@ def _why_no_game(assignment: Assignment, games: Sequence[Game]) -> str | None:
             f"It ended with exit status {first.status} before dealing, and last said {_quoted(printed[-1])}."
         )
     line = (games[0].unknown_lines or printed)[0]
-    return f"It never showed the player's cards in a way that can be understood; it said {_quoted(line)}."
+    return f"It never showed the player's cards in a way that the audit understands; it said {_quoted(line)}."
 
 
 def _why_not_every_game(games: Sequence[Game], unread: Sequence[Game]) -> tuple[str | None, str]:
-    """With a transcript, unless a fault has it."""
+    """The error if some games couldn't be judged, and a transcript of one unless a fault already shows it."""
     if stuck := [game for game in games if game.transcript.stuck]:
         return f"In one game it {stuck[0].transcript.stuck}, so the audit stopped there.", ""
     if unread:
         game = _shortest(unread)
-        line = _excuses(game, _chatter(games))[-1]
+        line = _lines_in_doubt(game, _harmless_lines(games))[-1]
         return (
             f"{len(unread):,} of {counted(len(games), 'game')} could not be judged, "
-            f"because of lines that can't be understood, such as {_quoted(line)}.",
+            f"because of lines that the audit doesn't understand, such as {_quoted(line)}.",
             str(game.transcript),
         )
     return (None if any(game.is_finished for game in games) else "It crashed in every game."), ""
 
 
-def _mixed_ties(games: Sequence[Game], ties: Counter[str]) -> Iterator[Shown]:
-    """Either reading will do, but not both."""
+def _mixed_ties(games: Sequence[Game], ties: Counter[str]) -> Iterator[BreachInGame]:
+    """A program may call equal totals a tie or give them to the dealer, but must always do the same."""
     for game in games if len(ties) > 1 else ():
         usual = ties.most_common(1)[0][0]
         if game.replay.ties not in (None, usual):
@@ -229,9 +229,9 @@ def _mixed_ties(games: Sequence[Game], ties: Counter[str]) -> Iterator[Shown]:
             yield Breach("mixed_ties", sentence), game
 
 
-def _faults(breaches: Sequence[Shown]) -> list[Fault]:
-    """One for each kind."""
-    diagnosed: list[Shown] = []
+def _faults(breaches: Sequence[BreachInGame]) -> list[Fault]:
+    """One fault for each kind of breach, with the shortest game that shows it."""
+    diagnosed: list[BreachInGame] = []
     for of_kind in grouped(breaches, lambda each: each[0].kind):
         is_special = all(breach.special_case for breach, _ in of_kind)
         diagnosed += [((is_special and breach.special_case) or breach, game) for breach, game in of_kind]
@@ -239,8 +239,8 @@ def _faults(breaches: Sequence[Shown]) -> list[Fault]:
     for of_kind in grouped(diagnosed, lambda each: each[0].kind):
         # A special case would make the fault look narrower than it is.
         breach, game = min(of_kind, key=lambda each: (bool(each[0].special_case), _length(each[1])))
-        count = len({id(each) for _, each in of_kind})
-        faults.append(Fault(breach.kind, printable(breach.sentence), count, str(game.transcript)))
+        games = len({id(each) for _, each in of_kind})
+        faults.append(Fault(breach.kind, printable(breach.sentence), games, str(game.transcript)))
     return faults
 
 

@@ -37,7 +37,12 @@ class Says(Enum):
     ANSWER = auto()  # the move that the audit typed
 
 
+QUESTIONS = Says.QUESTION, Says.OTHER_QUESTION, Says.PLAY_AGAIN
+
+
 class Statement(NamedTuple):
+    """One thing that a line says. "You have bust! Dealer wins!" makes two: a BUST and a WINS."""
+
     says: Says
     seat: Seat | None = None
     numbers: tuple[str, ...] = ()  # as printed
@@ -132,6 +137,7 @@ _PHRASES = {
     ],
 }
 _PATTERNS = [(says, re.compile(each)) for says, patterns in _PHRASES.items() for each in patterns]
+# What may not be left over in a sentence, since it could change the meaning of the phrases found there.
 _MATTERS = re.compile(
     r"\d|\b(?:if|when|unless|until|not|dont|didnt|doesnt|cant|never|nothing|almost|would have|will|must|both"
     r"|wins?|won|winner|los[et]s?|beats?|ties?|dealers?|ace|king|queen|jack|[jqk]|hearts|spades|clubs|diamonds)\b"
@@ -165,9 +171,7 @@ def _understood(words: str, line: str) -> tuple[Statement, ...] | None:
         statements.append(_statement(says, match, line, statements[-1].seat if statements else None))
         at = match.end()
     left_over += text[at:]
-    is_question = any(
-        each.says in (Says.QUESTION, Says.OTHER_QUESTION, Says.PLAY_AGAIN) for each in statements
-    )
+    is_question = any(each.says in QUESTIONS for each in statements)
     if _MATTERS.search(left_over):
         return (Statement(Says.QUESTION, text=line),) if is_question and text.endswith("?") else None
     return tuple(statements) if statements or not re.search(r"[^\W_]", text) else None

@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from sim import limits
 from sim.auditing.assignments import Assignment
-from sim.auditing.phrases import Says, Statement, statements_in
+from sim.auditing.phrases import QUESTIONS, Says, Statement, statements_in
 from sim.auditing.processes import Running, StuckError
 from sim.auditing.reading import RESULTS, hands, having, hits_in, last_cards, read
 from sim.auditing.transcripts import Line, Transcript, printed_lines
 from sim.game.moves import HIT, STAND, Move
 
-_QUESTIONS = Says.QUESTION, Says.OTHER_QUESTION, Says.PLAY_AGAIN
 _MOST_ANSWERS, _MOST_BLIND_ANSWERS = 40, 4  # in a game, and in a row to questions that aren't understood
 _REACTION_SECONDS = 1
+_YES_OR_NO = re.compile(r"\b(y|yes) ?(?:/|or) ?(n|no)\b")
 # How far below the target the player stands, and how often. Some games stand at once, and some hit on 21.
 _MARGINS = {21: 10, 9: 6, 7: 8, 6: 8, 5: 10, 4: 14, 3: 12, 2: 10, 1: 8, 0: 9, -1: 5}
 
@@ -26,14 +26,14 @@ class Style(NamedTuple):
     """How the player plays one game. It varies, so that a program's rare paths are reached."""
 
     stands_at: int
-    hit: str
-    stand: str
-    usual_stand: str
+    hit: str  # what is typed to hit
+    stand: str  # and to stand, which may be `stop` or `pass`
+    usual_stand: str  # typed next, if the program doesn't know that word
 
 
 def style_for(assignment: Assignment, generator: random.Random) -> Style:
     (margin,) = generator.choices(list(_MARGINS), list(_MARGINS.values()))
-    hits, stands = (assignment.voice.assigned[move] for move in (HIT, STAND))
+    hits, stands = (assignment.voice.assigned_answers[move] for move in (HIT, STAND))
     stand = generator.choice(stands) if generator.random() < 0.3 else stands[0]
     return Style(assignment.rules.target - margin, hits[0], stand, stands[0])
 
@@ -78,7 +78,7 @@ def _ends_in_question(assignment: Assignment, lines: Sequence[Line], prompts: se
     new = printed_lines(output)
     said = [each.says for line in new for each in statements_in(line.text)]
     if said[-1:] != [Says.QUESTION]:
-        return bool(new) and (new[-1].text in prompts or any(says in _QUESTIONS for says in said[-1:]))
+        return bool(new) and (new[-1].text in prompts or any(says in QUESTIONS for says in said[-1:]))
     statements = read(assignment, [*lines, *new])
     # A slow program may print the rest of a menu after it has been answered.
     first_asked = having(statements, Says.QUESTION)[:1]
@@ -87,11 +87,11 @@ def _ends_in_question(assignment: Assignment, lines: Sequence[Line], prompts: se
 
 
 def _answer(assignment: Assignment, lines: Sequence[Line], style: Style) -> Line | None:
-    """None if there is no more to learn from this game."""
+    """What to type next, or None if there is no more to learn from this game."""
     statements = read(assignment, lines)
     since = max((at + 1 for at, line in enumerate(lines) if line.is_typed), default=0)
     latest = [each for line in lines[since:] for each in statements_in(line.text)]
-    asked = next((each.says for each in reversed(having(latest, *_QUESTIONS))), None)
+    asked = next((each.says for each in reversed(having(latest, *QUESTIONS))), None)
     is_dealt = bool(hands(statements, "player"))
     stands = [each.text for each in having(statements, Says.ANSWER) if each.move is STAND]
 
@@ -112,11 +112,11 @@ def _answer(assignment: Assignment, lines: Sequence[Line], style: Style) -> Line
     moves = [line.move for line in lines if line.is_typed]
     if not asked and moves[-_MOST_BLIND_ANSWERS:] == [None] * _MOST_BLIND_ANSWERS:
         raise StuckError("kept waiting for input without asking whether to hit or stand")
-    return Line(_small_talk(lines[-1].text.lower() if lines else ""), is_typed=True)
+    return Line(_other_answer(lines[-1].text.lower() if lines else ""), is_typed=True)
 
 
 def _move(assignment: Assignment, statements: Sequence[Statement], style: Style) -> Move:
-    """A card that hasn't been shown is taken for an average one."""
+    """Hit or stand, by the player's total. A card that hasn't been shown counts as an average one."""
     rules, cards = assignment.rules, last_cards(statements, "player")
     unseen = max(0, rules.opening_cards + hits_in(statements) - len(cards))
     return HIT if sum(cards) + unseen * fmean(rules.cards) < style.stands_at else STAND
@@ -134,13 +134,14 @@ def _key_for(move: Move, questions: Sequence[Statement], usual: str) -> str:
             return found[1]
     if re.search(r"\bh ?/ ?s\b|[(\[]h[)\]]it", question):
         return "h" if move is HIT else "s"
-    if found := re.search(r"\b(y|yes) ?(?:/|or) ?(n|no)\b", question):
+    if found := _YES_OR_NO.search(question):
         return found[1 if move is HIT else 2]
     has_no_menu = usual.isdigit() and re.search(word, question) and not re.search(r"\d", question)
     return str(move) if has_no_menu else usual
 
 
-def _small_talk(question: str) -> str:
-    if found := re.search(r"\b(y|yes) ?(?:/|or) ?no?\b", question):
+def _other_answer(question: str) -> str:
+    """The answer to any other question: yes, a name, a bet of 1, or just Enter."""
+    if found := _YES_OR_NO.search(question):
         return found[1]
     return "Player" if "name" in question else "1" if re.search(r"\bbet\b|how m", question) else ""

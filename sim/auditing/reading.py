@@ -14,7 +14,7 @@ _LEAST_IN_A_DECK = 15  # no hand has so many cards
 
 
 def read(assignment: Assignment, lines: Iterable[Line]) -> list[Statement]:
-    """Up to where a second game begins, if one does."""
+    """The statements of the first game in these lines. Some programs go on to deal a second."""
     statements: list[Statement] = []
     for line in lines:
         if not line.is_typed:

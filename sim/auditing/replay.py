@@ -1,26 +1,27 @@
-"""Replaying what a program said through the state machine, to find where the two part ways.
+"""Replaying what a program printed through the state machine, to find where it first breaks the rules.
 
-Once they have parted, the rest of the game proves nothing, so the replay stops there.
+After that the rest of the game proves nothing, so the replay stops there. `diagnoses` words what it finds.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 
-from sim.auditing.announcements import check_result, check_totals, false_bust, winners
+from sim.auditing import diagnoses
+from sim.auditing.announcements import check_result, check_totals
 from sim.auditing.assignments import Assignment
 from sim.auditing.breaches import Breach, BreachError
-from sim.auditing.dealt import Dealt, breaches_of_deck, foreign_cards
+from sim.auditing.dealt import Dealt, breaches_of_deck, cards_not_in_deck, opens_bust
 from sim.auditing.phrases import Says, Statement
 from sim.auditing.reading import RESULTS, hands, having, hits_in, holds, last_cards
 from sim.game import machine
-from sim.game.hands import hand_of, is_bust
+from sim.game.hands import hand_of
 from sim.game.hole_card import start_with_hole_card_last
 from sim.game.machine import Seat, State, Turn
 from sim.game.moves import HIT, STAND, Move
-from sim.prose import counted, listed
+from sim.prose import listed
 
-_MOST_UNSEEN = 4  # of the player's cards, for which every value is tried
+_MOST_UNSEEN = 4  # with up to this many of the player's cards not shown, every value of them is tried
 
 
 @dataclass
@@ -33,8 +34,9 @@ class Replay:
 
 
 def replay(assignment: Assignment, statements: Sequence[Statement], left_waiting: bool) -> Replay:
+    """`left_waiting` says that the program still wanted an answer when the audit left the game."""
     rules, game = assignment.rules, Replay()
-    game.breaches += foreign_cards(rules, statements)
+    game.breaches += cards_not_in_deck(rules, statements)
     game.breaches += _shown_early(assignment, statements)
     try:
         player, dealer = _cards_of("player", statements), _cards_of("dealer", statements)
@@ -52,7 +54,7 @@ def replay(assignment: Assignment, statements: Sequence[Statement], left_waiting
 
 
 def _cards_of(seat: Seat, statements: Sequence[Statement]) -> tuple[int, ...]:
-    """In the order in which they came, even if they are shown sorted."""
+    """The seat's cards in the order in which they came, even if the program shows them sorted."""
     cards: list[int] = []
     for shown in hands(statements, seat):
         if holds(cards, shown.cards):
@@ -61,7 +63,7 @@ def _cards_of(seat: Seat, statements: Sequence[Statement]) -> tuple[int, ...]:
             raise BreachError(
                 "changed_cards",
                 f"The {seat} held {listed(cards)}, and was then shown with {listed(shown.cards)}, "
-                "but cards that are dealt stay in the hand.",
+                "but a card that has been dealt must stay in the hand.",
             )
         new = list(shown.cards)
         for card in cards:
@@ -77,24 +79,14 @@ def _unseen_cards(assignment: Assignment, statements: Sequence[Statement]) -> in
         if each.says is Says.HAND and each.seat == "player":
             shown = max(shown, len(each.cards))
             if shown > opening + hits_in(statements[:at]):
-                raise _wrong_size(assignment, statements[:at], shown)
+                raise diagnoses.wrong_number_of_cards(assignment, statements[:at], shown)
     unseen = opening + hits_in(statements) - shown
     last_hit = max((at for at, each in enumerate(statements) if each.move is HIT), default=0)
     if unseen and hands(statements[last_hit:], "player"):
-        raise _wrong_size(assignment, statements, len(hands(statements, "player")[-1].cards))
+        raise diagnoses.wrong_number_of_cards(
+            assignment, statements, len(hands(statements, "player")[-1].cards)
+        )
     return unseen
-
-
-def _wrong_size(assignment: Assignment, statements: Sequence[Statement], shown: int) -> BreachError:
-    hits, answers = hits_in(statements), having(statements, Says.ANSWER)
-    due = assignment.rules.opening_cards + hits
-    dealer_began = having(statements, Says.HITS, Says.STANDS, seat="dealer") or hands(statements, "dealer")
-    if shown == due + 1 and answers and _is_stop_word(assignment, answers[-1]) and not dealer_began:
-        return _ignored(answers[-1], "dealt the player a card")
-    return BreachError(
-        "wrong_hand",
-        f"After {counted(hits, 'hit')} the player should hold {due} cards, but the program showed {shown}.",
-    )
 
 
 def _shown_early(assignment: Assignment, statements: Sequence[Statement]) -> Iterator[Breach]:
@@ -126,9 +118,7 @@ def _play_with_unseen(
                 continue
             game.left_out += ["The player's last hand is not shown.", *trial.left_out]
             return
-    if left_waiting and having(statements, *RESULTS):
-        raise BreachError("asks_after_result", "The program announced a result, and then asked again.")
-    raise BreachError("hand_not_shown", "The game ended without showing all of the player's cards.")
+    raise diagnoses.player_not_shown(statements, left_waiting)
 
 
 def _play(
@@ -171,71 +161,17 @@ def _players_turn(
         times_asked.append(last_words[-1])
     for at in times_asked:
         if machine.turn(rules, state) is not Turn.PLAYER_MOVE:
-            raise _asked_again(assignment, statements[:at], state)
+            raise diagnoses.asked_again(assignment, statements[:at], state)
         if having(statements[:at], Says.BUST, *RESULTS):
-            raise _ended_early(assignment, statements[:at], state)
+            raise diagnoses.ended_early(assignment, statements[:at], state)
         if (move := statements[at].move) is not None:
             state = dealt_to(machine.after_move(rules, state, "player", move))
     if machine.turn(rules, state) is Turn.PLAYER_MOVE:
         # A dealer who opens bust is bust at once, so a program needn't ask the player first.
-        if times_asked or not is_bust(rules, hand_of(rules, tuple(dealer[: rules.opening_cards]))):
-            raise _ended_early(assignment, statements, state)
+        if times_asked or not opens_bust(rules, dealer):
+            raise diagnoses.ended_early(assignment, statements, state)
         state = machine.after_move(rules, state, "player", STAND)
     return state
-
-
-def _asked_again(assignment: Assignment, before: Sequence[Statement], state: State) -> BreachError:
-    rules, hand = assignment.rules, state.player
-    if hand.move is STAND:
-        answer = having(before, Says.ANSWER)[-1]
-        if _is_stop_word(assignment, answer) and not having(before, *RESULTS):
-            return _ignored(answer, "asked again")
-        return BreachError("asks_after_stand", "The player stood, but the program asked again.")
-    if is_bust(rules, hand):
-        sentence = (
-            f"The player had bust with {hand.total}, but the program asked again whether to hit or stand."
-        )
-        return BreachError("asks_after_bust", sentence).on_opening(rules, hand)
-    return BreachError(
-        "asks_after_21",
-        f"The player reached {hand.total} and was asked again, "
-        f"but in the {assignment.name} that wins at once.",
-    )
-
-
-def _ended_early(assignment: Assignment, statements: Sequence[Statement], state: State) -> BreachError:
-    """The player still had a choice to make."""
-    rules, total = assignment.rules, state.player.total
-    if having(statements, Says.BUST, seat="player"):
-        return false_bust("player", state.player)
-    if _wins_at_once(assignment, statements, state):
-        return _won_at_once(assignment)
-    if total == rules.target:
-        return BreachError(
-            "not_asked",
-            f"The player had {total} and wasn't asked to hit or stand, "
-            f"but the {assignment.name} asks until the player stands or busts.",
-        )
-    return BreachError(
-        "ends_early", f"The player's turn ended on {total}, though the player had neither stood nor bust."
-    )
-
-
-def _wins_at_once(assignment: Assignment, statements: Sequence[Statement], state: State) -> bool:
-    result = next((at for at, each in enumerate(statements) if each.says in RESULTS), 0)
-    before = statements[:result]
-    has_drawn = len(last_cards(before, "dealer")) > assignment.rules.opening_cards
-    has_played = has_drawn or having(before, Says.HITS, Says.STANDS, Says.BUST, seat="dealer")
-    is_on_target = state.player.total == assignment.rules.target
-    return is_on_target and winners(statements)[:1] == ["player"] and not has_played
-
-
-def _won_at_once(assignment: Assignment) -> BreachError:
-    return BreachError(
-        "wins_at_21",
-        f"The player won at once on reaching {assignment.rules.target}, "
-        f"but in the {assignment.name} the player is asked again and the dealer still has a turn.",
-    )
 
 
 def _dealers_turn(
@@ -246,15 +182,11 @@ def _dealers_turn(
     drawn = len(cards) - rules.opening_cards
     if machine.turn(rules, state) is Turn.OVER:
         if hits or drawn > 0:
-            how = "had bust with" if is_bust(rules, state.player) else "had won with"
-            raise BreachError(
-                "dealer_plays_on",
-                f"The dealer drew after the player {how} {state.player.total}, but that ends the game.",
-            )
+            raise diagnoses.dealer_plays_on(rules, state)
         return state
     if drawn < 0 or hits > drawn:
         game.dealt = game.dealt._replace(hides_dealer_cards=True)
-        raise _dealer_not_shown(assignment, statements, state, cards, hits)
+        raise diagnoses.dealer_not_shown(assignment, statements, state, cards, hits)
     if hits < drawn and not assignment.cards_are_digits and not having(statements, Says.CARD, seat="dealer"):
         game.left_out.append("Not every card that the dealer draws is announced.")
 
@@ -264,84 +196,14 @@ def _dealers_turn(
         if turn is Turn.DEALER_MOVE:
             game.decisions.append((state, move := HIT if has_more else STAND))
             if assignment.dealers_move(state) not in (None, move):
-                breaches.append(_against_the_dealers_rule(assignment, statements, state, move))
+                breaches.append(diagnoses.against_the_dealers_rule(assignment, statements, state, move))
             state = machine.after_move(rules, state, "dealer", move)
         elif has_more:
             state = machine.after_card(rules, state, "dealer", cards[state.dealer.size])
         else:
-            raise BreachError(
-                "dealer_skips_draw",
-                "The dealer stood on two cards, "
-                f"but the {assignment.name} has the dealer draw at least once.",
-            )
+            raise diagnoses.dealer_skips_draw(assignment, "stood on two cards")
     if breaches:
         raise breaches[0]
     if state.dealer.size < len(cards):
-        how = "had bust with" if is_bust(rules, state.dealer) else "had won with"
-        raise BreachError(
-            "dealer_draws_on",
-            f"The dealer {how} {state.dealer.total} and drew again, but that ends the game.",
-        )
+        raise diagnoses.dealer_draws_on(rules, state)
     return state
-
-
-def _dealer_not_shown(
-    assignment: Assignment, statements: Sequence[Statement], state: State, cards: Sequence[int], hits: int
-) -> BreachError:
-    rules, last = assignment.rules, (having(statements, Says.ANSWER) or [Statement(Says.ANSWER)])[-1]
-    if len(cards) >= rules.opening_cards:
-        return BreachError(
-            "wrong_hand",
-            f"The dealer hit {counted(hits, 'time')} and so should hold {rules.opening_cards + hits} cards, "
-            f"but the program showed {len(cards)}.",
-        )
-    if _wins_at_once(assignment, statements, state):
-        return _won_at_once(assignment)
-    if _is_stop_word(assignment, last) and not having(statements, Says.HITS, Says.STANDS, *RESULTS):
-        return _ignored(last, "ended without the dealer's turn")
-    if rules.dealer_must_draw and not any(each.face_down for each in hands(statements, "dealer")[1:]):
-        return BreachError(
-            "dealer_skips_draw",
-            f"The dealer showed no third card, but the {assignment.name} has the dealer draw at least once.",
-        )
-    if not winners(statements):
-        return BreachError(
-            "no_result", "The game ended without the dealer's cards, and with no result announced."
-        )
-    return BreachError("hand_not_shown", "The game ended without showing all of the dealer's cards.")
-
-
-def _against_the_dealers_rule(
-    assignment: Assignment, statements: Sequence[Statement], state: State, move: Move
-) -> BreachError:
-    assert assignment.dealer
-    player, dealer, _ = state
-    totals = f"{dealer.total} against the player's {player.total}"
-    demand = f"the dealer must play {assignment.dealer.name}"
-    if assignment.dealer.known_as == "chase":
-        demand = f"the {assignment.name} has the dealer draw until ahead, and then stop"
-    if move is HIT:
-        return BreachError("dealer_draws_on", f"The dealer drew on {totals}, but {demand}.")
-    if having(statements, Says.BUST, seat="dealer"):
-        return false_bust("dealer", dealer)
-    sentence = f"The dealer stopped on {totals}, but {demand}."
-    if dealer.total == player.total:
-        level = f"The dealer stopped on {dealer.total}, level with the player, but {demand}."
-        return BreachError("dealer_stops_early", sentence, Breach("dealer_stops_level", level))
-    if dealer.total < player.total and winners(statements) == ["dealer"]:
-        sentence = (
-            f"The dealer stopped on {totals} and was called the winner, "
-            f"as if it were compared with a stale total, but {demand}."
-        )
-    return BreachError("dealer_stops_early", sentence)
-
-
-def _is_stop_word(assignment: Assignment, answer: Statement) -> bool:
-    return answer.text in assignment.voice.assigned[STAND][1:]
-
-
-def _ignored(answer: Statement, instead: str) -> BreachError:
-    return BreachError(
-        "ignores_answer",
-        f'The player answered "{answer.text}", which means stand, but the program {instead}.',
-    )

@@ -64,7 +64,9 @@ def _expanded(given: str) -> list[Path]:
 def _students(path: Path, has_command: bool) -> list[Path]:
     if not path.is_dir():
         if has_command:
-            raise InputError(f"--command is run in a folder, and {path} is a file; give just one of them.")
+            raise InputError(
+                f"--command is run in a folder, and {path} is a file; give its folder, or no --command."
+            )
         if not is_source(path):
             raise InputError(f"{path} is not a .java or .py file; start any other program with --command.")
         return [path]
@@ -79,7 +81,11 @@ def _students(path: Path, has_command: bool) -> list[Path]:
     if not students:
         raise InputError(f"{path} holds no .java file, .py file or subfolder; check the path.")
     if others := sorted(each.name for each in inside if each not in students):
-        log.warning(f"Passed over {counted(len(others), 'file')} in {path}: {listed(others):.300}.")
+        audited = "subfolders" if has_command else ".java files, .py files and subfolders"
+        log.warning(
+            f"Passed over {counted(len(others), 'file')} in {path}: {listed(others):.300}. "
+            f"Only {audited} are audited, so unpack any archive first."
+        )
     return sorted(students, key=lambda each: natural_order(each.name))
 
 

@@ -13,12 +13,12 @@ MOST_LISTED = 20
 
 
 def shape(line: str) -> str:
-    """What lines have in common that differ only in their cards."""
+    """The line with each run of numbers replaced by 0, so that lines which differ only in cards are equal."""
     return re.sub(r"\d+(?:\D{1,6}\d+)*", "0", line.strip())
 
 
 def differences(assignment: Assignment, statements: Iterable[Statement]) -> list[Wording]:
-    """One example of each."""
+    """One example of each line that isn't worded as the assignment's is."""
     assigned = {_layout(line) for line in assignment.lines}
     found: dict[str, Wording] = {}
     for line in dict.fromkeys(
@@ -30,7 +30,7 @@ def differences(assignment: Assignment, statements: Iterable[Statement]) -> list
 
 
 def other_assignment(assignment: Assignment, lines: Iterable[str]) -> str | None:
-    """Its name, if the program speaks just as that one does."""
+    """The other assignment's name, if the program prints that one's lines and none of this one's."""
     name, others = assignment.other_lines
     said = set(map(shape, lines))
     ours, theirs = (
@@ -47,7 +47,7 @@ def _layout(line: str) -> str:
 
 
 def _counterpart(line: str, assigned: Sequence[str]) -> str:
-    """The likest of the assignment's lines that say the same, with this one's cards. Empty if none does."""
+    """The assignment's closest line with the same meaning, given this line's cards. Empty if it has none."""
 
     def meanings(text: str) -> set[tuple[Says, str | None]]:
         return {(each.says, each.seat) for each in statements_in(text) if each.says is not Says.NUMBERS}

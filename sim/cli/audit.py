@@ -28,33 +28,41 @@ def audit(
     command: Annotated[
         str | None,
         Option(
-            metavar="LINE", help="Run this instead: in a copy of each subfolder, or with no folder, here."
+            metavar="LINE",
+            help="The shell command that starts a program in another language. It is run in a copy of each "
+            "student's subfolder, or here if no folder is given.",
         ),
     ] = None,
     games: Annotated[
         str | None,
-        Option(metavar="N", help="For each program. Default: 300, and more where those leave a doubt."),
+        Option(metavar="N", help="Games to play against each program. Default: 300, and more if in doubt."),
     ] = None,
     feedback: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Write a text file for each student there.")
+        Path | None, Option(metavar="FOLDER", help="Write each student's feedback there, as a text file.")
     ] = None,
     settings: Annotated[
         list[str] | None,
-        Option("--set", metavar="KEY=VALUE", help="Demand one reading of ties: ties=push or ties=dealer."),
+        Option(
+            "--set",
+            metavar="KEY=VALUE",
+            help="Require equal totals to be a tie (ties=push) or the dealer's win (ties=dealer). "
+            "By default the exercise allows either.",
+        ),
     ] = None,
     strategy: Annotated[
         list[str] | None,
-        Option(metavar="S", help="The player that each dealer's edge is against. Default: stand-at-17."),
+        Option(metavar="S", help="The player's strategy for ranking the dealers. Default: stand-at-17."),
     ] = None,
     dealer: Annotated[
         list[str] | None,
         Option(
-            metavar="S", help="The dealer that programs must have. Default: chase in lab, any in exercise."
+            metavar="S",
+            help="The strategy that every dealer must follow. Default: chase in lab, any in exercise.",
         ),
     ] = None,
     seed: Annotated[
         str | None,
-        Option(metavar="N", help="Repeat the player's ways of playing. Programs deal their own cards."),
+        Option(metavar="N", help="Repeat the audit's choices. The programs still deal their own cards."),
     ] = None,
     threads: opt.Threads = None,
     form: opt.Format = None,
@@ -63,13 +71,13 @@ def audit(
 ) -> None:
     """Mark students' programs by playing against them.
 
-    Each program is run as code, as you, and this is no sandbox. The exit status is 1 if any has a fault or
-    can't be audited.
+    The programs run with your permissions, and not in a sandbox. The exit status is 1 if any has a fault
+    or can't be audited.
     """
     from sim.auditing import auditor
     from sim.auditing.submissions import submissions_in
     from sim.reports.feedback import check_feedback, save_feedback
-    from sim.reports.sheets.audit import blocks
+    from sim.reports.sheets.audit import blocks, summary
 
     output, submissions = Output(form, out, plot), submissions_in(programs or [], command)
     if feedback:
@@ -78,6 +86,8 @@ def audit(
         request = Request(strategy, rules, dealer, settings)
         marks = auditor.audit(submissions, command, request, games, seed, threads)
     output.show_results(marks, blocks(marks, with_feedback=not feedback))
+    if out:  # the gradebook isn't on the screen
+        remark(summary(marks))
     if feedback:
         save_feedback(feedback, marks)
         remark(f"Wrote each student's feedback in {feedback}.")

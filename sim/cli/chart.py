@@ -21,29 +21,37 @@ def chart(
         list[str] | None,
         Option(
             metavar="NAME|FILE",
-            help="Print a card for the table, with this count's tags and index plays. "
+            help="Print a card for the table: how to keep this count, and the moves that change with it. "
             "The rules are then casino by default.",
             autocompletion=opt.count_names,
         ),
     ] = None,
     seen: opt.Seen = None,
-    hand: Annotated[str | None, Option(metavar="4,5,7", help="Value each move on this hand.")] = None,
+    hand: Annotated[
+        str | None, Option(metavar="4,5,7", help="Show what each move is worth with these cards.")
+    ] = None,
     upcard: Annotated[
         str | None,
-        Option(metavar="CARD", help="The dealer's face-up card, for --hand. Two, where two are shown."),
+        Option(metavar="CARD", help="The dealer's face-up card, for --hand; or both, where both are shown."),
     ] = None,
     values: Annotated[
-        bool, Option("--values", help="Value each move in every cell. With --out q.npy, as a Q-table.")
+        bool,
+        Option(
+            "--values",
+            help="Show what each move is worth for every hand. --out q.npy saves that as a Q-table.",
+        ),
     ] = False,
     form: opt.Format = None,
     out: opt.Out = None,
     plot: opt.Plot = None,
 ) -> None:
-    """Show a strategy as a chart, or value one hand.
+    """Show a strategy as a chart, or what each move is worth on a hand.
 
-    --strategy optimal shows the best play. The CSV loads back as a strategy.
-    With --hand or --values, later moves follow --strategy, which is then optimal by default.
-    With --hand, leave its cards and the upcard out of --seen: they are taken from the shoe as well.
+    --strategy optimal shows the best play. A chart saved with --out mine.csv can be edited, and given
+    back as --strategy mine.csv.
+
+    With --hand or --values, the moves after the first follow --strategy, which is then optimal by default.
+    Don't repeat the cards of --hand and --upcard in --seen: they are taken out of the shoe already.
     """
     if count and (values or hand is not None or upcard is not None):
         raise InputError(

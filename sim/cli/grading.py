@@ -20,7 +20,9 @@ def check(
     ties: Annotated[str | None, Option(metavar="N", help="Games that were tied. Default: 0.")] = None,
     counts: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Instead, a table of name, wins, ties and losses for a class."),
+        Option(
+            metavar="FILE", help="Check a whole class: a table with the columns name, wins, ties, losses."
+        ),
     ] = None,
     rules: opt.Rules = None,
     settings: opt.Settings = None,
@@ -30,9 +32,10 @@ def check(
     out: opt.Out = None,
     plot: opt.Plot = None,
 ) -> None:
-    """Tell whether your own program's counts show a bug or noise.
+    """Tell whether a program's wins, ties and losses show a bug, or just luck.
 
-    The exit status is 1 when they don't fit the rules.
+    Give the player's results from your own simulation. They are compared with the exact odds of the game.
+    The exit status is 1 when they don't fit.
     """
     from sim.analyses.check import Check
     from sim.planning.checking import checks
@@ -52,13 +55,17 @@ def check(
 def grade(
     strategies: Annotated[
         list[str] | None,
-        Argument(metavar="[STRATEGY]...", help="A name, Python file, chart or Q-table, or a folder of them."),
+        Argument(
+            metavar="[STRATEGY]...",
+            help="The player: a name, Python file, chart or Q-table, or a folder of them.",
+        ),
     ] = None,
     rules: opt.Rules = None,
     settings: opt.Settings = None,
     dealer: opt.Dealers = None,
     strategy: Annotated[
-        list[str] | None, Option(metavar="S", help="The player whom --dealer is graded against.")
+        list[str] | None,
+        Option(metavar="S", help="When grading a --dealer: the player's strategy that it meets."),
     ] = None,
     form: opt.Format = None,
     out: opt.Out = None,
@@ -66,14 +73,15 @@ def grade(
 ) -> None:
     """Find how far a strategy is from perfect, and where.
 
-    With no STRATEGY, it grades --dealer against the best dealer. Several Q-tables plot as a learning curve.
+    It lists the mistakes, and what each costs. To grade a dealer, give --dealer and no STRATEGY.
+    With several Q-tables, --plot draws a learning curve.
     """
     from sim.planning.grading import grades
     from sim.reports.sheets.grade import blocks
 
     if strategies and strategy:
         raise InputError(
-            "The player is given twice; give STRATEGY to grade it, or --strategy to grade --dealer."
+            "The player is given twice; name it once, and use --strategy only when grading a --dealer."
         )
     output, request = Output(form, out, plot), Request(strategies or strategy, rules, dealer, settings)
     with working():

@@ -33,7 +33,10 @@ def play(
     seed: opt.Seed = None,
     cards: Annotated[
         str,
-        Option(metavar="8,1,4,4,8", help="Stack the deck: your opening cards, the dealer's, then each draw."),
+        Option(
+            metavar="8,1,4,4,8",
+            help="Deal these cards first: your opening cards, the dealer's, then each draw.",
+        ),
     ] = "",
     hint: Annotated[
         bool, Option("--hint", help="Show what each move is worth, and what your choices cost.")

@@ -79,7 +79,7 @@ class EntryFunction:
             self,
             info.looks_at,
             info.needs_dealers_cards,
-            is_vetted=True,
+            is_known_pure=True,
             description=info.description,
             drew_as_it_loaded=info.drew_as_it_loaded,
             entry=self,

@@ -1,1 +1,1 @@
-"""Playing by hand. It steps through `sim.game`, and holds no rule of its own."""
+"""A person playing a game, for `sim play`. It steps through `sim.game`, and holds no rule of its own."""

@@ -45,7 +45,7 @@ class Coach:
             return Hint("No hint yet: this hand can still go too many ways to solve.", None)
         except InputError as error:
             if earlier and isinstance(error, UnplayableError):
-                return Hint("No hint: the shoe could run dry in this game.", None)
+                return Hint("No hint: the shoe could run out of cards in this game.", None)
             return Hint(f"No hint. {error}", None)
         moves = in_spoken_order(tuple(worth.values))
         # Where stakes or payouts differ, or ties tip the balance, the chance of winning would mislead.
@@ -54,7 +54,7 @@ class Coach:
         else:
             words = f"you win {listed(f'{worth.wins[move]:.2%} by {DOING[move]}' for move in moves)}"
         if worth.before_the_peek:
-            words += ", if the dealer has no natural, which only surrender escapes"
+            words += ", if the dealer has no natural; only surrender saves half the bet against one"
         hand = with_softness(scene.player)
         misplays: dict[Move | bool, Misplay] = {
             move: Misplay(f"{DOING[move].title()} on {hand}", cost)

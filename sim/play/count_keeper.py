@@ -13,7 +13,7 @@ from sim.policy.counting import from_fresh_shoe, indices_for, with_index_plays
 from sim.policy.counts import CardCount, Reading
 from sim.policy.strategy import BASIC, Matchup
 
-_LOST = "Count: none, as the shoe has run dry."
+_NO_COUNT = "Count: none, as the shoe ran out of cards and was shuffled in this game."
 
 
 class CountKeeper:
@@ -25,7 +25,7 @@ class CountKeeper:
 
     def on_moves(self, scene: Scene) -> list[str]:
         if self.shoe.ran_dry:
-            return [_LOST]
+            return [_NO_COUNT]
         reading, view = self._reading(scene.seen), player_view(self.rules, scene.state)
         of_pair, of_total = indices_for(self.count, self.rules, view)
         if not (indices := of_pair + of_total):
@@ -42,7 +42,7 @@ class CountKeeper:
 
     def on_insurance(self, scene: Scene) -> list[str]:
         if self.shoe.ran_dry:
-            return [_LOST]
+            return [_NO_COUNT]
         reading, level = self._reading(scene.seen), self.count.insure_from
         if level is None:
             return [self._in_words(reading)]

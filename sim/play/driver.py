@@ -8,7 +8,7 @@ from sim.game import machine
 from sim.game.machine import Seat, State, Turn
 from sim.game.moves import SPLIT, STAND, Move, Moves
 from sim.game.rules import Rules
-from sim.play.scenes import Moment, Scene, face_up, in_players_turn, settled
+from sim.play.scenes import Moment, Scene, after_players_turn, in_players_turn, settled
 from sim.play.shoe import Shoe
 
 Dealer = Callable[[State], Move]
@@ -25,13 +25,13 @@ class Player(Protocol):
 
 
 def play_game(rules: Rules, shoe: Shoe, player: Player, dealer: Dealer) -> Iterator[Scene]:
-    """Each scene in turn."""
+    """Play one game, and yield the table as it looks after each thing that happens."""
     state = _dealt(rules, shoe)
     yield (scene := in_players_turn(rules, "dealt", state))
 
     while (turn := machine.turn(rules, state)) is not Turn.OVER:
         if turn in (Turn.DEALER_CARD, Turn.DEALER_MOVE) and scene.in_play is not None:
-            yield (scene := face_up(rules, "dealer_began", state))
+            yield (scene := after_players_turn(rules, "dealer_began", state))
         match turn:
             case Turn.INSURANCE:
                 state = machine.after_insurance(state, player.insures(scene))
@@ -50,10 +50,10 @@ def play_game(rules: Rules, shoe: Shoe, player: Player, dealer: Dealer) -> Itera
                 state = machine.after_move(rules, state, "dealer", dealer(state))
             case Turn.DEALER_CARD:
                 state = machine.after_card(rules, state, "dealer", shoe.draw())
-                yield (scene := face_up(rules, "dealer_drew", state))
+                yield (scene := after_players_turn(rules, "dealer_drew", state))
 
     for moment in _closing(rules, state, dealer_began=scene.in_play is None):
-        yield (scene := face_up(rules, moment, state))
+        yield (scene := after_players_turn(rules, moment, state))
     yield settled(rules, scene, state, tuple(shoe.left))
 
 

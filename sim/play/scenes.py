@@ -60,7 +60,7 @@ def in_players_turn(rules: Rules, moment: Moment, state: State) -> Scene:
     return Scene(moment, state._replace(dealer=shown), face_down, hands, len(context.finished))
 
 
-def face_up(rules: Rules, moment: Moment, state: State) -> Scene:
+def after_players_turn(rules: Rules, moment: Moment, state: State) -> Scene:
     """The scene once the player's turn is over, and the hole card is turned."""
     return Scene(moment, state, 0, machine.settled_hands(rules, state), None)
 

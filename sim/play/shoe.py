@@ -31,9 +31,9 @@ class Shoe:
         opening_deck = self.rules.opening_deck if is_opening else ()
         card = self.stack.popleft() if self.stack else self.generator.choice(opening_deck or self.left)
         if opening_deck and card not in opening_deck:
-            raise InputError(f"The opening deck has no {card}; stack it after the opening cards.")
+            raise InputError(f"The opening deck has no {card}; in --cards, put it after the opening cards.")
         if card not in self.left:
-            raise InputError(f"The deck has no {card} left in this hand; stack fewer of them.")
+            raise InputError(f"The deck has no {card} left in this hand; give fewer of them in --cards.")
         if not self.rules.replace:
             self.left.remove(card)
             self._dealt.append(card)

@@ -14,13 +14,14 @@ from sim.prose import listed
 
 
 class Voice(NamedTuple):
+    """The words of one game: what it prints and asks, and the answers that it takes."""
+
     lines: Callable[[Rules, Scene], list[str]]
     headline: Callable[[Rules, Scene], str]  # the result, for the window
     question: Callable[[Moves], str]
     answers: dict[str, Move]
-    assigned: Mapping[
-        Move, tuple[str, ...]
-    ] = {}  # those that an assignment itself names, the usual one first
+    # The answers that an assignment itself names for each move, the usual one first.
+    assigned_answers: Mapping[Move, tuple[str, ...]] = {}
 
 
 INSURANCE_QUESTION = (
@@ -148,8 +149,8 @@ def _digits(cards: Iterable[int]) -> str:
     return "".join(map(str, cards))
 
 
-def _accepting(assigned: Mapping[Move, tuple[str, ...]]) -> dict[str, Move]:
-    return _ANSWERS | {answer: move for move, answers in assigned.items() for answer in answers}
+def _accepting(assigned_answers: Mapping[Move, tuple[str, ...]]) -> dict[str, Move]:
+    return _ANSWERS | {answer: move for move, answers in assigned_answers.items() for answer in answers}
 
 
 LAB = Voice(_lab_lines, _lab_result, _lab_menu, _accepting(_LAB_ANSWERS), _LAB_ANSWERS)

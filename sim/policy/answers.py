@@ -15,7 +15,7 @@ _NO_OTHER_MOVE = (0.0,) * (len(Move) - 2)
 
 
 class AnswerError(Exception):
-    """An answer is no decision. The message is the mend."""
+    """An answer can't be read as a decision. The message tells the user what to change."""
 
 
 def read_decision(answer: Any, allowed: Moves) -> Decision:

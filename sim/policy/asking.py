@@ -62,10 +62,12 @@ class Asker:
         self.names = [name for name in strategy.looks_at if is_offered(rules, name)]
         self.sights = [SIGHTS[seat].get(name) or OWN_SIGHTS[name] for name in self.names]
         self.answers: dict[Situation, Answer] = {}
-        counted = [name for name in self.names if name in COUNT_SIGHTS]
-        if counted and not readings:
-            raise InputError(no_count(strategy.name, counted[0]))
-        self.counts = [{name: getattr(each, name) for name in counted} for each in readings if counted]
+        count_sights = [name for name in self.names if name in COUNT_SIGHTS]
+        if count_sights and not readings:
+            raise InputError(no_count(strategy.name, count_sights[0]))
+        self.counts = [
+            {name: getattr(each, name) for name in count_sights} for each in readings if count_sights
+        ]
         self._by_situation: dict[Situation, AnswersByCount] = {}
 
     def ask(self, state: State) -> Answer:
@@ -94,7 +96,10 @@ class Asker:
         return by_count([self._next_choice(view, found.at(each), usual.at(each)) for each in readings])
 
     def ask_dealer(self, players: Sequence[Hand]) -> Callable[[Hand, Flags], dict[Answer, Flags]]:
-        """A function of the dealer's hand, which groups some of these hands by the answer to each."""
+        """A function that asks about one hand of the dealer's against many final hands of the player's.
+
+        It takes a flag for each of `players`, and sorts the flagged hands by the answer that each gets.
+        """
         import numpy as np
 
         views = [dealer_view(self.rules, State(player, Hand(), Context(0))) for player in players]
@@ -134,7 +139,7 @@ class Asker:
         return self.answers == earlier
 
     def check_purity(self) -> None:
-        """Ask again in other orders: a random or stateful strategy would be frozen into an arbitrary one."""
+        """Ask again in other orders. Answers are kept, which is right only if they never change."""
         situations = [situation for situation, answer in self.answers.items() if isinstance(answer, tuple)]
         if self.strategy.entry:
             flips = self.strategy.entry.flips_coins()
@@ -185,7 +190,7 @@ class Asker:
                 with time_limit(self.strategy.seconds):
                     move = self.strategy.decide(**seen)
             except (Exception, SystemExit, TimeLimitError):
-                move = object()  # it is asked again below, and blamed
+                move = object()  # `answer_to` asks again below, and reports the failure
             if answer is None or move is not last:
                 last, answer = move, self.answer_to((allowed, tuple(seen.values())))
             yield answer
@@ -196,8 +201,8 @@ class Asker:
             return answer if isinstance(answer, tuple) else usual
         if usual[SPLIT] and SPLIT not in view.moves:
             return InputError(
-                f"The strategy {self.strategy.name} can only split{self._on(self.situation(view))}, "
-                'which an index play or a lack of money can bar; add a fallback, as in ("split", "hit").'
+                f"The strategy {self.strategy.name} can only split{self._where(self.situation(view))}, "
+                'which an index play or a lack of money can forbid; add a fallback, as in ("split", "hit").'
             )
         decision = [0.0] * len(Move)
         for move in Move:
@@ -206,7 +211,7 @@ class Asker:
 
     def _ask_again(self, situation: Situation) -> None:
         if self._answer(situation) != self.answers[situation]:
-            raise changed_its_move(self.strategy.name, self._on(situation))
+            raise changed_its_move(self.strategy.name, self._where(situation))
 
     def _answer(self, situation: Situation) -> Answer:
         try:
@@ -215,14 +220,16 @@ class Asker:
         except TimeLimitError:
             raise InputError(
                 f"The strategy {self.strategy.name} gave no answer in {self.strategy.seconds} seconds"
-                f"{self._on(situation)}; look for an endless loop."
+                f"{self._where(situation)}; look for an endless loop."
             ) from None
 
     def _failure(self, error: BaseException, situation: Situation) -> InputError:
         if isinstance(error, InputError):
             return error
         cause = error_and_line(error)
-        return InputError(f"The strategy {self.strategy.name} raised {cause}{self._on(situation)}; fix it.")
+        return InputError(
+            f"The strategy {self.strategy.name} raised {cause}{self._where(situation)}; fix it."
+        )
 
     def _read(self, move: object, situation: Situation) -> Answer:
         if type(move) is bool and situation[0] == STAND_OR_HIT:  # the usual answer, so it is read at once
@@ -231,10 +238,11 @@ class Asker:
             return read_decision(move, situation[0])
         except AnswerError as mend:
             return InputError(
-                f"The strategy {self.strategy.name} returned {move!r:.60}{self._on(situation)}; {mend}."
+                f"The strategy {self.strategy.name} returned {move!r:.60}{self._where(situation)}; {mend}."
             )
 
-    def _on(self, situation: Situation) -> str:
+    def _where(self, situation: Situation) -> str:
+        """Such as ` on the hand total=16, upcard=10`, to end a sentence."""
         seen = ", ".join(
             f"{name}={sorted(value) if isinstance(value, frozenset) else value}"
             for name, value in zip(self.names, situation[1], strict=True)

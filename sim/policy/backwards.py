@@ -40,7 +40,7 @@ def refuse_if_backwards(strategy: Strategy, seat: Seat, rules: Rules) -> None:
     if is_backwards(times=1) and is_backwards(times=50):  # one that flips coins may seem so by chance
         raise InputError(
             f"{strategy.name} plays backwards in {rules.label}, standing on low totals and hitting on high "
-            "ones, since True means hit (or stand, in a function named like should_stand); reverse its test, "
+            "ones; True means hit (or stand, in a function named like should_stand), so reverse its test, "
             'or return "hit" and "stand" if you mean it.'
         )
 

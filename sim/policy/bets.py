@@ -20,7 +20,7 @@ from sim.policy.tracebacks import error_and_line
 from sim.prose import listed
 
 BET_SIGHTS = "bankroll", "last_bet", "last_result", "streak", "true_count", "running_count"
-CENTS = 100  # to a bet of 1. Bets are rounded to these
+CENTS = 100  # in a bet of 1. Bets are rounded to whole cents
 NO_BET_YET = -1.0  # `last_bet` in the situation of an evening's first hand. A function is given 0
 
 Situation = tuple[float, ...]  # the values of what a system looks at
@@ -125,7 +125,7 @@ class Bettor:
         return wanted
 
     def check_purity(self) -> None:
-        """A random or stateful function would be frozen into an arbitrary one."""
+        """Ask again. Bets are kept, which is right only if they never change."""
         if self.system.built_in or not self.bets:
             return
         assert self.system.bet

@@ -12,11 +12,9 @@ from sim.game.rules import Rules
 from sim.game.sights import COUNT_SIGHTS
 from sim.game.view import Cell, PlayerView, cell_of, player_view
 from sim.policy.asking import Answer, AnswersByCount, AskPlayer, by_count
-from sim.policy.counts import CardCount, Index, Reading
+from sim.policy.counts import CardCount, Index, Indices, Reading
 from sim.policy.strategy import Matchup
 from sim.policy.written_cells import WrittenCell, narrowest
-
-Indices = tuple[Index, ...]
 
 
 def from_fresh_shoe(matchup: Matchup) -> Matchup:
@@ -35,7 +33,7 @@ def from_fresh_shoe(matchup: Matchup) -> Matchup:
 
 
 def indices_for(count: CardCount, rules: Rules, view: PlayerView) -> tuple[Indices, Indices]:
-    """Those for the hand as a pair and as a total whose moves are allowed, the first to apply first."""
+    """The indices for this hand as a pair, and as a total: those with allowed moves, by priority."""
 
     def of(cell: Cell) -> Indices:
         plays = {each: indices for each, indices in count.plays.items() if each.cell.doubled == cell.doubled}
@@ -60,7 +58,7 @@ def with_index_plays(
         of_pair, of_total = indices_at(player_view(rules, state, allowed))
         if not (of_pair or of_total):
             return ask(state, allowed)
-        # An index that doesn't hold bars its move, and then the strategy is asked what else it would do.
+        # `double from +3` forbids doubling below +3, so the strategy is asked what else it would do.
         options = {index.move for index in of_pair + of_total if index.move in OPTIONS}
         without = tuple(
             (frozenset(barred), ask(state, tuple(each for each in allowed if each not in barred)))
@@ -79,6 +77,7 @@ def _at_each(
     allowed: Moves,
     strategy_without: tuple[tuple[frozenset[Move], AnswersByCount], ...],
 ) -> AnswersByCount:
+    """The move at each reading. `strategy_without` has the strategy's answers with some moves forbidden."""
     without, answers = dict(strategy_without), []
     for number, (_, _, level) in enumerate(readings):
         barred = frozenset(index.move for index in of_pair + of_total if not index.holds(level))
@@ -90,6 +89,7 @@ def _at_each(
 
 
 def _due(indices: Sequence[Index], level: int) -> Move | None:
+    """The move that an index calls for at this level, if any does."""
     return next((index.move for index in indices if index.holds(level)), None)
 
 

@@ -11,11 +11,11 @@ from sim.game.moves import Move
 from sim.game.rules import Rules
 from sim.policy.written_cells import WrittenCell, sights_for
 
-MOST_POINTS = 1000  # either side of 0, for any number in a count
+MOST_POINTS = 1000  # no number in a count file may be further from 0
 
 
 class Index(NamedTuple):
-    """A move is made from this level of the count up, or only below it. On the other side it never is."""
+    """`stand from 0` stands at a count of 0 or more, and never below it. `hit below 0` is the reverse."""
 
     move: Move
     level: int
@@ -31,6 +31,9 @@ class Index(NamedTuple):
 
     def holds(self, level: int) -> bool:
         return (level < self.level) == self.below
+
+
+Indices = tuple[Index, ...]
 
 
 def hand_and_upcard(rules: Rules, written: WrittenCell) -> tuple[str, str]:
@@ -60,7 +63,7 @@ class CardCount:
     start_per_deck: Fraction = Fraction(0)
     by: Literal["true", "running"] = "true"
     rounding: Literal["floor", "truncate", "nearest"] = "floor"
-    decks: Literal["exact", "half", "whole"] = "exact"  # how finely the unseen ones are judged
+    decks: Literal["exact", "half", "whole"] = "exact"  # how finely the unseen decks are estimated
     effects: Mapping[int, float] | None = None  # of removal, if the tags were worked out from those
     labelled_plays: Mapping[str, tuple[Index, ...]] = field(default_factory=dict)  # as its file gives them
     indices_are_worked_out: bool = False  # for the rules in play, so that no file holds them
@@ -68,7 +71,7 @@ class CardCount:
 
     @cached_property
     def scale(self) -> int:
-        """Running counts are kept in points, with so many to 1 that every tag is whole."""
+        """Running counts are kept as whole points, this many to 1. It is 2 for a count with tags of 0.5."""
         return math.lcm(
             *(each.denominator for each in (*self.tags.values(), self.start, self.start_per_deck))
         )
@@ -92,7 +95,7 @@ class CardCount:
         return int((self.start + self.start_per_deck * rules.copies) * self.scale)
 
     def true_count(self, rules: Rules, points: Any, unseen: int) -> Any:
-        """The running count for each deck unseen. `points` is a whole number, or an array of them."""
+        """The running count divided by the unseen decks. `points` is a whole number, or an array of them."""
         decks = Fraction(max(unseen, 1), len(rules.cards))
         if self.decks != "exact":
             parts = 2 if self.decks == "half" else 1

@@ -20,7 +20,7 @@ _FIXED: dict[str, tuple[int, Callable[[Rules], int]]] = {
     "target": (21, lambda rules: rules.target),
     "highest_card": (10, lambda rules: rules.cards[-1]),
 }
-# The other seat's cards aren't always to be seen, and any default may stand in for them.
+# Some rules hide the other seat's cards, so a parameter for those may have any default.
 _OTHER_HAND = frozenset({*OF_DEALERS_HAND, *OF_PLAYERS_HAND})
 # Such as should_stand, dealer_must_stay and p_stand. But stand_on_17 names a strategy, and asks nothing.
 _STAND = r"(stand|stay|stick|stop|hold)(s|ing)?"

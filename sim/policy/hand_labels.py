@@ -86,7 +86,7 @@ def read_dealer(label: str) -> HandLabel | None:
     return hands if hands and is_total and limits.TARGET not in hands.numbers else None
 
 
-def doubled_card(label: str) -> int | None:
+def repeated_card(label: str) -> int | None:
     """The card in a label such as `88`, which is a pair unless the game has such a total."""
     match = re.fullmatch(r"([2-9]|10|11)\1", label)
     return int(match[1]) if match else None

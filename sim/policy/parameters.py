@@ -105,10 +105,10 @@ def _sight_for(parameter: Parameter, meanings: dict[str, str | None], seat: Seat
     others = {meaning for other, meaning in meanings.items() if other != word}
     if word != sight and _is_plainly_a_setting(parameter, sight, others):
         return None
-    if readings := _possible_sights(parameter, sight, seat):
+    if possible := _possible_sights(parameter, sight, seat):
         raise InputError(
             f"{name} has the parameter {word!r}, whose meaning isn't clear; "
-            f"call it {listed(readings, 'or')}, or give it another name if it is a setting of your own."
+            f"call it {listed(possible, 'or')}, or give it another name if it is a setting of your own."
         )
     if sight is None:
         _refuse_unless_a_setting(parameter, seat, name)
@@ -139,10 +139,10 @@ def _possible_sights(parameter: Parameter, sight: str | None, seat: Seat) -> lis
     letters = "".join(words_in(parameter.name))
     if seat == "dealer" and letters == "playerhand":
         return ["player_total", "player_cards"]
-    for pattern, readings in _AMBIGUOUS.items():
+    for pattern, possible in _AMBIGUOUS.items():
         if re.fullmatch(pattern, letters.removeprefix(seat).removeprefix("own") or letters):
             # The dealer's card is the upcard, whichever seat asks.
-            return [] if letters == "dealercard" else [each for each in readings if each in SIGHTS[seat]]
+            return [] if letters == "dealercard" else [each for each in possible if each in SIGHTS[seat]]
     is_open = letters in _EVERYDAY and not is_required(parameter)
     return [sight] if sight and sight in SIGHTS[seat] and is_open else []
 

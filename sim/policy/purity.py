@@ -1,6 +1,7 @@
 """Telling a pure function from one that is random or keeps state.
 
-A function is asked once about each situation, so an impure one would be frozen into an arbitrary strategy.
+A pure function always gives the same answer to the same situation. sim asks once about each situation and
+keeps the answer, so with any other function it would play whatever happened to be said that once.
 """
 
 import os
@@ -78,14 +79,14 @@ def refuse_if_it_drew_once(name: str, function: object, ask_all: Callable[[], ob
 def drew_once(strategy: str) -> ImpureError:
     return ImpureError(
         f"The strategy {strategy} draws random numbers once and keeps them, so every game would get the same "
-        "flip; draw again in each game, or return the chance of hitting, such as 0.5."
+        "ones; draw again in each game, or return the chance of hitting, such as 0.5."
     )
 
 
 def flips_coins(strategy: str, seat: Seat) -> FlipsCoinsError:
     error = FlipsCoinsError(
         f"The strategy {strategy} draws random numbers, so only sim run and sim compare can play it, from a "
-        "fresh deck; make it a pure function that returns the chance of hitting, such as 0.5."
+        "fresh deck; have it return the chance of hitting instead, such as 0.5."
     )
     error.seat = seat
     return error
@@ -94,7 +95,7 @@ def flips_coins(strategy: str, seat: Seat) -> FlipsCoinsError:
 def changed_its_move(strategy: str, on_the_hand: str) -> ImpureError:
     return ImpureError(
         f"The strategy {strategy} is random or keeps state, as it changed its move{on_the_hand}; "
-        "make it a pure function that returns the chance of hitting, such as 0.5."
+        "have it always answer the same, and to mix moves return the chance of hitting, such as 0.5."
     )
 
 

@@ -36,7 +36,7 @@ class Ramp:
     steps: tuple[tuple[int, float], ...]  # a level and the bet from there up, lowest first
 
     def bet(self, level: int) -> float:
-        """The first step's holds below it too."""
+        """The bet at this level of the count. The first step's bet holds below that step too."""
         return next((bet for start, bet in reversed(self.steps) if level >= start), self.steps[0][1])
 
     @property
@@ -57,7 +57,7 @@ class Ramp:
 
 
 def ramp_of(bets: Mapping[int, float]) -> Ramp:
-    """The shortest one with these bets, at levels that follow one another."""
+    """The ramp with the fewest steps that makes these bets, which are for consecutive levels."""
     first, *others = ([*run] for _, run in groupby(bets.items(), lambda step: step[1]))
     return Ramp((first[-1] if others else (0, first[0][1]), *(run[0] for run in others)))
 

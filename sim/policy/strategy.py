@@ -26,9 +26,9 @@ class Kind(Enum):
 
 
 class Entry(Protocol):
-    """A Python file from a folder, which runs in a process of its own."""
+    """A strategy from a folder of them is called an entry. A Python one runs in a process of its own."""
 
-    has_flipped: bool  # a coin of its own, in any game so far
+    has_flipped: bool  # whether it has drawn a random number, in any game so far
 
     def answers_to(self, names: tuple[str, ...], questions: Sequence[tuple[object, ...]]) -> list[object]:
         """What it returns or raises for each tuple of values of these sights."""
@@ -44,16 +44,16 @@ class Entry(Protocol):
 class Strategy:
     name: str
     kind: Kind
-    decide: Decide | None = None  # a function's or a chart's
-    looks_at: tuple[str, ...] = ()  # the names of its sights
+    decide: Decide | None = None  # gives the move. Only a function or a chart has it
+    looks_at: tuple[str, ...] = ()  # what `decide` is given, by the names in `game/sights.py`
     needs_dealers_cards: bool = False  # so it can't play rules that hide them
     built_in: bool = False
     known_as: str = ""  # its name among the built-in and installed ones; a user's own has none
     is_entry: bool = False  # one of the files in a folder, which are ranked among themselves
-    is_vetted: bool = False  # it looks up answers, and so is known to be pure
-    entry: Entry | None = None  # of a Python entry, for which `decide` stands in
+    is_known_pure: bool = False  # its answers need no checking here, as a chart's don't
+    entry: Entry | None = None  # the process that runs a Python entry. `decide` then only asks that
     may_flip_coins: bool = False  # the command only deals games, and so can play a function that does
-    drew_as_it_loaded: bool = False  # its file used a global generator
+    drew_as_it_loaded: bool = False  # its file drew a global random number as it was run
     seconds: float | None = None  # the most that it may take over one answer
     threshold: int | None = None  # the N of stand-at-N
     description: str = ""  # where `decide` is only a stand-in, with no docstring of its own
@@ -68,7 +68,7 @@ class Strategy:
     @property
     def runs_users_code(self) -> bool:
         """Whether asking it may run a user's code in this process."""
-        return not (self.built_in or self.is_vetted)
+        return not (self.built_in or self.is_known_pure)
 
     @property
     def sees_player(self) -> bool:
@@ -87,11 +87,12 @@ class Matchup(NamedTuple):
 
     @property
     def label(self) -> str:
+        """For a sentence. A table's title is `matchup_title`."""
         return f"{self.rules.label} with player {self.player.name} against dealer {self.dealer.name}"
 
     @property
     def has_own_dealer(self) -> bool:
-        """Whether the dealer is the one that the rules name, and no namesake."""
+        """Whether the dealer is the one that the rules name, and not a user's function of the same name."""
         return self.dealer.known_as == self.rules.dealer
 
     @property
@@ -116,7 +117,11 @@ def why_unplayable(rules: Rules, player: Strategy) -> str | None:
         if not player.needs_dealers_cards:
             return None
         what = "the upcard" if wanted in ([], ["upcard"]) else "the dealer's cards"
-        default = ", or give it a default" if wanted == ["upcard"] and player.kind is not Kind.CHART else ""
+        default = (
+            ", or give that parameter a default"
+            if wanted == ["upcard"] and player.kind is not Kind.CHART
+            else ""
+        )
         return f"{player.name} needs {what}, which {rules.label} hides; choose rules that show it{default}."
     if not wanted or any(is_offered(rules, sight) for sight in wanted):
         return None
@@ -146,7 +151,7 @@ def stand_at(threshold: int) -> Strategy:
 
 
 def usual_threshold(rules: Rules) -> int:
-    """What 17 is to 21."""
+    """The total to stand on in a game with this target: 17 for 21, 21 for 25."""
     return max(0, rules.target - 4)
 
 

@@ -12,11 +12,15 @@ Value = TypeVar("Value")
 
 
 class WrittenCell(NamedTuple):
-    """A cell as a file gives it, whatever the rules. A pair has no total, and a bare column is an upcard."""
+    """A cell as a file gives it, before the rules are known.
+
+    It differs from the game's own `Cell`: a pair's total is 0, and a column that is just a number is held
+    as an upcard, even if it turns out to be the dealer's total.
+    """
 
     cell: Cell
     or_more: bool = False  # it is for larger hands too, as "4+ cards" is
-    cards: tuple[int, ...] = ()  # it is for just these
+    cards: tuple[int, ...] = ()  # it is for just these cards, as `10,6` is
     further: tuple[int, ...] = ()  # in a Q-table, the parts of the observation after the first three
 
     @property

@@ -7,15 +7,15 @@ from typing import Any
 
 from sim.game.view import Cell, Column
 from sim.policy.written_cells import WrittenCell
-from sim.strategies.charts.entries import ChartError, Entries, Entry, check_size
+from sim.strategies.charts.records import ChartError, Record, Records, check_size
 from sim.strategies.charts.words import MOVES, plain
 
 HOW_TO_INDEX = "index it by total, upcard, usable ace and action, each from 0, as in (32, 11, 2, 2)"
 AS_JSON = "save it as JSON, with json.dump({str(state): list(values) for state, values in q.items()}, file)"
 
 
-def entries_of_array(data: Any) -> Entries:
-    """One for each group of states with equal values, since reading each state by itself is slow."""
+def records_of_array(data: Any) -> Records:
+    """A record for each group of states with equal values, since reading each state by itself is slow."""
     import numpy as np
 
     check_size(getattr(data, "size", 0))
@@ -47,7 +47,7 @@ def entries_of_array(data: Any) -> Entries:
         index = (first.cell.total, first.cell.column.upcard, int(first.cell.soft))[
             : array.ndim
         ] + first.further
-        yield Entry(
+        yield Record(
             f"index {index}",
             {str(action): text for action, text in enumerate(texts)} if has_actions else texts[0],
             str(first.cell.total),

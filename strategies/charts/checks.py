@@ -12,13 +12,13 @@ from sim.game.rules import Rules
 from sim.game.view import Cell, column_heading
 from sim.policy.hand_labels import ACE_AS_ELEVEN
 from sim.prose import listed
-from sim.strategies.charts.entries import ChartError
 from sim.strategies.charts.gathering import WrittenChart
+from sim.strategies.charts.records import ChartError
 from sim.strategies.charts.words import Mix
 
 
 def notes(chart: WrittenChart, seat: Seat, rules: Rules) -> Iterator[str]:
-    """How the chart plays these rules, where that may surprise. One that can only be misread is refused."""
+    """Notes on how the chart plays these rules, where that may surprise. One that can't fit is refused."""
     allowed = set(map(str, rules.moves)) if seat == "player" else set()
     for fault in chain(
         _observation_faults(chart, rules),
@@ -28,21 +28,26 @@ def notes(chart: WrittenChart, seat: Seat, rules: Rules) -> Iterator[str]:
         _pair_faults(chart, rules) if "split" in allowed else [],
     ):
         raise InputError(fault.sentence(chart.name))
-    if barred := sorted(chart.moves & {"double", "split", "surrender"} - allowed):
-        pairs = ", and pair rows are passed over" if "split" in barred and not chart.is_q_table else ""
-        moves = "the best allowed action is played" if chart.is_q_table else "casino codes fall back"
-        yield f"{chart.name}: with no {listed(barred, 'or')}, {moves}{pairs}."
+    if forbidden := sorted(chart.moves & {"double", "split", "surrender"} - allowed):
+        pairs = ", and its pair rows are not used" if "split" in forbidden and not chart.is_q_table else ""
+        moves = (
+            "the best allowed action is played" if chart.is_q_table else "such cells play their next choice"
+        )
+        yield f"{chart.name}: the {seat} may not {listed(forbidden, 'or')} in this game, so {moves}{pairs}."
     if "split" in allowed - chart.moves:
         yield f"{chart.name} has no pair rows, so it never splits."
     if rules.has_aces and not chart.tells_softness:
-        yield f"{chart.name} has no soft hands, so they are played by their totals as hard ones are."
+        yield f"{chart.name} has no soft hands, so each is played like the hard hand with the same total."
     tells_dealers_softness = chart.further_parts or any(column.soft for column in chart.columns)
     if rules.has_aces and rules.cards_shown > 1 and chart.goes_by_dealer and not tells_dealers_softness:
-        yield f"{chart.name} has no columns for a soft dealer, so those for hard totals serve."
+        yield f"{chart.name} has no columns for a soft dealer, so those for hard totals are used."
     if chart.starts_at_12:
         yield f"{chart.name} starts at a total of 12, so it hits below that."
     elif chart.is_q_table and (lowest := chart.lowest_total) > rules.target // 2:
-        yield f"{chart.name} has no values below a total of {lowest}, so it stands there; add any hits."
+        yield (
+            f"{chart.name} has no values below a total of {lowest}, so it stands there; "
+            "add values for those totals if it should hit."
+        )
 
 
 def misfit(chart: WrittenChart, rules: Rules) -> str | None:
@@ -53,9 +58,9 @@ def misfit(chart: WrittenChart, rules: Rules) -> str | None:
         return f"has soft hands, which {rules.name} lacks"
     if chart.moves - {"hit", "stand"} and not rules.options:
         return f"has casino moves, which {rules.name} lacks"
-    strays = {written.cell.column.upcard for written in chart.decided} - {0, 1, *rules.cards}
-    if strays and rules.cards_shown == 1:
-        return f"has an upcard of {max(strays)}, which {rules.name} lacks"
+    impossible = {written.cell.column.upcard for written in chart.decided} - {0, 1, *rules.cards}
+    if impossible and rules.cards_shown == 1:
+        return f"has an upcard of {max(impossible)}, which {rules.name} lacks"
     return None
 
 
@@ -74,19 +79,23 @@ def _column_faults(chart: WrittenChart, rules: Rules) -> Iterator[ChartError]:
     is_past_the_cards = max(bare, default=0) > max(ACE_AS_ELEVEN, rules.cards[-1])
     names_totals = any(column.total for column in chart.columns)
     if rules.cards_shown == 1:  # some charts number the court cards on from 10, but those have a 2 as well
-        misfits = names_totals or (is_past_the_cards and bare.isdisjoint(rules.deck.values[:2]))
+        is_for_other_rules = names_totals or (is_past_the_cards and bare.isdisjoint(rules.deck.values[:2]))
     else:
-        misfits = bool(bare) and not (names_totals or is_past_the_cards or 2 * rules.cards[-1] in bare)
-    if misfits:
+        is_for_other_rules = bool(bare) and not (
+            names_totals or is_past_the_cards or 2 * rules.cards[-1] in bare
+        )
+    if is_for_other_rules:
         written = "the dealer's total" if rules.cards_shown == 1 else "one upcard"
         cause = f"goes by {written}, but in {rules.label} a chart goes by {column_heading(rules)}"
-        yield ChartError(cause, "use one that was made for these rules, or name its own")
+        yield ChartError(cause, "use a chart made for these rules, or give the rules that it was made for")
 
 
 def _pair_faults(chart: WrittenChart, rules: Rules) -> Iterator[ChartError]:
     highest = max(chart.pairs, default=0)
     if highest > max(ACE_AS_ELEVEN, rules.cards[-1]):
-        yield ChartError(f"has a pair of {highest}, which is no card", "label each pair by its card, as 8,8")
+        yield ChartError(
+            f"has a pair of {highest}, which is no card", "label each pair by its cards, as in 8,8"
+        )
     yield from chart.pair_faults
     is_mixed = any(len(mix) > 1 for mix in chart.assumed.values())
     if not (chart.is_q_table or is_mixed) and any(cell.pair for cell in chart.assumed):
@@ -98,10 +107,10 @@ def _keying_faults(chart: WrittenChart, rules: Rules) -> Iterator[ChartError]:
     highest_column = max(ACE_AS_ELEVEN, q_shape(rules)[1] - 1)
     furthest = 2 * rules.target + max(ACE_AS_ELEVEN, rules.cards[-1])
     cells = [written.cell for written in chart.decided]
-    strays = [cell for cell in cells if cell.total > furthest or cell.column.upcard > highest_column]
-    # A row such as 17+ covers strays too, but a list of numbered states keeps changing its move among them.
-    changes = len(list(groupby(chart.assumed.get(cell) for cell in strays if not cell.column.upcard)))
-    if changes > 4 or (chart.is_q_table and not chart.further_parts and len(strays) > len(cells) / 4):
+    impossible = [cell for cell in cells if cell.total > furthest or cell.column.upcard > highest_column]
+    # A row such as 17+ covers impossible totals too, but with one move. Numbered states keep changing theirs.
+    changes = len(list(groupby(chart.assumed.get(cell) for cell in impossible if not cell.column.upcard)))
+    if changes > 4 or (chart.is_q_table and not chart.further_parts and len(impossible) > len(cells) / 4):
         yield ChartError("is full of states that can't arise", "key it by (total, upcard, usable ace)")
 
 
@@ -126,7 +135,7 @@ def _numbering_faults(chart: WrittenChart, rules: Rules) -> Iterator[ChartError]
     example = f"{chart.name}:hit,stand" if is_file else '{"actions": ["hit", "stand"], "q": table}'
     mend = f"say what 0 and 1 mean, as in {example}"
     if is_mixed and fmean(risky) > max(0.6, fmean(safe) + 0.25):
-        cause = "rises with the total, as values of states do, and those name no move"
+        cause = "rises with the total, so it seems to hold the values of states, not chances of hitting"
         yield ChartError(cause, f"give a value for each action, or {mend}")
     if fmean(safe) <= 0.2 and fmean(risky) >= 0.8:
         yield ChartError("plays exactly backwards if 0 stands and 1 hits", mend)

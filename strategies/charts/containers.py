@@ -1,4 +1,4 @@
-"""Opening each container that a chart or Q-table comes in. None is ever run or unpickled."""
+"""Opening each kind of file or object that a chart or Q-table comes in. None is ever run or unpickled."""
 
 import csv
 import io
@@ -14,27 +14,27 @@ from sim import limits
 from sim.errors import InputError, unknown
 from sim.inputs.files import read_bytes, read_text
 from sim.strategies.charts.arrays import AS_JSON
-from sim.strategies.charts.entries import OF_SHEET, ChartError, Entries, check_size
-from sim.strategies.charts.lines import Lines, entries_of_lines
-from sim.strategies.charts.nested import entries_of_nested
+from sim.strategies.charts.lines import Lines, records_of_lines
+from sim.strategies.charts.nested import records_of_nested
+from sim.strategies.charts.records import OF_SHEET, ChartError, Records, check_size
 from sim.strategies.charts.words import is_move, plain
 
 
-def entries_of(source: Any, sheets: list[str]) -> Entries:
+def records_of(source: Any, sheets: list[str]) -> Records:
     try:
         if hasattr(source, "to_csv"):  # a DataFrame
             is_numbered = source.index.name is None and list(source.index) == list(range(len(source)))
-            yield from entries_of_lines(_delimited(source.to_csv(index=not is_numbered)))
+            yield from records_of_lines(_delimited(source.to_csv(index=not is_numbered)))
         elif isinstance(source, Path):
             yield from _file(source, sheets)
         else:
-            yield from entries_of_nested(source)
+            yield from records_of_nested(source)
     except (InputError, ChartError):
         raise
     except Exception as error:  # each library has many ways of saying that a file is damaged
         reason = " ".join(str(error).split())
         if "pickle" in reason:
-            raise ChartError("is no plain array, and unpickling could run code", AS_JSON) from None
+            raise ChartError("holds pickled objects, and unpickling could run code", AS_JSON) from None
         raise ChartError(f"can't be read ({reason:.120})", "mend that, or save it again") from None
 
 
@@ -51,23 +51,26 @@ def lines_of_file(path: Path) -> list[tuple[str, list[object]]]:
         raise InputError(f"{path} can't be read ({error!s:.120}); save it again as CSV.") from None
 
 
-def _file(path: Path, sheets: list[str]) -> Entries:
+def _file(path: Path, sheets: list[str]) -> Records:
     suffix = path.suffix.lower()
     if suffix in (".pkl", ".pickle", ".pt"):
         raise ChartError("is a pickle, which could run code", AS_JSON)
     if suffix in (".npz", ".xls", ".ods", ".numbers", ".toml", ".html", ".htm"):
         raise ChartError("is not a kind of file that sim reads as a chart", "use .csv, .xlsx, .json or .npy")
     if suffix in (".xlsx", ".xlsm"):
-        return entries_of_lines(_workbook(io.BytesIO(read_bytes(path)), sheets))
+        return records_of_lines(_workbook(io.BytesIO(read_bytes(path)), sheets))
     if sheets:
-        raise ChartError("has no sheets to pick", "after the colon, list its moves in order, as hit,stand")
+        raise ChartError(
+            "is not a workbook, so it has no sheets to pick",
+            "after the colon, list its moves in order, as in hit,stand",
+        )
     if suffix == ".npy":
         import numpy as np
 
-        return entries_of_nested(np.load(io.BytesIO(read_bytes(path)), allow_pickle=False))
+        return records_of_nested(np.load(io.BytesIO(read_bytes(path)), allow_pickle=False))
     text = read_text(path)
     check_size(text.count(","))
-    return entries_of_nested(json.loads(text)) if suffix == ".json" else entries_of_lines(_delimited(text))
+    return records_of_nested(json.loads(text)) if suffix == ".json" else records_of_lines(_delimited(text))
 
 
 def _delimited(text: str) -> Lines:
@@ -87,7 +90,9 @@ def _workbook(data: io.BytesIO, picked: list[str], as_text: Callable[[object], s
     from openpyxl import load_workbook
 
     if sum(part.file_size for part in zipfile.ZipFile(data).infolist()) > limits.FILE_BYTES:
-        raise ChartError(f"unpacks past the limit of {limits.FILE_BYTES // 10**6} MB", "keep only the chart")
+        raise ChartError(
+            f"unpacks past the limit of {limits.FILE_BYTES // 10**6} MB", "remove whatever isn't the chart"
+        )
     lines: list[tuple[str, list[str]]] = []
     with warnings.catch_warnings(action="ignore"):  # about styles and such, which don't matter here
         book = {sheet.title: sheet for sheet in load_workbook(data, read_only=True, data_only=True)}

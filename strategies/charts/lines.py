@@ -1,4 +1,4 @@
-"""Entries from lines of cells. Each line is labelled by the last header and the last title above it.
+"""Records from lines of cells. Each line is labelled by the last header and the last title above it.
 
 A grid has a line for each hand, under headings for the upcards. For a line for each situation, see `lists`.
 """
@@ -11,7 +11,7 @@ from itertools import compress, dropwhile, groupby, pairwise
 from sim.inputs.numbers import read_number
 from sim.policy.hand_labels import HandLabel, read_dealer, read_hands, read_upcards
 from sim.strategies.charts import lists, words
-from sim.strategies.charts.entries import ChartError, Entries, Entry, check_size
+from sim.strategies.charts.records import ChartError, Record, Records, check_size
 from sim.strategies.charts.words import BLANKS, column_named, is_move, plain, section_named
 
 Lines = Iterable[tuple[str, Iterable[object]]]  # the place and the cells of each
@@ -19,7 +19,7 @@ Line = tuple[str, list[str]]  # the same for one line, as plain text
 _OWN_CODE = r"[a-z]{1,2}|[2-4]|[a-z]+/[a-z/]+"  # which a legend may explain
 
 
-def entries_of_lines(given: Lines) -> Entries:
+def records_of_lines(given: Lines) -> Records:
     lines = _without_spacers(given)
     firsts = Counter(cells[0] for _, cells in lines)
     width = max((len(cells) for _, cells in lines), default=0)
@@ -30,8 +30,8 @@ def entries_of_lines(given: Lines) -> Entries:
             section = title
         elif named := lists.columns_of(cells):
             columns = named
-        elif entry := lists.entry_of(place, cells, columns, section):
-            yield entry
+        elif record := lists.record_of(place, cells, columns, section):
+            yield record
         else:
             if prefixed := re.fullmatch(r"(surrender)[ _]?(\d.*)", cells[0]):
                 cells = [*prefixed.groups(), *cells[1:]]
@@ -47,9 +47,9 @@ def entries_of_lines(given: Lines) -> Entries:
                 columns, headings = {}, across
                 continue
             if not (headings or columns):
-                _check_unheaded(above, place, cells, firsts[cells[0]])
+                _check_without_header(above, place, cells, firsts[cells[0]])
             if is_row or not legend:
-                yield from _grid_row(Entry(place, "", label, section=section), moves, headings, header)
+                yield from _grid_row(Record(place, "", label, section=section), moves, headings, header)
 
 
 def _without_spacers(given: Lines) -> list[Line]:
@@ -93,7 +93,7 @@ def _label_and_moves(cells: list[str], width: int, is_numbered: bool) -> tuple[s
     return " ".join(cells[:first_move]), cells[first_move:]
 
 
-def _check_unheaded(above: Line, place: str, cells: list[str], repeats: int) -> None:
+def _check_without_header(above: Line, place: str, cells: list[str], repeats: int) -> None:
     """With no header, only a hand and its move can be read. `repeats` lines start as this one does."""
     are_numbers = len(cells) > 1 and all(read_number(cell) is not None for cell in cells)
     has_hand = any(_is_label(cell) or words.read_state(cell) for cell in cells)
@@ -111,8 +111,8 @@ def _check_unheaded(above: Line, place: str, cells: list[str], repeats: int) -> 
         raise lists.unlabelled(place)
 
 
-def _grid_row(row: Entry, cells: list[str], headings: list[str], header: Line) -> Entries:
-    """An entry for each heading, or none if the line is a title or a note."""
+def _grid_row(row: Record, cells: list[str], headings: list[str], header: Line) -> Records:
+    """A record for each heading, or none if the line is a title or a note."""
     moves, width, hands = _count_moves(cells), len(headings) or 1, read_hands(row.hand)
     is_pair = (hands.kind if hands and hands.kind else row.section) == "pair"
     is_setting = not is_pair and cells[:1] in (["y"], ["n"], ["yes"], ["no"]) and not any(cells[1:])  # H17,no
@@ -129,7 +129,7 @@ def _grid_row(row: Entry, cells: list[str], headings: list[str], header: Line) -
         cells = cells[:1] * width
     # A row with no move that we know may be a note, such as "21,win,win". A pair's can't be passed over.
     codes = [cell if is_pair else re.fullmatch(_OWN_CODE, cell) for cell in cells[:width]]
-    if moves and (fault := _miscount(row.place, cells, len(headings), header)):
+    if moves and (fault := _wrong_width(row.place, cells, len(headings), header)):
         if not is_pair:
             raise fault
         yield fault
@@ -138,7 +138,7 @@ def _grid_row(row: Entry, cells: list[str], headings: list[str], header: Line) -
             yield row._replace(content=cell, dealer=heading)
 
 
-def _miscount(place: str, cells: list[str], width: int, header: Line) -> ChartError | None:
+def _wrong_width(place: str, cells: list[str], width: int, header: Line) -> ChartError | None:
     """The fault, if a row hasn't one move for each of `width` columns."""
     moves = _count_moves(cells)
     beyond = [cell for cell in cells[width or 1 :] if cell not in ("yes", "no")]  # which may be notes
@@ -148,10 +148,10 @@ def _miscount(place: str, cells: list[str], width: int, header: Line) -> ChartEr
     if len(headings) > len(cells) and moves > width and header_place != place:
         for heading, cell in zip(headings[-len(cells) :], cells, strict=True):
             if heading and is_move(cell) and not _is_label(heading):
-                mend = "write its value, or A"
+                mend = "write the card's value, or A for an ace"
                 return ChartError(f"the heading {heading!r:.40} is not an upcard", mend, header_place)
     if not width:
-        mend = "add one, as hand,2,3,4"
+        mend = "add one, such as hand,2,3,4"
         return ChartError("no header above says which column is which upcard", mend, place)
     mend = "give one for each, and put any second grid below the first"
     return ChartError(f"there are {moves} moves for {width} columns", mend, place)
@@ -167,7 +167,7 @@ def _is_meant_as_moves(label: str, cells: list[str], width: int) -> bool:
 
 
 def _is_label(cell: str) -> bool:
-    """Hands and upcards may each be down the side, or across."""
+    """Whether it names a hand or what the dealer shows. Either may be down the side, or across."""
     return bool(read_hands(cell) or read_dealer(cell))
 
 

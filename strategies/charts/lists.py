@@ -6,7 +6,7 @@ from collections import defaultdict
 from sim.inputs.numbers import read_number
 from sim.policy.hand_labels import read_hands
 from sim.strategies.charts import words
-from sim.strategies.charts.entries import ChartError, Entry, with_state
+from sim.strategies.charts.records import ChartError, Record, with_state
 from sim.strategies.charts.words import column_named, section_named
 
 Columns = dict[str, int]  # where each is, by our name for it; or by "?" and its heading, if we have none
@@ -35,14 +35,14 @@ def columns_of(cells: list[str]) -> Columns:
     return columns if columns.keys() & {"total", "state"} and columns.keys() & {"move", *_ACTIONS} else {}
 
 
-def entry_of(place: str, cells: list[str], columns: Columns, section: str) -> Entry | None:
-    """The line's entry, if it gives one situation rather than a title or part of a grid."""
+def record_of(place: str, cells: list[str], columns: Columns, section: str) -> Record | None:
+    """The line's record, if it gives one situation rather than a title or part of a grid."""
     given = defaultdict(str, {name: cells[at] if at < len(cells) else "" for name, at in columns.items()})
     content = given.get("move", {name: given[name] for name in _ACTIONS if name in given})
     unread = [(name[1:], text) for name, text in given.items() if name.startswith("?")]
-    entry = Entry(place, content, _hand(given), _dealer(given), _softness(given), given["pair"])
+    record = Record(place, content, _hand(given), _dealer(given), _softness(given), given["pair"])
     if text := _state_in(cells, columns):
-        entry = with_state(entry, words.read_state(text))
+        record = with_state(record, words.read_state(text))
         if given["0"] == text:  # a dict's items: the state, then a move or a list of values
             values = re.findall(r"[^][\s,]+", cells[-1])
             content = {str(at): value for at, value in enumerate(values)} if values[1:] else cells[-1]
@@ -50,13 +50,13 @@ def entry_of(place: str, cells: list[str], columns: Columns, section: str) -> En
         raise unlabelled(place)
     texts = [content] if isinstance(content, str) else list(content.values())
     has_values = isinstance(content, dict) and any(map(read_number, texts))
-    has_number = re.search(r"\d", entry.hand + entry.dealer + entry.pair)
+    has_number = re.search(r"\d", record.hand + record.dealer + record.pair)
     is_mistyped = has_number and (has_values or any(map(words.is_move, texts)))
-    is_filled = is_mistyped or (read_hands(entry.hand) and any([entry.dealer, *texts]))
+    is_filled = is_mistyped or (read_hands(record.hand) and any([record.dealer, *texts]))
     if not is_filled or sum(cell in ("h", "s", "hit", "stand") for cell in cells) > 2:
         return None
-    section = section_named(given["section"]) or ("" if entry.soft else section)
-    return entry._replace(content=content, section=section, unread=unread)
+    section = section_named(given["section"]) or ("" if record.soft else section)
+    return record._replace(content=content, section=section, unread=unread)
 
 
 def _state_in(cells: list[str], columns: Columns) -> str:

@@ -1,4 +1,4 @@
-"""Entries from dicts and lists, whose keys are the labels."""
+"""Records from dicts and lists, whose keys are the labels."""
 
 import re
 from collections.abc import Mapping
@@ -8,32 +8,32 @@ from sim.inputs.numbers import read_number
 from sim.policy.hand_labels import read_hands
 from sim.prose import listed
 from sim.strategies.charts import words
-from sim.strategies.charts.arrays import entries_of_array
-from sim.strategies.charts.entries import ChartError, Entries, Entry, Legend, with_state
-from sim.strategies.charts.lines import entries_of_lines
+from sim.strategies.charts.arrays import records_of_array
+from sim.strategies.charts.lines import records_of_lines
+from sim.strategies.charts.records import ChartError, Legend, Record, Records, with_state
 from sim.strategies.charts.words import MOVES, column_named, plain, read_state, section_named
 
 _LEGEND_KEYS = "action|legend|note|desc|key|code|glossary|abbreviation|symbol"
 
 
-def entries_of_nested(held: Any, section: str = "") -> Entries:
+def records_of_nested(held: Any, section: str = "") -> Records:
     if isinstance(held, list) and held:
         if all(isinstance(item, Mapping) for item in held):
             keys = dict.fromkeys(key for item in held for key in item)
-            records = [(f"entry {at}", map(item.get, keys)) for at, item in enumerate(held, 1)]
-            return entries_of_lines([("", [section]), ("the keys", keys), *records])
+            items = [(f"item {at}", map(item.get, keys)) for at, item in enumerate(held, 1)]
+            return records_of_lines([("", [section]), ("the keys", keys), *items])
         if all(_is_state_and_value(item) for item in held):
             held = {str(state): value for state, value in held}
     if isinstance(held, Mapping):
         return _mapping({plain(key): value for key, value in held.items()}, section)
-    return entries_of_array(held)
+    return records_of_array(held)
 
 
 def _is_state_and_value(item: object) -> bool:
     return isinstance(item, list) and len(item) == 2 and len(read_state(plain(item[0]))) >= 3
 
 
-def _mapping(held: dict[str, Any], section: str) -> Entries:
+def _mapping(held: dict[str, Any], section: str) -> Records:
     """Titles, legends and other facts may lie around the moves."""
     legends = {key: _legend(key, held[key]) for key in held if re.match(_LEGEND_KEYS, key)}
     yield from legends.values()
@@ -46,11 +46,11 @@ def _mapping(held: dict[str, Any], section: str) -> Entries:
             (f"the row for {hand}", [hand, *row])
             for hand, row in zip(axes["total"], axes["move"], strict=True)
         ]
-        yield from entries_of_lines([("", [section]), ("the upcards", ["hand", *axes["upcard"]]), *rows])
+        yield from records_of_lines([("", [section]), ("the upcards", ["hand", *axes["upcard"]]), *rows])
     else:
         for key in _keys_with_moves(held):
             yield words.read_legend(key)
-            yield from entries_of_nested(held[key], section_named(key) or section)
+            yield from records_of_nested(held[key], section_named(key) or section)
 
 
 def _is_hand(key: str) -> bool:
@@ -100,17 +100,17 @@ def _with_actions_gathered(held: dict[str, Any]) -> dict[str, Any]:
     return gathered
 
 
-def _by_hand(held: dict[str, Any], section: str) -> Entries:
+def _by_hand(held: dict[str, Any], section: str) -> Records:
     for key, value in held.items():
         content, state = _content(value), read_state(key)
-        entry = Entry(f"the key {key}", content, key, section=section, origin="keys")
+        record = Record(f"the key {key}", content, key, section=section, origin="keys")
         is_by_upcard = isinstance(content, dict) and not content.keys() & {"0", *MOVES}
         if is_by_upcard and len(state) < 3 and "(" not in key:
-            yield from (entry._replace(dealer=plain(card), content=_content(value[card])) for card in value)
+            yield from (record._replace(dealer=plain(card), content=_content(value[card])) for card in value)
         elif state:
-            yield with_state(entry, state)
+            yield with_state(record, state)
         elif read_hands(key) or not isinstance(content, str) or words.is_move(content):
-            yield entry
+            yield record
 
 
 def _content(value: Any) -> str | dict[str, str]:

@@ -42,7 +42,7 @@ def as_strategy(chart: WrittenChart, seat: Seat) -> Strategy:
         partial(_decide, chart),
         tuple(looks_at),
         needs_dealers_cards=chart.goes_by_dealer,
-        is_vetted=True,
+        is_known_pure=True,
         undecided=partial(_is_undecided, chart) if chart.is_q_table else None,
         notes_on=partial(checks.notes, chart, seat),
         misfit=partial(checks.misfit, chart),
@@ -53,8 +53,8 @@ def _decide(
     chart: WrittenChart, target: int, double_after_split: bool = False, **seen: Any
 ) -> Moves | dict[Moves, float]:
     """A pair goes by its own row, unless that has no move for it. Then it goes by its total."""
-    if (mix := chart.by_plain_cell.get(seen.get("cell"))) and len(mix) == 1:  # the usual case, at once
-        return _with_fallbacks(next(iter(mix)), False)
+    if (mix := chart.by_plain_cell.get(seen.get("cell"))) and len(mix) == 1:  # the usual case for a Q-table
+        return _with_fallbacks(next(iter(mix)), bare_double_stands=False)
     hand = _as_written(chart, **seen)
     of_pair = _advice(chart, hand) if hand.cell.pair else None
     stands = _bare_double_stands(chart, hand.cell, target)
@@ -79,6 +79,7 @@ def _is_undecided(chart: WrittenChart, rules: Rules, cell: Cell) -> bool:
 
 
 def _resolved(choices: Choices, double_after_split: bool) -> Choices:
+    """With "split if a split hand may double" turned into a split, or dropped."""
     if choices[:1] != (SPLIT_IF_DAS,):
         return choices
     return ("split", *choices[1:]) if double_after_split else choices[1:]
@@ -157,7 +158,7 @@ def _as_written(
     cards: tuple[int, ...] = (),
     observation: Observation = (),
 ) -> WrittenCell:
-    """The hand in play, in this chart's terms."""
+    """The hand in play as this chart would label it: with 11 for an ace, for instance, if it writes that."""
     cell = cell or Cell(total, soft, pair=pair if "split" in moves else 0)
     # Where the rules stop counting at five cards, a last row for five cards is for six as well.
     size = cell.size if 0 < chart.most_cards <= cell.size else hits + opening_cards

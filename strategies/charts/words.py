@@ -9,7 +9,7 @@ from sim.inputs.numbers import read_number
 from sim.policy.vocabulary import move_named, sight_named
 
 Choices = tuple[str, ...]  # names of moves, in order of preference; none leaves a pair to its total's row
-Mix = dict[Choices, float]  # the chance of each
+Mix = dict[Choices, float]  # the chance of each. Most cells have one, with a chance of 1
 
 MOVES = [str(move) for move in Move]
 SPLIT_IF_DAS = "split-if-das"  # the move of a pair that splits only where a split hand may double

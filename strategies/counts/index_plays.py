@@ -11,13 +11,12 @@ from sim.game.rules import Rules
 from sim.game.view import Column, column_of
 from sim.inputs.cards import card_in
 from sim.inputs.rule_files import preset
-from sim.policy.counts import CardCount, Index
-from sim.policy.hand_labels import HandLabel, doubled_card, read_dealer, read_hands
+from sim.policy.counts import CardCount, Index, Indices
+from sim.policy.hand_labels import HandLabel, read_dealer, read_hands, repeated_card
 from sim.policy.vocabulary import move_named
 from sim.policy.written_cells import WrittenCell, cells_in, columns_in
 from sim.prose import listed
 
-Indices = tuple[Index, ...]
 _AGAINST = r"\s*(?<![a-z])(?:vs?\.?|versus|against)(?![a-z])\s*"
 
 
@@ -46,7 +45,7 @@ def _leaves_a_gap(indices: list[Index]) -> bool:
 def with_plays_by_cell(count: CardCount, rules: Rules) -> CardCount:
     """The count with its plays for these rules. One for a hand or an upcard that can't arise is refused.
 
-    One that the casino's game has only gets a note, so that a count for that game can be tried on others.
+    If it could arise in `casino` it only gets a note, so that a count for that game can be tried on others.
     """
     plays: dict[WrittenCell, Indices] = {}
     idle = []
@@ -67,7 +66,7 @@ def with_plays_by_cell(count: CardCount, rules: Rules) -> CardCount:
 
 
 def _cells(label: str, indices: Indices, rules: Rules) -> list[WrittenCell]:
-    """Those that a play is for, or none if no such hand meets such an upcard."""
+    """The cells that a play is for, or none if no such hand meets such an upcard."""
     hand, *dealer = re.split(_AGAINST, label.strip(), maxsplit=1)
     hands = _hands(hand, indices, rules)
     columns = _columns(dealer[0], rules) if dealer else [Column()]
@@ -77,7 +76,7 @@ def _cells(label: str, indices: Indices, rules: Rules) -> list[WrittenCell]:
 
 def _hands(label: str, indices: Indices, rules: Rules) -> HandLabel:
     splits = any(index.move is SPLIT for index in indices)
-    if (card := doubled_card(label)) and (splits or int(label) > rules.target):
+    if (card := repeated_card(label)) and (splits or int(label) > rules.target):
         label = f"pair {card}"
     hands = read_hands(_with_dash_settled(label, indices, rules))
     if not hands:

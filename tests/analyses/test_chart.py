@@ -59,7 +59,10 @@ def test_the_edge_that_is_printed_is_the_charts_own(game, cli):
     cli(f"chart {game} --strategy optimal --out saved.csv")
     saved, perfect = cli(f"solve {game} --strategy saved.csv --strategy optimal --format json").rows
     assert f"against this chart is {saved['dealer_edge']:.4%}" in said
-    assert f"perfect play, which also makes the exceptions, it is {perfect['dealer_edge']:.4%}" in said
+    assert (
+        f"perfect play, which also follows the exceptions marked *, it is {perfect['dealer_edge']:.4%}"
+        in said
+    )
     cell = cli(f"chart {game} --strategy optimal --format json").rows[0]
     assert cell["dealer_edge"] == pytest.approx(saved["dealer_edge"], abs=1e-12)
     assert cell["strategy_edge"] == pytest.approx(perfect["dealer_edge"], abs=1e-12)

@@ -105,5 +105,5 @@ def test_a_bug_of_the_size_that_could_hide_is_caught_nine_times_in_ten():
 def test_a_class_table_claims_no_more_than_the_counts_show(cli):
     write("class.csv", "name,wins,ties,losses\ns01,40311,9702,49987\ns02,39006,7987,53007")
     said = " ".join(cli("check --rules exercise --counts class.csv").out.split())
-    for words in "a bug in 1 game in 13", "perhaps your player", "only a possibility", "sim audit":
+    for words in "a bug in 1 game in 13", "perhaps your player", "only a guess", "sim audit":
         assert words in said

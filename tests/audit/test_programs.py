@@ -71,7 +71,8 @@ def test_a_class_gets_a_gradebook_feedback_and_a_plot(cli):
     before = contents()
     outcome = cli("audit class --rules exercise --games 4 --out marks.csv --feedback notes --plot marks.svg")
     assert (outcome.status, contents()) == (1, before)
-    assert "no sandbox" in outcome.err
+    assert "not in a sandbox" in outcome.err
+    assert "3 programs. Passed: 1; with faults: 1; with an error: 1." in outcome.err
     assert "Passed over 1 file in class: README.md." in outcome.err
     rows = list(csv.DictReader(Path("marks.csv").read_text("utf-8").splitlines()))
     assert [(row["name"], row["verdict"], row["games"], row["program"]) for row in rows] == [
@@ -79,6 +80,7 @@ def test_a_class_gets_a_gradebook_feedback_and_a_plot(cli):
         ("s2", "faults", "4", "game/main.py"),
         ("s10.py", "passes", "4", "s10.py"),
     ]
+    assert rows[1]["found"].startswith("shows hidden card")
     assert sorted(each.name for each in Path("notes").glob("*.txt")) == ["s10.txt", "s2.txt", "s3.txt"]
     feedback = Path("notes/s2.txt").read_text("utf-8")
     assert "Fault 1. The player was shown 2 of the dealer's cards" in feedback
@@ -99,7 +101,7 @@ def test_the_library_answers_as_the_command_does():
     )
     marks = sim.audit("class", "lab", games=6, seed=1, feedback="notes")
     assert [fault["kind"] for fault in marks.faults[0]] == ["wrong_total"]
-    assert list(marks.faults[0][0]) == ["kind", "sentence", "count", "transcript"]
+    assert list(marks.faults[0][0]) == ["kind", "sentence", "games", "transcript"]
     assert list(marks.name) == ["a.py", "b.py"]
     assert "--rules exercise" in marks.error[1]
     assert marks.faults[1] == []

@@ -72,12 +72,12 @@ def test_a_harmless_habit_passes(program):
         ("lab skips_draw no_label", 80, "dealer_skips_draw", "draw at least once"),
         ("lab skips_draw shows_at_end", 80, "dealer_skips_draw", "stood on two cards"),
         ("lab stops_level", 60, "dealer_stops_level", "level with the player"),
-        ("lab stale", 40, "dealer_stops_early", "stale total"),
+        ("lab stale", 40, "dealer_stops_early", "from before the last hit"),
         ("lab bad_sum", 10, "wrong_total", "total as"),
         ("lab shows_hole", 10, "shows_hidden_card", "only one"),
-        ("lab three_each", 10, "wrong_deck", "starting deck has 3"),
+        ("lab three_each", 10, "wrong_deck", "before the game has 3"),
         ("lab removes_neighbour", 20, "wrong_deck", "wrong cards are taken out"),
-        ("lab goes_back", 10, "cards_go_back", "closing deck"),
+        ("lab goes_back", 10, "cards_go_back", "after the game still holds"),
         ("lab any_value no_closing", 200, "cards_go_back", "back"),
     ],
 )
@@ -91,7 +91,7 @@ def test_a_fault_comes_with_its_count_and_its_shortest_game():
     games = games_of("exercise to_12", 40)
     showing = [str(each.transcript) for each in games if " 12" in str(each.transcript)]
     (fault,) = mark_of("exercise to_12", 40).faults
-    assert fault.count == len(showing)
+    assert fault.games == len(showing)
     assert fault.transcript in showing
     assert fault.transcript.count("\n") == min(each.count("\n") for each in showing)
 

@@ -93,7 +93,7 @@ def another_thread(work):
     ],
 )
 def test_random_and_stateful_strategies_are_refused(make):
-    with pytest.raises(sim.InputError, match="pure function that returns the chance"):
+    with pytest.raises(sim.InputError, match="return the chance of hitting"):
         edge(make())
 
 
@@ -185,5 +185,8 @@ def test_a_draw_is_seen_beside_an_idle_thread():
 
 @pytest.mark.parametrize("generator", [random, GLOBAL], ids=range(2))
 def test_exploring_is_refused_while_another_thread_shares_the_generator(generator):
-    with another_thread(generator.random), pytest.raises(sim.InputError, match="make it a pure function"):
+    with (
+        another_thread(generator.random),
+        pytest.raises(sim.InputError, match="return the chance of hitting"),
+    ):
         edge(Agent(generator, epsilon=0.05))

@@ -201,11 +201,18 @@ def test_an_order_numbers_the_casino_moves_too():
         (USUAL.read_text(), {}, []),
         (TOTALS, {}, ["mine.csv has no pair rows, so it never splits."]),
         (TOTALS, {"split_hands": 1}, []),
-        (USUAL.read_text(), {"double": "none"}, ["mine.csv: with no double, casino codes fall back."]),
+        (
+            USUAL.read_text(),
+            {"double": "none"},
+            ["mine.csv: the player may not double in this game, so such cells play their next choice."],
+        ),
         (
             USUAL.read_text(),
             {"split_hands": 1},
-            ["mine.csv: with no split, casino codes fall back, and pair rows are passed over."],
+            [
+                "mine.csv: the player may not split in this game, so such cells play their next choice, "
+                "and its pair rows are not used."
+            ],
         ),
     ],
     ids=range(5),

@@ -39,7 +39,9 @@ def test_a_chart_for_the_lab():
 
 def test_casino_codes_get_one_line(cli):
     assert (
-        cli("solve --rules gymnasium --strategy", CHARTS / "semicolons_casino.csv").err.count("casino codes")
+        cli("solve --rules gymnasium --strategy", CHARTS / "semicolons_casino.csv").err.count(
+            "their next choice"
+        )
         == 1
     )
 
@@ -256,7 +258,7 @@ RISING = np.broadcast_to(np.linspace(0, 1, 22)[:, None, None], (22, 11, 2))
         (np.zeros((32, 11, 2, 6)), r"has the shape \(32, 11, 2, 6\)"),
         (Q[..., 0], "is one value for a whole state, which names no move"),
         (Q.max(axis=3), "is one value for a whole state, which names no move"),
-        (RISING, "rises with the total, as values of states do"),
+        (RISING, "rises with the total, so it seems to hold the values of states"),
         (np.eye(2)[Q[:, :, 0].argmax(axis=2)], "has an action as the third part of each state"),
         (Q[..., ::-1], 'plays exactly backwards.*"actions"'),
         ({"actions": ["hit", "stand", "insure"], "q": Q}, "has the actions hit, stand, and insure"),

@@ -1,4 +1,4 @@
-"""What every container is read into: cells with their labels, as plain text in lower case."""
+"""Records, which every kind of chart file is first read into: moves and their labels, as lower-case text."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -9,15 +9,15 @@ from sim.policy.written_cells import WrittenCell
 OF_SHEET = " of sheet "  # in a place, where several sheets are read
 
 
-class Entry(NamedTuple):
-    """One move and its labels. In a grid, Entry("line 9", "h", "hard 16", "10") is one cell."""
+class Record(NamedTuple):
+    """One move and its labels. In a grid, Record("line 9", "h", "hard 16", "10") is one cell."""
 
-    place: str
+    place: str  # where it is in the file, for a message
     content: str | dict[str, str]  # a move, or a number for each action
     hand: str
     dealer: str = ""
     soft: str = ""  # in a list with a column for it
-    pair: str = ""  # likewise
+    pair: str = ""  # in a list with a column for it
     section: str = ""  # hard, soft, pair or surrender, if a title says so
     origin: Literal["lines", "keys", "array"] = "lines"
     further: tuple[int, ...] = ()  # a state's parts after the first three
@@ -25,12 +25,12 @@ class Entry(NamedTuple):
     cells: list[WrittenCell] | None = None  # of an array: all that hold the same as this one
 
 
-def with_state(entry: Entry, state: Sequence[str]) -> Entry:
-    """The entry, labelled by a state: a total, then an upcard, a usable ace or both, and then any more."""
+def with_state(record: Record, state: Sequence[str]) -> Record:
+    """The record, labelled by a state: a total, then an upcard, a usable ace or both, and then any more."""
     if state[1:] in (["true"], ["false"]):
-        return entry._replace(hand=state[0], soft=state[1])
+        return record._replace(hand=state[0], soft=state[1])
     further = tuple(int(part) if part.isdecimal() else int(part == "true") for part in state[3:])
-    return entry._replace(hand=state[0], dealer=state[1], soft="".join(state[2:3]), further=further)
+    return record._replace(hand=state[0], dealer=state[1], soft="".join(state[2:3]), further=further)
 
 
 Legend = dict[str, str]  # the moves that a file says its codes or numbers stand for
@@ -50,9 +50,12 @@ class ChartError(Exception):
         return f"{subject} {self.cause}; {self.mend}."
 
 
-Entries = Iterator[Entry | Legend | ChartError]  # a fault is yielded if it lies in a pair's row
+# A fault in a pair's row is yielded and not raised, since it matters only where the rules allow splitting.
+Records = Iterator[Record | Legend | ChartError]
 
 
 def check_size(cells: int) -> None:
     if cells > limits.CHART_CELLS:
-        raise ChartError(f"is past the limit of {limits.CHART_CELLS:,} cells", "keep only the chart")
+        raise ChartError(
+            f"is past the limit of {limits.CHART_CELLS:,} cells", "remove whatever isn't the chart"
+        )
