@@ -60,7 +60,7 @@ def _in_full(grade: Grade) -> Iterator[Block]:
     ]
     if wrong:
         yield _mistakes_sheet(grade, wrong)
-        yield "How often: 2% is twice in 100 games. Cost: the part of the regret that is due to it."
+        yield "How often: 2% is twice in 100 games. Cost: the share of the stake that it loses, per game."
     if any(map(_star, wrong[:MOST_LISTED])):
         yield "* Only with some of the hands that make this total. With others, the best move differs."
     if grade.undecided is not None:
