@@ -20,7 +20,7 @@ COLUMNS_TO_A_SHEET = 10  # which fit on a phone
 
 
 def chart_grids(grid: Chart) -> Iterator[MoveSheet]:
-    meanings = _meanings(moves for entry in grid.entries.values() for moves in entry)
+    meanings = _meanings(moves for play in grid.plays.values() for moves in play)
     for sheet in chart.narrow_grids(grid, COLUMNS_TO_A_SHEET, merged=True):
         yield _explained(sheet, grid.matchup.rules, meanings, star="some hands differ: see the exceptions")
 

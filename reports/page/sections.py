@@ -228,7 +228,7 @@ def _about_perfect_play(grid: Chart) -> Section:
     introduction = (
         "Perfect play is making the move that gains most on average, every time. The game then "
         f"{sentences.favours(grid.strategy_exact.dealer_edge)}. "
-        f"{reading.strip() if grid.entries else chart.legend(grid)}"
+        f"{reading.strip() if grid.plays else chart.legend(grid)}"
     )
     blocks: list[Block] = [*grids.chart_grids(grid)]
     blocks += [chart.exceptions_sheet(grid), chart.edges_in_words(grid)] if grid.exceptions else []

@@ -84,14 +84,14 @@ def _headline(chart: Chart) -> str:
     matchup = chart.matchup
     player = "perfect play" if matchup.player.kind is Kind.OPTIMAL else set_off(matchup.player.name)
     who = f"In {set_off(matchup.game)}, {player}"
-    if not chart.entries:
+    if not chart.plays:
         return f"{who} never has a choice to make"
     varies = (
         f"; the move depends on the cards in the hand in {counted(len(chart.exceptions), 'cell')}"
         if chart.exceptions
         else ""
     )
-    hard = {cell: play for cell, play in chart.entries.items() if not (cell.soft or cell.pair)}
+    hard = {cell: play for cell, play in chart.plays.items() if not (cell.soft or cell.pair)}
     totals_hit = [
         cell.total
         for cell, play in hard.items()

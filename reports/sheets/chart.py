@@ -110,17 +110,17 @@ def sheet(chart: Chart, title: str, hands: Sequence[Cell], merged: bool) -> Move
 
 
 def legend(chart: Chart) -> str:
-    if not chart.entries:
+    if not chart.plays:
         return "The player never has a choice to make."
     heading = column_heading(chart.matchup.rules)
     text = f"H hits and S stands. Columns go by {heading}." if heading else "H hits and S stands."
     text = f"{text} {notes_on_rows(chart)}".strip()
     others = sorted(
-        {moves for play in chart.entries.values() if len(play) == 1 for moves in play} - {(HIT,), (STAND,)}
+        {moves for play in chart.plays.values() if len(play) == 1 for moves in play} - {(HIT,), (STAND,)}
     )
     if others:
         text += f" {'; '.join(f'{code_of(moves)} {_meaning(moves)}' for moves in others)}."
-    shown = {_cell_text(chart, cell) for cell in chart.entries}
+    shown = {_cell_text(chart, cell) for cell in chart.plays}
     if any(each.endswith("%") for each in shown):
         text += " A percentage is the chance of hitting."
     if MIXED in shown:
@@ -150,7 +150,7 @@ def _meaning(moves: Moves) -> str:
 
 
 def _cell_text(chart: Chart, cell: Cell) -> str:
-    play = chart.entries.get(cell, {})
+    play = chart.plays.get(cell, {})
     if len(play) > 1:
         return f"{play[HIT,]:.0%}" if play.keys() == {(STAND,), (HIT,)} else MIXED
     return "".join(map(code_of, play)) + ("*" if cell in chart.exceptions else "")

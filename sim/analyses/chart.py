@@ -41,7 +41,7 @@ class CellException(NamedTuple):
 @dataclass(frozen=True)
 class Chart:
     matchup: Matchup
-    entries: dict[Cell, CellMoves]
+    plays: dict[Cell, CellMoves]
     exceptions: dict[Cell, list[CellException]]  # commonest first
     exact: Exact  # of playing by the chart alone
     strategy_exact: Exact  # of the strategy itself, exceptions and all
@@ -49,23 +49,23 @@ class Chart:
     @property
     def hands(self) -> list[Cell]:
         """The hands that head the rows, in order."""
-        return sorted({cell.row for cell in self.entries}, key=Cell.place)
+        return sorted({cell.row for cell in self.plays}, key=Cell.place)
 
     @property
     def columns(self) -> list[Column]:
-        return sorted({cell.column for cell in self.entries}, key=lambda each: each.place(self.matchup.rules))
+        return sorted({cell.column for cell in self.plays}, key=lambda each: each.place(self.matchup.rules))
 
     def heading(self, column: Column) -> str:
         return column.name(self.matchup.rules) or "move"
 
     def move(self, cell: Cell) -> str:
         """A code such as H or Dh, or the chance of hitting; nothing where the hand can't arise."""
-        entry = self.entries.get(cell, {})
-        if entry.keys() == {(STAND,), (HIT,)}:
-            return repr(entry[HIT,])
-        if len(entry) > 1:
-            return " ".join(f"{_in_words(moves)} {chance!r}" for moves, chance in entry.items())
-        return "".join(code_of(moves) if len(moves) < 3 else _in_words(moves) for moves in entry)
+        play = self.plays.get(cell, {})
+        if play.keys() == {(STAND,), (HIT,)}:
+            return repr(play[HIT,])
+        if len(play) > 1:
+            return " ".join(f"{_in_words(moves)} {chance!r}" for moves, chance in play.items())
+        return "".join(code_of(moves) if len(moves) < 3 else _in_words(moves) for moves in play)
 
     def chart_rows(self) -> list[Row]:
         """Hands down and the dealer's cards across, which loads back as a strategy."""
@@ -84,24 +84,24 @@ class Chart:
             | cell.fields(rules)
             | {"move": self.move(cell), "depends_on_cards": cell in self.exceptions}
             | {"exceptions": [each._asdict() for each in self.exceptions.get(cell, ())]}
-            for cell in sorted(self.entries, key=Cell.place)
+            for cell in sorted(self.plays, key=Cell.place)
         ]
 
 
 def chart_of(matchup: Matchup) -> Chart:
     decisions = decisions_of(with_basic_solved(matchup))
     has_move = decisions.chances.any(axis=1) & (decisions.weights > 0)
-    entries = _entries(decisions, has_move)
+    plays = _plays(decisions, has_move)
 
     def decide(cell: Cell) -> dict[Moves, float]:
-        return {(*moves, STAND): chance for moves, chance in (look_up(entries, cell) or {(): 1.0}).items()}
+        return {(*moves, STAND): chance for moves, chance in (look_up(plays, cell) or {(): 1.0}).items()}
 
     player = replace(matchup.player, kind=Kind.CHART, decide=decide, looks_at=("cell",), built_in=True)
     by_chart = replace(decisions, matchup=matchup._replace(player=player))
     exceptions = _exceptions(decisions, by_chart, has_move)
     exact = _exact(decisions)
-    entries, exceptions = _with_rows_merged(decisions, entries, exceptions)
-    return Chart(matchup, entries, exceptions, _exact(by_chart) if exceptions else exact, exact)
+    plays, exceptions = _with_rows_merged(decisions, plays, exceptions)
+    return Chart(matchup, plays, exceptions, _exact(by_chart) if exceptions else exact, exact)
 
 
 def _exact(decisions: Decisions) -> Exact:
@@ -109,7 +109,7 @@ def _exact(decisions: Decisions) -> Exact:
     return decisions.playing(decisions.chances).exact()
 
 
-def _entries(decisions: Decisions, has_move: Flags) -> dict[Cell, CellMoves]:
+def _plays(decisions: Decisions, has_move: Flags) -> dict[Cell, CellMoves]:
     """What each cell says. Where its hands are played differently, that is the commonest move, or for
     `optimal` the best one for the cell as a whole.
     """
@@ -195,18 +195,18 @@ def _hand_at(decisions: Decisions, decision: int) -> str:
 
 
 def _with_rows_merged(
-    decisions: Decisions, entries: dict[Cell, CellMoves], exceptions: dict[Cell, list[CellException]]
+    decisions: Decisions, plays: dict[Cell, CellMoves], exceptions: dict[Cell, list[CellException]]
 ) -> tuple[dict[Cell, CellMoves], dict[Cell, list[CellException]]]:
     """A total's row holds its hands of fewest cards. Others get a row of their own only if they differ."""
     allowed = defaultdict[Cell, set[Moves]](set)
     for state, cell in set(zip(decisions.state_of.tolist(), decisions.cell_of.tolist(), strict=True)):
         allowed[decisions.cells[cell]].add(decisions.views[state].moves)
-    in_order = sorted(entries, key=lambda cell: cell.detail)
+    in_order = sorted(plays, key=lambda cell: cell.detail)
     # Doubled hands have other moves, and so have rows for their totals apart.
-    shown = {cell.general._replace(doubled=cell.doubled): entries[cell] for cell in reversed(in_order)}
+    shown = {cell.general._replace(doubled=cell.doubled): plays[cell] for cell in reversed(in_order)}
     for row in grouped(in_order, lambda cell: cell.row):
-        if any(_played(entries[c], allowed[c]) != _played(look_up(shown, c) or {}, allowed[c]) for c in row):
-            shown |= {cell: entries[cell] for cell in row}
+        if any(_played(plays[c], allowed[c]) != _played(look_up(shown, c) or {}, allowed[c]) for c in row):
+            shown |= {cell: plays[cell] for cell in row}
 
     def shown_as(cell: Cell) -> Cell:
         return next(each for each in fallbacks(cell) if each in shown)
@@ -218,10 +218,10 @@ def _with_rows_merged(
     return shown, merged
 
 
-def _played(entry: CellMoves, sets_of_moves: Iterable[Moves]) -> list[set[tuple[Move, float]]]:
-    """What an entry comes to when each of these sets of moves is allowed."""
+def _played(play: CellMoves, sets_of_moves: Iterable[Moves]) -> list[set[tuple[Move, float]]]:
+    """What an play comes to when each of these sets of moves is allowed."""
     return [
-        {(first_allowed(moves, allowed), chance) for moves, chance in entry.items()}
+        {(first_allowed(moves, allowed), chance) for moves, chance in play.items()}
         for allowed in sets_of_moves
     ]
 

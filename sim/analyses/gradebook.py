@@ -19,7 +19,7 @@ class Fault(NamedTuple):
     is_statistical: bool = False  # only all the games together show it
 
 
-_FAULT_FIELDS = "kind", "sentence", "games", "transcript"
+_FAULT_FIELDS = "kind", "sentence", "count", "transcript"
 
 
 def kind_in_words(kind: str) -> str:

@@ -18,7 +18,7 @@ from sim.game.machine import State
 from sim.game.moves import HIT, SPLIT, STAND, Move
 from sim.game.split_hands import as_own_game
 from sim.game.view import Column, column_of, shown_in_words
-from sim.inputs.cards import Cards, read_cards, read_dealable_cards
+from sim.inputs.cards import TypedCards, read_cards, read_dealable_cards
 from sim.policy.strategy import OPTIMAL, Matchup
 from sim.prose import listed
 from sim.stats.results import ROUNDING, Row, names_row
@@ -62,7 +62,7 @@ class HandAdvice:
         )
 
 
-def advise(matchup: Matchup, hand: Cards, upcard: Cards | int | None) -> HandAdvice:
+def advise(matchup: Matchup, hand: TypedCards, upcard: TypedCards | int | None) -> HandAdvice:
     """Each move's value on a hand that the user typed."""
     rules = matchup.rules
     given = [] if upcard is None else upcard if isinstance(upcard, Iterable) else [upcard]

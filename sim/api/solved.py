@@ -12,7 +12,7 @@ from sim.analyses.hand import advise
 from sim.analyses.strategy_card import StrategyCard, strategy_card
 from sim.api.frames import drawable, frame_of, with_progress_bar
 from sim.game.machine import Seat
-from sim.inputs.cards import Cards
+from sim.inputs.cards import TypedCards
 from sim.inputs.numbers import Amount, read_edge
 from sim.inputs.seen import SeenCards
 from sim.inputs.sweeps import Settings
@@ -105,7 +105,7 @@ def chart(
 
 def hand(
     cards: Cards,
-    upcard: Cards | int | None = None,
+    upcard: TypedCards | int | None = None,
     rules: SomeRules = None,
     *,
     strategy: SomeStrategies = None,

@@ -10,10 +10,10 @@ from sim.game.values import refuse_fractions
 from sim.policy.vocabulary import card_value
 from sim.prose import listed
 
-Cards = Iterable[int | str] | str
+TypedCards = Iterable[int | str] | str
 
 
-def read_cards(given: Cards) -> list[int]:
+def read_cards(given: TypedCards) -> list[int]:
     """The values of cards such as `8,1,4` or `A K`."""
     names = re.findall(r"[^,;\s]+", given) if isinstance(given, str) else [str(card) for card in given]
     refuse_fractions(names)
@@ -34,7 +34,7 @@ def card_in(rules: Rules, written: int) -> int:
     return ACE if is_high_ace else written
 
 
-def read_dealable_cards(rules: Rules, given: Cards, decks: int = 1) -> list[int]:
+def read_dealable_cards(rules: Rules, given: TypedCards, decks: int = 1) -> list[int]:
     """The values of cards that someone typed, if so many fresh decks hold them."""
     cards = [card_in(rules, card) for card in read_cards(given)]
     for card, wanted in Counter(cards).items():

@@ -30,7 +30,7 @@ _MARKDOWN = r"(```|~~~)[`~\w]*|[-=:+|]{3,}"  # a code fence, or a rule across th
 TableLines = Iterable[tuple[str, Iterable[object]]]
 
 
-class Submission(NamedTuple):
+class ClassRow(NamedTuple):
     """One row of the table. Each cell is as it was typed, and empty if it is missing."""
 
     name: str
@@ -45,35 +45,35 @@ class Submission(NamedTuple):
     fault: str = ""
 
 
-def read_submissions(file: str, lines: TableLines) -> list[Submission]:
+def read_class_rows(file: str, lines: TableLines) -> list[ClassRow]:
     """The rows of all sheets with a header. A line is its place, as `row 2 of sheet Marks`, and its cells."""
-    submissions, passed_over, has_header = list[Submission](), list[str](), False
+    class_rows, passed_over, has_header = list[ClassRow](), list[str](), False
     for sheet, lines_of_sheet in groupby(lines, lambda line: re.sub(r"^\w+ \d+( of )?", "", line[0])):
         if (rows := _rows_under_header(file, lines_of_sheet)) is None:
             passed_over.append(sheet)
         else:
-            submissions += rows
+            class_rows += rows
             has_header = True
-        if len(submissions) > limits.ROWS:
+        if len(class_rows) > limits.ROWS:
             raise InputError(f"{file} is past the limit of {limits.ROWS:,} rows; check it in parts.")
-    if not submissions:
+    if not class_rows:
         lacks = "has no rows under its header" if has_header else "has no header that names wins and losses"
         raise InputError(f"{file} {lacks}; lay it out as name,wins,ties,losses with a row for each program.")
     if passed_over:
         log.warning(f"{file}: passed over {listed(passed_over):.200}, where no header names wins and losses.")
-    return submissions
+    return class_rows
 
 
-def _rows_under_header(file: str, lines: TableLines) -> list[Submission] | None:
+def _rows_under_header(file: str, lines: TableLines) -> list[ClassRow] | None:
     """One sheet's rows, or None if it has no header. The lines above the header are titles."""
-    rows, columns = list[Submission](), list[str | None]()
+    rows, columns = list[ClassRow](), list[str | None]()
     for place, values in lines:
         cells = [" ".join(str(value).split()) for value in values]
         meanings = list(map(_meaning, cells))
         if {"wins", "losses"} <= set(meanings):
             columns = _columns(file, cells, meanings)
         elif columns and any(cells) and not _is_layout(cells, is_first=not rows):
-            row = _submission(place, cells, columns)
+            row = _class_row(place, cells, columns)
             rows += [] if _is_a_summary(row, rows) else [row]
             if len(rows) > limits.ROWS:
                 break
@@ -114,14 +114,14 @@ def _is_layout(cells: list[str], is_first: bool) -> bool:
     return are_units or bool(re.fullmatch(_MARKDOWN, "".join(cells)))
 
 
-def _submission(place: str, cells: list[str], columns: list[str | None]) -> Submission:
+def _class_row(place: str, cells: list[str], columns: list[str | None]) -> ClassRow:
     given = {meaning: cell for meaning, cell in zip(columns, cells, strict=False) if meaning}
     name = " ".join(cell for meaning, cell in zip(columns, cells, strict=False) if meaning == "name" and cell)
     fault = _TOO_WIDE if any(cells[len(columns) :]) else ""
-    return Submission(**given | {"name": name or place, "fault": fault})
+    return ClassRow(**given | {"name": name or place, "fault": fault})
 
 
-def _is_a_summary(row: Submission, above: Sequence[Submission]) -> bool:
+def _is_a_summary(row: ClassRow, above: Sequence[ClassRow]) -> bool:
     """Whether a row totals the others. Sum and Mean are people's names too, so their figures must fit."""
     name = row.name.lower()
     if name not in ("sum", "mean"):
@@ -133,7 +133,7 @@ def _is_a_summary(row: Submission, above: Sequence[Submission]) -> bool:
     return True
 
 
-def _numbers_in(rows: Sequence[Submission], column: str) -> list[float]:
+def _numbers_in(rows: Sequence[ClassRow], column: str) -> list[float]:
     """A column's numbers. A comma or a point marks thousands if just three digits follow it."""
     cells = (re.sub(r"[,. '](?=\d{3}\b)", "", getattr(row, column)).replace(",", ".") for row in rows)
     return [float(cell) for cell in cells if re.fullmatch(r"\d+(\.\d*)?", cell)]

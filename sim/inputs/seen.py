@@ -8,11 +8,11 @@ from typing import Any, TypeAlias
 
 from sim.errors import InputError
 from sim.game.rules import Rules
-from sim.inputs.cards import Cards, card_in, read_cards
+from sim.inputs.cards import TypedCards, card_in, read_cards
 from sim.inputs.sweeps import expand_range
 from sim.prose import counted, listed
 
-SeenCards: TypeAlias = Cards | int | Mapping[Any, int]  # a mapping says how many there are of each card
+SeenCards: TypeAlias = TypedCards | int | Mapping[Any, int]  # a mapping says how many there are of each card
 
 _HOW_TO_REPEAT = "write the card and then how many, as in 10x12 for twelve tens"
 

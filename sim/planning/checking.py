@@ -17,7 +17,7 @@ from sim.cache import cached
 from sim.errors import InputError
 from sim.feedback import tracked
 from sim.game.rules import Rules
-from sim.inputs.class_tables import Submission, read_submissions
+from sim.inputs.class_tables import ClassRow, read_class_rows
 from sim.inputs.numbers import Amount, read_count
 from sim.inputs.rule_files import PRESETS, preset_named
 from sim.planning.arguments import as_list
@@ -67,13 +67,13 @@ def _cache_for(matchup: Matchup) -> OddsCache:
 def _check_table(counts: CountsTable, request: Request) -> list[Check | Failure]:
     """A check of each row. Rules and strategies that a row doesn't name come from the request."""
     if isinstance(counts, str | os.PathLike):
-        submissions = read_submissions(os.fspath(counts), lines_of_file(Path(counts)))
+        class_rows = read_class_rows(os.fspath(counts), lines_of_file(Path(counts)))
     elif hasattr(counts, "to_csv"):
         frame = counts.reset_index(
             drop=counts.index.name is None and counts.index.dtype.kind == "i"
         ).convert_dtypes()
         cells = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
-        submissions = read_submissions(
+        class_rows = read_class_rows(
             "The table", [(f"row {at}", row) for at, row in enumerate([frame.columns, *cells])]
         )
     else:
@@ -82,7 +82,7 @@ def _check_table(counts: CountsTable, request: Request) -> list[Check | Failure]
 
     matchup_for = cache(partial(_matchup_of_row, request))
 
-    def marked(row: Submission) -> Check | Failure:
+    def marked(row: ClassRow) -> Check | Failure:
         try:
             outcomes, matchup = _outcomes(row), matchup_for(row.strategy, row.dealer, row.rules, row.set)
             checked = check(matchup, outcomes, alternatives_for(matchup), odds_cache)
@@ -93,7 +93,7 @@ def _check_table(counts: CountsTable, request: Request) -> list[Check | Failure]
             return Failure({"name": row.name}, str(error))
 
     matchup_for("", "", "", "")  # a fault in the request is no student's
-    return [marked(row) for row in tracked("Checking", submissions)]
+    return [marked(row) for row in tracked("Checking", class_rows)]
 
 
 def _matchup_of_row(request: Request, strategy: str, dealer: str, rules: str, settings: str) -> Matchup:
@@ -119,7 +119,7 @@ def _named(option: str, cell: str) -> Rules | Strategy:
     return strategies.named(cell, "player" if option == "strategy" else "dealer")
 
 
-def _outcomes(row: Submission) -> Outcomes:
+def _outcomes(row: ClassRow) -> Outcomes:
     if row.fault:
         raise InputError(row.fault)
     wins, ties, losses, games = (

@@ -101,7 +101,7 @@ def test_the_library_answers_as_the_command_does():
     )
     marks = sim.audit("class", "lab", games=6, seed=1, feedback="notes")
     assert [fault["kind"] for fault in marks.faults[0]] == ["wrong_total"]
-    assert list(marks.faults[0][0]) == ["kind", "sentence", "games", "transcript"]
+    assert list(marks.faults[0][0]) == ["kind", "sentence", "count", "transcript"]
     assert list(marks.name) == ["a.py", "b.py"]
     assert "--rules exercise" in marks.error[1]
     assert marks.faults[1] == []

@@ -11,7 +11,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.inputs.class_tables import read_submissions
+from sim.inputs.class_tables import read_class_rows
 from sim.inputs.rule_files import preset
 from sim.policy.ramps import read_ramp
 from sim.strategies.charts.containers import lines_of_file
@@ -39,7 +39,7 @@ def count_in(text):
 
 
 def submissions_in(text):
-    return read_submissions("class.csv", lines_of_file(Path(write("class.csv", text))))
+    return read_class_rows("class.csv", lines_of_file(Path(write("class.csv", text))))
 
 
 CARDS = {1: "A", **{card: str(card) for card in range(2, 10)}, 10: "T"}

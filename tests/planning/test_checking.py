@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sim
-from sim.inputs.class_tables import read_submissions
+from sim.inputs.class_tables import read_class_rows
 from sim.inputs.guard import guarding_inputs
 from sim.strategies.charts.containers import lines_of_file
 
@@ -18,7 +18,7 @@ CLEAN = "name,wins,ties,losses\nA,40354,9677,49969\nB,39006,7987,53007\nC,4,1,5\
 
 
 def counts_in(text):
-    return [each[:4] for each in read_submissions("class.csv", lines_of_file(Path(write("class.csv", text))))]
+    return [each[:4] for each in read_class_rows("class.csv", lines_of_file(Path(write("class.csv", text))))]
 
 
 def test_a_verdict_for_each_row(cli):
@@ -64,7 +64,7 @@ def test_a_table_as_people_save_it(text):
 def test_a_workbook(tmp_path):
     expected = counts_in(CLEAN)
     pd.read_csv("class.csv").to_excel("class.xlsx", index=False)
-    assert [each[:4] for each in read_submissions("", lines_of_file(tmp_path / "class.xlsx"))] == expected
+    assert [each[:4] for each in read_class_rows("", lines_of_file(tmp_path / "class.xlsx"))] == expected
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_a_table_that_cant_be_read(text, cause, cli):
 def test_columns_come_in_any_order(counts, order):
     rows = [(f"program {number}", *each) for number, each in enumerate(counts)]
     lines = [("", [row[at] for at in order]) for row in [("name", "wins", "ties", "losses"), *rows]]
-    assert [each[:4] for each in read_submissions("", lines)] == rows
+    assert [each[:4] for each in read_class_rows("", lines)] == rows
 
 
 @pytest.mark.parametrize(
@@ -146,5 +146,5 @@ def test_a_sheet_without_a_header_is_passed_over(tmp_path, caplog):
         pd.read_csv("class.csv").to_excel(book, sheet_name="Monday", index=False)
         pd.DataFrame({"Due": ["Friday"], "Points": [10]}).to_excel(book, sheet_name="Notes", index=False)
         pd.read_csv("class.csv").to_excel(book, sheet_name="Tuesday", index=False)
-    assert [each[:4] for each in read_submissions("", lines_of_file(tmp_path / "class.xlsx"))] == expected * 2
+    assert [each[:4] for each in read_class_rows("", lines_of_file(tmp_path / "class.xlsx"))] == expected * 2
     assert "passed over sheet Notes" in caplog.text
