@@ -104,7 +104,7 @@ def chart(
 
 
 def hand(
-    cards: Cards,
+    cards: TypedCards,
     upcard: TypedCards | int | None = None,
     rules: SomeRules = None,
     *,
