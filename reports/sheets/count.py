@@ -70,7 +70,8 @@ def swept_key(matchups: Sequence[Matchup]) -> str | None:
 
 def bet_names(results: Sequence[CountingResult]) -> list[str]:
     """Such as `kelly ($25 to $300)`. Rows that were asked to bet alike have the same name."""
-    asked = results[0].staking.bets
+    agents_own = [each.ramp for each in results if not each.sizing]
+    asked = dict.fromkeys([*results[0].staking.bets, *agents_own])
     named = []
     for bet in asked:
         ramp = bet if isinstance(bet, Ramp) else Ramp(tuple(enumerate(bet.spread)))
@@ -137,10 +138,8 @@ def _about_bets(results: Sequence[CountingResult]) -> str:
         sentences.append("Amounts are in units: if you bet $25 where this says 1, a unit is $25.")
     elif not results[0].staking.currency:
         sentences.append("Every amount is in the same money as the bets.")
-    elif all(each.sizing and each.sizing.spread.smallest == 1 for each in results):
-        sentences.append(
-            f"Bets start from {_amount(1, results)}; for other stakes, give a spread such as 25-300."
-        )
+    elif sizings and not results[0].staking.states_spread:
+        sentences.append("No spread was given, so sim chose one; for your table's, add one such as 25-300.")
     return " ".join(sentences)
 
 

@@ -3,23 +3,22 @@
 from collections.abc import Iterator, Sequence
 
 from sim.analyses.indices.choosing import IndexPlay, IndexPlays
-from sim.game.keys import spelled
 from sim.prose import counted, set_off
 from sim.reports.labels import shared_title
+from sim.reports.money import money, ramp_in_words
 from sim.reports.sheet import Block, Sheet
 
 METHOD = (
     "Indices and gains are estimates, from solving the fresh shoe and the typical mix of cards at a range of "
-    "counts. To check them by dealing, add --out mine.toml, and then use sim count --count mine.toml."
+    "counts. To check them by dealing, save them with --out mine.toml and run sim count --count mine.toml."
 )
 
 
 def blocks(found: IndexPlays) -> Iterator[Block]:
     if found.plays:
         yield from (_sheet(found), _key(found))
-    others = (
-        f" Keeping the {counted(len(found.left_out), 'other')} too would add {_gain(found.left_out)} more."
-    )
+    more = _gain(found, found.left_out)
+    others = f" Keeping the {counted(len(found.left_out), 'other')} too would add {more} more."
     yield from (METHOD, verdict(found) + others * bool(found.left_out))
 
 
@@ -29,14 +28,11 @@ def verdict(found: IndexPlays) -> str:
         return f"In {game}, no index play adds anything worth having to {strategy}."
     plays = f"these {len(found.plays):,} plays add" if found.plays[1:] else "this play adds"
     units = " units" if _is_in_units(found) else ""
-    return f"In {game}, {plays} about {_gain(found.plays)}{units} in 100 games to {strategy}."
+    return f"In {game}, {plays} about {_gain(found, found.plays)}{units} in 100 games to {strategy}."
 
 
 def bets_in_words(found: IndexPlays) -> str:
-    if len(found.ramp.steps) == 1:
-        return f"a flat bet of {spelled(found.ramp.bet(0))}"
-    best = f", the best from {found.spread.smallest:,} to {found.spread.largest:,}" if found.spread else ""
-    return f"bets by count of {found.ramp}{best}"
+    return f"bets of {ramp_in_words(found.ramp, found.currency, f'{found.count.by} count')}"
 
 
 def file_comments(found: IndexPlays) -> list[str]:
@@ -74,9 +70,9 @@ def _key(found: IndexPlays) -> str:
 
 
 def _is_in_units(found: IndexPlays) -> bool:
-    return found.ramp.smallest_placed <= 1
+    return not found.currency and found.ramp.smallest_placed <= 1
 
 
-def _gain(plays: Sequence[IndexPlay]) -> str:
+def _gain(found: IndexPlays, plays: Sequence[IndexPlay]) -> str:
     gain = 100 * sum(each.gain for each in plays)
-    return f"{gain:,.2f}" if gain >= 0.01 else f"{gain:.4f}"
+    return money(gain, found.currency, 2 if gain >= 0.01 else 4)

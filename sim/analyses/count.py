@@ -12,6 +12,7 @@ from sim.errors import Interrupted
 from sim.feedback import tracked
 from sim.inputs.sampling import Sampling
 from sim.inputs.stakes import Staking
+from sim.inputs.sweeps import check_rows
 from sim.policy.counts import CardCount
 from sim.policy.ramps import Ramp, Sizing
 from sim.policy.strategy import Matchup
@@ -100,6 +101,7 @@ class CountingResult:
 
 def count(matchups: Sequence[Matchup], staking: Staking, sampling: Sampling) -> list[CountingResult]:
     """Each matchup with each ramp. One seed deals them all the same shoes."""
+    check_rows(len(matchups) * len(staking.bets))
     bets = [*staking.bets, *(each.player.ramp for each in matchups)]  # a trained agent has its own
     levels = [level for bet in bets if isinstance(bet, Ramp) for level, _ in bet.steps]
     start_compiling(for_shoes=True)

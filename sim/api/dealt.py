@@ -131,7 +131,8 @@ def evening(
     client: "Client | None" = None,
 ) -> DataFrame:
     """How an evening ends with each betting system, dealt, and exactly where that can be had."""
-    request = Request(strategy, rules, dealer, set, ONE_GAME, count)
+    agents_bet = bet is None and spread is None
+    request = Request(strategy, rules, dealer, set, ONE_GAME, count, agents_bet=agents_bet)
     terms = read_evening(hands, bankroll, goal, max_bet, spread, bet)
     sampling = read_sampling(read_evenings(evenings, terms), None, seed, threads, client)
     asked = with_bets(request.matchups(), bet, terms)

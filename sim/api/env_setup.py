@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -122,17 +123,15 @@ def _read_bets(given: Any) -> tuple[float, ...]:
     if given is None:
         return ()
     is_a_list = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping | set)
-    bets = list(given) if is_a_list else []
-    are_amounts = all(isinstance(bet, Real) and 0 <= float(bet) <= limits.MONEY for bet in bets)
+    bets = list(islice(given, limits.BETS + 1)) if is_a_list else []
+    are_amounts = all(isinstance(bet, Real) for bet in bets) and all(0 <= bet <= limits.MONEY for bet in bets)
     if not (are_amounts and math.fsum(bets)):
         raise InputError(
             f"The bets must be a list of amounts from 0 to {limits.MONEY:,} that aren't all 0, "
             f"such as [1, 2, 4, 8], not {given!r:.40}."
         )
     if len(bets) > limits.BETS:
-        raise InputError(
-            f"{len(bets):,} bets are past the limit of {limits.BETS}; give fewer to choose from."
-        )
+        raise InputError(f"The bets are past the limit of {limits.BETS}; give fewer to choose from.")
     return tuple(map(float, bets))
 
 

@@ -181,7 +181,7 @@ class Environments(_AboutTheGame, VectorEnv[Any, Any, Any]):
         options = _checked_options(options, ["observation", "reset_mask"])
         which, wanted = self._checked_mask(options.get("reset_mask")), self._wanted_starts(options)
         if isinstance(seed, list | tuple | range | np.ndarray):
-            self._seed_each(list(seed), which)
+            self._seed_each(list(seed[: self.num_envs + 1]), which)  # one too many is enough to refuse
         elif seed is not None:
             super().reset(seed=seed)
             self._seed_from_np_random(which)

@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import Any, TypeAlias
 
+from sim import limits
 from sim.errors import InputError
 from sim.game.rules import Rules
 from sim.inputs.cards import TypedCards, card_in, read_cards
@@ -22,13 +24,15 @@ def read_seen(given: SeenCards) -> Counter[int]:
     if isinstance(given, Mapping):
         text = ",".join(f"{card}x{times}" for card, times in given.items())
     elif isinstance(given, Iterable) and not isinstance(given, str):
-        text = ",".join(map(str, given))
+        text = ",".join(map(str, islice(given, limits.DECK + 1)))
     else:
         text = str(given)
     seen = Counter[int]()
-    for names, times in _items(text):
-        for card in read_cards(expand_range(names)):
-            seen[card] += times
+    cards = ((card, times) for names, times in _items(text) for card in read_cards(expand_range(names)))
+    for number, (card, times) in enumerate(cards, 1):
+        if number > limits.DECK:
+            raise InputError(f"The seen cards are past the limit of {limits.DECK:,} in a deck; list fewer.")
+        seen[card] += times
     return seen
 
 

@@ -12,6 +12,7 @@ from sim import limits
 from sim.errors import InputError
 from sim.inputs.money import currency_of, read_money, read_risk, read_spread, without_currency
 from sim.inputs.numbers import Amount, read_count
+from sim.inputs.sweeps import check_rows
 from sim.policy.bets import CENTS
 from sim.policy.ramps import BEST, SIZINGS, Ramp, Sizing, Spread, read_ramp
 
@@ -20,6 +21,7 @@ SomeRamps: TypeAlias = "Amount | Mapping[int, float] | Sequence[Amount | Mapping
 COUNTERS_UNITS, EVENINGS_UNITS = 1000, 100  # in a bankroll that isn't given
 USUAL_SPREAD, USUAL_RISK, GAMES_AN_HOUR = Spread(1, 12), 0.05, 100
 EVENINGS_HANDS, USUAL_EVENINGS = 100, 10**6
+_TABLE_MINIMUMS = 1, 2, 5, 10, 25, 50, 100, 200, 500, 1000
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Staking:
     """How a counter bets, and what the counter wants to know about the money."""
 
     bets: list[Ramp | Sizing]
+    states_spread: bool
     bankroll: int
     states_bankroll: bool  # or else it is the default
     risk: float  # of ruin, that the counter would accept
@@ -45,17 +48,23 @@ def read_staking(
     currency = currency_of([*filter(is_in_figures, typed_bets), *typed_spreads, bankroll])
     spreads = list(map(read_spread, typed_spreads))
     unit = min((each.smallest for each in spreads), default=1)
+    money = COUNTERS_UNITS * unit if bankroll is None else read_money(bankroll, "bankroll")
+    usual = usual_spread(money, currency)
     bets: list[Ramp | Sizing] = []
     for each in typed_bets:
         if name := sizing_named(each):
-            bets += [Sizing(name, within) for within in spreads or [USUAL_SPREAD]]
+            bets += [Sizing(name, within) for within in spreads or [usual]]
+        elif str(each).strip().lower() == "flat":
+            bets.append(flat_ramp(unit if spreads else usual.smallest))
         else:
             bets.append(_ramp(each, unit))
+        check_rows(len(bets))
     if not any(isinstance(each, Sizing) for each in bets):  # then each spread asks for its best bets
-        bets += [Sizing(BEST, within) for within in (spreads if spreads or bets else [USUAL_SPREAD])]
+        bets += [Sizing(BEST, within) for within in (spreads if spreads or bets else [usual])]
     return Staking(
         list(dict.fromkeys(bets)),
-        COUNTERS_UNITS * unit if bankroll is None else read_money(bankroll, "bankroll"),
+        bool(spreads),
+        money,
         bankroll is not None,
         USUAL_RISK if risk is None else read_risk(risk),
         read_count(
@@ -63,6 +72,13 @@ def read_staking(
         ),
         currency,
     )
+
+
+def usual_spread(bankroll: int, currency: str) -> Spread:
+    """1 to 12 units. In a currency, a unit is the highest table minimum that the bankroll has 1,000 of."""
+    affordable = [each for each in _TABLE_MINIMUMS if COUNTERS_UNITS * each <= bankroll]
+    unit = max(affordable) if currency and affordable else 1
+    return Spread(unit, unit * USUAL_SPREAD.largest)
 
 
 class Evening(NamedTuple):
@@ -82,7 +98,7 @@ class Evening(NamedTuple):
     @property
     def spread(self) -> Spread:
         """For the bets that sim works out."""
-        return Spread(self.unit, self.max_bet or USUAL_SPREAD.largest)
+        return Spread(self.unit, self.max_bet) if self.max_bet else usual_spread(self.bankroll, self.currency)
 
 
 def read_evening(
@@ -126,9 +142,13 @@ def read_evenings(given: Amount | None, evening: Evening) -> int:
 
 
 def one_or_more(given: Any, argument: str) -> list[Any]:
-    if isinstance(given, list | tuple | range) and not given:
+    if not isinstance(given, list | tuple | range):
+        return [] if given is None else [given]
+    if not given:
         raise InputError(f"The argument {argument} is an empty list; give one or more, or leave it out.")
-    return list(given) if isinstance(given, list | tuple | range) else [] if given is None else [given]
+    if given[limits.ROWS :]:
+        raise InputError(f"The argument {argument} lists more than the limit of {limits.ROWS:,}; give fewer.")
+    return list(given)
 
 
 def sizing_named(bet: object) -> str | None:
@@ -174,8 +194,6 @@ def _ramp(given: object, unit: int) -> Ramp:
         ramp = read_ramp(given)
     elif is_in_figures(text := str(given).strip()):
         ramp = read_bet_in_figures(text)
-    elif text.lower() == "flat":
-        ramp = flat_ramp(unit)
     else:
         raise InputError(
             f"The bet {text!r:.40} is not a ramp; write COUNT:BET pairs, as in 0:1,1:2,2:4, "

@@ -20,7 +20,8 @@ _TAKES = {
     "cards": 'the cards in the hand, as in [4, 5, 7] or "A,6"',
     "seen": 'the cards that have left the shoe, as in [5, 5, "K"], "5,5,10x12" or {10: 12}',
     "count": "a count's name or a path, or a list of them",
-    **dict.fromkeys(["out", "feedback"], "the path of a folder"),
+    "out": "the path to write to",
+    "feedback": "the path of a folder",
     "programs": "the path of a program or of a folder of them, or a list of paths",
     "command": "the line that starts a program, as text",
 }

@@ -20,7 +20,10 @@ _USUAL_EVENING = Evening()
 def with_bets(
     matchups: Sequence[Matchup], sources: SomeBets, evening: Evening = _USUAL_EVENING
 ) -> list[tuple[Matchup, System | Sizing]]:
-    """With none given, a counter with a spread makes the best bets, and anyone else flat ones."""
+    """With none given, a counter with a spread makes the best bets, and anyone else flat ones.
+
+    A player with a ramp of its own, which is an agent that was trained to bet, keeps to that.
+    """
     usual = BEST if evening.min_bet and matchups[0].card_count else "flat"
     bets = list(dict.fromkeys(_loaded(each, evening) for each in one_or_more(sources, "bet") or [usual]))
     check_rows(len(matchups) * len(bets))
@@ -31,7 +34,11 @@ def with_bets(
         else bet
         for number, bet in enumerate(bets)
     ]
-    return [(matchup, _for_matchup(bet, matchup)) for matchup in matchups for bet in bets]
+    return [
+        (matchup, _for_matchup(bet, matchup))
+        for matchup in matchups
+        for bet in ([matchup.player.ramp] if matchup.player.ramp else bets)
+    ]
 
 
 def _loaded(source: BetSource, evening: Evening) -> System | Ramp | Sizing:

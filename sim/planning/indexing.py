@@ -1,6 +1,7 @@
 """What `sim indices` and `sim.indices` share: from the arguments to the plays, and on to a count file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sim.analyses.indices.choosing import IndexPlays, index_plays
 from sim.errors import InputError
@@ -15,7 +16,8 @@ from sim.strategies.counts.writing import count_file
 def indices_asked_for(
     request: Request, bet: SomeRamps, spread: Amount | Sequence[Amount] | None, top: Amount | None
 ) -> IndexPlays:
-    bets, *others = read_staking(bet, spread).bets
+    staking = read_staking(bet, spread)
+    bets, *others = staking.bets
     if others:
         raise InputError("Plays are ranked for one way of betting; give just one bet, or one spread.")
     if isinstance(bets, Sizing) and bets.name != BEST:
@@ -23,7 +25,8 @@ def indices_asked_for(
             f"Plays can't be ranked for {bets.name}, which needs a bankroll; give a spread or a ramp."
         )
     kept = None if top is None else read_count(top, "number of plays to keep")
-    return index_plays(request.single(), bets.spread if isinstance(bets, Sizing) else bets, kept)
+    found = index_plays(request.single(), bets.spread if isinstance(bets, Sizing) else bets, kept)
+    return replace(found, currency=staking.currency)
 
 
 def as_count_file(found: IndexPlays) -> str:

@@ -123,6 +123,12 @@ def test_top_keeps_the_best_in_the_table_the_file_and_the_plot(cli):
     assert "these 3 plays" in Path("gains.svg").read_text()
 
 
+def test_bets_and_gains_are_in_words_and_in_the_bets_currency(cli):
+    said = " ".join(cli("indices --rules lab --count hi-lo --bet 0:$25,2:$100").out.split())
+    assert "bets of $25 at a true count of +1 or less and $100 from +2 up." in said
+    assert "plays add about $" in said
+
+
 def test_a_count_with_plays_is_told_that_they_are_replaced(cli):
     write("mine.toml", LAB_TAGS + '[plays]\n"5 v 5" = "stand from 0"')
     outcome = cli("indices --rules lab --count mine.toml --out new.toml")

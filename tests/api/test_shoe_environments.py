@@ -155,6 +155,21 @@ def test_functions_and_agents_with_predict_observe_the_count_too():
         assert (found.bet[0], found.wins[0]) == (expected.bet[0], expected.wins[0])
 
 
+def test_an_agent_makes_its_own_bets_in_an_evening_and_they_can_be_plotted():
+    environment = sim.env("lab", count="hi-lo", bets=[1, 5])
+
+    def act(observation):
+        total, *_, count = observation
+        return int(count > 0 if total == 0 else total < 17)
+
+    visit = {"hands": 20, "evenings": 200, "seed": 1}
+    expected = sim.evening("stand-at-17", "lab", count="hi-lo", bet="0:1,1:5", **visit).iloc[0]
+    own = sim.evening(act, environment, **visit).iloc[0]
+    assert (own.bet, own.mean_final) == ("0:1,1:5", expected.mean_final)
+    assert sim.evening(act, environment, bet="flat", **visit).mean_staked[0] == 20
+    assert sim.plot(counted(act, environment)).axes
+
+
 def test_an_array_may_also_start_at_the_lowest_count():
     environment = casino(bets=[1, 2, 6])
     policy = policy_for(environment)

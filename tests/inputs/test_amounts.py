@@ -90,6 +90,32 @@ def test_a_bankroll_that_isnt_given_is_so_many_smallest_bets():
 
 
 @pytest.mark.parametrize(
+    ("bankroll", "spread"), [("$20,000", (10, 120)), ("€25k", (25, 300)), ("$500", (1, 12)), ("20k", (1, 12))]
+)
+def test_a_bankroll_in_a_currency_gets_a_spread_that_suits_it(bankroll, spread):
+    assert read_staking(bankroll=bankroll).bets == [Sizing("best", spread)]
+    assert read_staking("flat", bankroll=bankroll).bets == [Ramp(((0, spread[0]),))]
+    assert read_evening(bankroll=bankroll).spread == spread
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: sim.solve(seen=range(10**10)),
+        lambda: sim.solve(seen="1..9999," * 5000),
+        lambda: sim.count(spread=range(1, 10**10)),
+        lambda: sim.evening(bet=range(1, 10**10)),
+        lambda: sim.count(bet=["best", "kelly"], spread=range(1, 9000)),
+        lambda: sim.count(rules="lab", count="hi-lo", set="target=20..23", bet=range(1, 9000)),
+        lambda: sim.env("lab", count="hi-lo", bets=range(10**10)),
+    ],
+)
+def test_a_list_past_its_limit_is_refused_before_it_is_read(call):
+    with pytest.raises(sim.InputError, match="limit of"):
+        call()
+
+
+@pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("count --spread $25-$300 --bankroll €5000", "both $ and €"),

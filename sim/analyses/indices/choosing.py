@@ -46,9 +46,9 @@ class IndexPlays:
 
     matchup: Matchup
     ramp: Ramp
-    spread: Spread | None  # if the ramp is the best within that
     plays: list[IndexPlay]
     left_out: list[IndexPlay]  # since only the top ones were wanted
+    currency: str = ""  # of the bets
 
     @property
     def count(self) -> CardCount:
@@ -103,8 +103,8 @@ def index_plays(matchup: Matchup, bets: Ramp | Spread, top: int | None = None) -
     ]
     least = LEAST_GAIN * before_the_deal.chance @ stakes(0, 0)
     plays = sorted((each for each in plays if each.gain > least), key=lambda each: -each.gain)
-    spread, kept = None if isinstance(bets, Ramp) else bets, top or len(plays)
-    return IndexPlays(matchup, ramp, spread, plays[:kept], plays[kept:])
+    kept = top or len(plays)
+    return IndexPlays(matchup, ramp, plays[:kept], plays[kept:])
 
 
 def _check(matchup: Matchup) -> None:
