@@ -28,7 +28,11 @@ _ON_THE_SIGN = "natural_pays", "dealer_peeks", "double_after_split", "surrender"
 # These are said in other words, or are the same at every table that has them.
 _UNLISTED = "cards", "copies", "replace", "penetration", "dealer", "insurance", "dealer_shows_card"
 _USUAL = {"ace_bonus": 10, "natural_priority": "both", "player_stands_on_target": True}
-_ROUNDED = {"floor": "round down (-1.5 is -2)", "truncate": "drop the fraction", "nearest": "round it"}
+_ROUNDED = {
+    "floor": "round down (-1.5 is -2)",
+    "truncate": "drop the fraction",
+    "nearest": "round to the nearest whole number",
+}
 _JUDGED = {"exact": "", "half": ", judged to the nearest half", "whole": ", judged to the nearest whole one"}
 
 

@@ -101,10 +101,8 @@ class StrategyCard:
 
 def strategy_card(matchup: Matchup) -> StrategyCard:
     assert matchup.card_count
-    counter, plays = (
-        _CardCounter(matchup, matchup.card_count),
-        defaultdict[WrittenCell, dict[Column, CellPlay]](dict),
-    )
+    counter = _CardCounter(matchup, matchup.card_count)
+    plays = defaultdict[WrittenCell, dict[Column, CellPlay]](dict)
     hands = counter.hands()
     for alike in grouped(hands, lambda hand: (hand.cell.general, hand.cell.doubled)):
         for row, states in _rows_for(counter, {hand: hands[hand] for hand in alike}).items():

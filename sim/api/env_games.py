@@ -22,8 +22,8 @@ _MOST_CARDS_SHOWN = 100
 _kernels: dict[object, Any] = {}
 
 
-def run(kernel: Any, *arguments: Any) -> Any:
-    """Every environment's arguments are of the same kinds, so they need looking at only once."""
+def run_kernel(kernel: Any, *arguments: Any) -> Any:
+    """Call a compiled function. Every environment gives it the same types, so they are checked only once."""
     if kernel not in _kernels:
         _kernels[kernel] = specialised(kernel, *arguments)
     return _kernels[kernel](*arguments)
@@ -51,8 +51,8 @@ class GamesInPlay:
 
     def check(self, actions: Array) -> None:
         """Refuse a forbidden action, before any game or generator has changed."""
-        tables, masks, rows = self.setup.tables, self.setup.stakes.masks, self.games.rows
-        if (game := run(episodes.first_forbidden, tables.allowed, masks, rows, actions)) < 0:
+        tables, masks, rows = self.setup.tables, self.setup.offers.masks, self.games.rows
+        if (game := run_kernel(episodes.first_forbidden, tables.allowed, masks, rows, actions)) < 0:
             return
         bets, state = self.setup.training.bets, rows[game, STATE]
         choices = (
@@ -100,20 +100,15 @@ class GamesInPlay:
 
     def _text(self, game: int, observation: list[int]) -> str:
         setup, row = self.setup, self.games.rows[game]
-        rules, count, bets, idle = (
-            setup.rules,
-            setup.matchup.card_count,
-            setup.training.bets,
-            setup.tables.table.idle,
-        )
+        rules, count = setup.rules, setup.matchup.card_count
+        bets, idle = setup.training.bets, setup.tables.table.idle
         lines = [f"{count.by.capitalize()} count: {observation[-1]}"] if count else []
         if row[STATE] == idle:
             return "\n".join([*lines, f"Bet {listed((f'{bet:g}' for bet in bets), 'or')}?"])
         player, dealer = list[str](), list[str]()
         for card in self.games.logs[game, : row[LOGGED]].tolist():
-            (player if card >= TO_PLAYER else dealer).append(
-                rules.card_name(rules.deck.values[card % TO_PLAYER])
-            )
+            hand = player if card >= TO_PLAYER else dealer
+            hand.append(rules.card_name(rules.deck.values[card % TO_PLAYER]))
         if row[LOGGED] > _MOST_CARDS_SHOWN:
             player.append("...")
         if not row[IS_FINISHED]:
@@ -132,16 +127,18 @@ class GamesInPlay:
     def _step(self, acts: Array, words: Array, actions: Array) -> Outcome:
         setup, rows, number, info = self.setup, self.games.rows, len(acts), {}
         seen = np.empty((len(setup.ranges), number), np.int64)
-        masks = np.empty((number * setup.has_masks, setup.stakes.masks.shape[1]), np.int8)
+        masks = np.empty((number * setup.has_masks, setup.offers.masks.shape[1]), np.int8)
         results = Results(seen, masks, np.empty(number), np.empty(number, bool))
-        run(episodes.step, setup.tables, setup.shoe, setup.stakes, self.games, acts, words, actions, results)
+        run_kernel(
+            episodes.step, setup.tables, setup.shoe, setup.offers, self.games, acts, words, actions, results
+        )
         if setup.has_masks:
             info["action_mask"] = masks
         if setup.rules.penetration:
             info["unseen"] = self.games.left.copy()
-            run(episodes.observe_shoes, setup.shoe, rows, info["unseen"], seen[-1])
+            run_kernel(episodes.observe_shoes, setup.shoe, rows, info["unseen"], seen[-1])
         if setup.training.bets:
-            info["bet"] = setup.stakes.bets.take(rows[:, BET]) * (rows[:, STATE] != setup.tables.table.idle)
+            info["bet"] = setup.offers.bets.take(rows[:, BET]) * (rows[:, STATE] != setup.tables.table.idle)
         return seen, results.rewards, results.are_over, info
 
     def _start(self, wanted: Array, words: Array) -> None:
@@ -149,7 +146,7 @@ class GamesInPlay:
         numbers, *ways = setup.starts
         arguments = setup.tables, setup.shoe, self.games, *ways, wanted, words, np.empty_like(rows[0])
         while wanted.max() >= 0:
-            if (game := run(starts.start_games, *arguments)) >= 0:
+            if (game := run_kernel(starts.start_games, *arguments)) >= 0:
                 rows[game, STATE], rows[game, IS_FINISHED] = setup.tables.table.idle, True
                 raise InputError(
                     f"None of {starts.MOST_TRIES:,} games of {setup.rules.label} came to "

@@ -13,7 +13,7 @@ from numbers import Real
 from typing import Any
 
 from sim import cache, limits, strategies
-from sim.dealing.env_tables import env_shoe, lay_out_environment, stakes_of
+from sim.dealing.env_tables import env_shoe, lay_out_environment, offers_of
 from sim.errors import InputError
 from sim.exact.solving import solve_matchup
 from sim.game.machine import deck_surely_lasts
@@ -65,7 +65,7 @@ class Setup:
         )
         readings = readings_of(matchup)
         self.shoe = env_shoe(walked, origins, rules, readings, is_counted)
-        self.stakes = stakes_of(rules, training.bets)
+        self.offers = offers_of(rules, training.bets)
         self.ranges = [*map(range, observation_sizes(rules)), *[readings.observed_levels] * is_counted]
         self.has_masks = bool(rules.options or training.bets)
 

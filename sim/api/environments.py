@@ -11,7 +11,7 @@ from gymnasium.vector.utils import batch_space
 
 from sim import envs as envs  # which registers the presets
 from sim import limits
-from sim.api.env_games import GamesInPlay, run
+from sim.api.env_games import GamesInPlay, run_kernel
 from sim.api.env_setup import set_up
 from sim.dealing import streams
 from sim.dealing.ordering import Array
@@ -79,7 +79,7 @@ class _AboutTheGame:
         """One game's observations, and the number of its actions."""
         setup = self._games.setup
         parts = [spaces.Discrete(len(values), start=values.start) for values in setup.ranges]
-        return spaces.Tuple(parts), setup.stakes.masks.shape[1]
+        return spaces.Tuple(parts), setup.offers.masks.shape[1]
 
     def _wanted_starts(self, options: Info) -> Array | None:
         return self._games.starts_at(options["observation"]) if "observation" in options else None
@@ -244,7 +244,7 @@ class Environments(_AboutTheGame, VectorEnv[Any, Any, Any]):
 
     def _words(self, which: Array) -> Array:
         self._follow_np_random()
-        run(streams.draw_words, self._generators, which, words := np.empty(self.num_envs, np.uint64))
+        run_kernel(streams.draw_words, self._generators, which, words := np.empty(self.num_envs, np.uint64))
         return words
 
     def _observed(self, seen: Array, info: Info) -> tuple[Any, Info]:

@@ -99,7 +99,7 @@ def evening(
         ),
     ] = None,
     spread: Annotated[
-        str | None,
+        list[str] | None,
         Option(metavar="LOW-HIGH", help="Your smallest and largest bet, such as 25-300. Default: from 1 up."),
     ] = None,
     bankroll: Annotated[

@@ -26,7 +26,7 @@ from sim.model.labels import PlayerChoice
 from sim.model.readings import Readings
 from sim.model.table import Table
 
-BETTING = 32  # the row of `Stakes.masks` for choosing a bet. Each lower one has a bit for each allowed move
+BETTING = 32  # the row of `Offers.masks` for choosing a bet. Each lower one has a bit for each allowed move
 
 
 class EnvTables(NamedTuple):
@@ -38,7 +38,7 @@ class EnvTables(NamedTuple):
 
     table: StepTable
     payoffs: Array  # [ending]
-    allowed: Array  # [state]: its row of `Stakes.masks`
+    allowed: Array  # [state]: its row of `Offers.masks`
     hand_at: Array  # [choice]: the player's
     player_after: Array  # [hand, card value]
     player_observed: Array  # [hand]: all the parts, packed in one number
@@ -58,7 +58,9 @@ class EnvShoe(NamedTuple):
     levels: Array  # [place]: the count, or empty if none is observed
 
 
-class Stakes(NamedTuple):
+class Offers(NamedTuple):
+    """What an agent may choose from."""
+
     bets: Array  # [action], or empty if there is no choice of bet
     masks: Array  # [row, action]: 1 if it is allowed
 
@@ -72,13 +74,13 @@ class Starts(NamedTuple):
     upcards: Array  # [start], or empty unless the dealer shows just one card
 
 
-class Layout(NamedTuple):
+class EnvLayout(NamedTuple):
     tables: EnvTables
     origins: Array  # as in `Ordered`
     starts: Starts
 
 
-def lay_out_environment(walked: Table, rules: Rules) -> Layout:
+def lay_out_environment(walked: Table, rules: Rules) -> EnvLayout:
     table, origins, endings = in_order(walked, rules.split_hands, rough_reach(walked, rules))
     player, dealer = observed_hands(rules, "player"), observed_hands(rules, "dealer")
     choices = slice(table.first_choice, table.first_draw)
@@ -103,7 +105,7 @@ def lay_out_environment(walked: Table, rules: Rules) -> Layout:
         np.array(dealer.observed) @ (1 << first_bits[:-1]),
         first_bits,
     )
-    return Layout(tables, origins, _starts(rules, views, view_at))
+    return EnvLayout(tables, origins, _starts(rules, views, view_at))
 
 
 def env_shoe(walked: Table, origins: Array, rules: Rules, readings: Readings, is_counted: bool) -> EnvShoe:
@@ -117,10 +119,10 @@ def env_shoe(walked: Table, origins: Array, rules: Rules, readings: Readings, is
     )
 
 
-def stakes_of(rules: Rules, bets: Sequence[float]) -> Stakes:
+def offers_of(rules: Rules, bets: Sequence[float]) -> Offers:
     actions = np.arange(max(action_count(rules), len(bets)))
     for_moves = (np.arange(BETTING)[:, None] >> actions) & 1
-    return Stakes(np.array(bets, float), np.vstack([for_moves, actions < len(bets)]).astype(np.int8))
+    return Offers(np.array(bets, float), np.vstack([for_moves, actions < len(bets)]).astype(np.int8))
 
 
 def _views_of(rules: Rules, states: list[State]) -> tuple[list[PlayerView], Array]:
@@ -131,9 +133,8 @@ def _views_of(rules: Rules, states: list[State]) -> tuple[list[PlayerView], Arra
         numbers.setdefault((player, shown(dealer), moves_for(player, context.hands)), len(numbers))
         for player, dealer, context in states
     ]
-    return [PlayerView(hand, dealer, 0, moves) for hand, dealer, moves in numbers], np.array(
-        view_at, np.uint32
-    )
+    views = [PlayerView(hand, dealer, 0, moves) for hand, dealer, moves in numbers]
+    return views, np.array(view_at, np.uint32)
 
 
 def _starts(rules: Rules, views: list[PlayerView], view_at: Array) -> Starts:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.dealing.env_tables import EnvShoe, EnvTables, Stakes
+from sim.dealing.env_tables import EnvShoe, EnvTables, Offers
 from sim.dealing.ordering import DETAIL, NEXT, Array, StepTable
 from sim.dealing.shoes import stepping
 from sim.dealing.shoes.stepping import CURSOR_SIZE, GONE, PLACE, RAN_DRY
@@ -31,9 +31,7 @@ class Games(NamedTuple):
     rows: Array  # [game, column]
     cards: Array  # [game, card]: its shoe
     left: Array  # [game, card value]: how many that still holds, unless it is fresh for every game
-    logs: (
-        Array  # [game, place]: its cards in the order dealt. There are no places unless they are to be shown
-    )
+    logs: Array  # [game, place]: its cards in the order dealt. Empty unless they are to be shown
 
 
 class Results(NamedTuple):
@@ -66,7 +64,7 @@ def first_forbidden(allowed: Array, masks: Array, rows: Array, actions: Array) -
 def step(
     tables: EnvTables,
     shoe: EnvShoe,
-    stakes: Stakes,
+    offers: Offers,
     games: Games,
     acts: Array,  # [game]: whether it takes a step. If not, it is just observed
     words: Array,  # [game]: the seed of this step's cards, which is used up
@@ -83,14 +81,14 @@ def step(
         if is_new:
             if stepping.is_past_cut_card(shoe.counted, row):
                 shuffle(shoe, games, game)
-            begin(row, table.idle if len(stakes.bets) else table.start)
+            begin(row, table.idle if len(offers.bets) else table.start)
         elif state == table.idle:
             row[STATE], row[BET] = table.start, action
         elif state < table.idle:
             row[STATE], is_same_hand = table.rows[state, np.uint32(NEXT + action)], action != _SPLIT
         deal_on(tables, shoe, games, game, Stream(words, game), is_same_hand)
         row[IS_FINISHED] = (row[STATE] > table.idle) & (not is_new)
-    _observe(tables, stakes, games.rows, results)
+    _observe(tables, offers, games.rows, results)
 
 
 @inlined
@@ -171,11 +169,11 @@ def past_card(table: StepTable, games: Games, game: int, state: Any, card: Any) 
 
 
 @inlined
-def _observe(tables: EnvTables, stakes: Stakes, rows: Array, results: Results) -> None:
+def _observe(tables: EnvTables, offers: Offers, rows: Array, results: Results) -> None:
     packed = results.seen[0]  # which is unpacked last
     for game in range(np.uint32(len(rows))):
         row = rows[game]
-        bet = stakes.bets[np.uint32(row[BET])] if len(stakes.bets) else 1.0
+        bet = offers.bets[np.uint32(row[BET])] if len(offers.bets) else 1.0
         payoff = tables.payoffs[np.uint32(max(0, row[STATE] - tables.table.idle - 1))]
         results.rewards[game] = bet * payoff * row[IS_FINISHED] + 0.0  # never -0
         results.are_over[game] = row[IS_FINISHED]
@@ -183,8 +181,8 @@ def _observe(tables: EnvTables, stakes: Stakes, rows: Array, results: Results) -
         packed[game] = tables.player_observed[player] + tables.dealer_observed[dealer]
         if len(results.masks):
             mask = tables.allowed[np.uint32(row[STATE])]
-            for action in range(np.uint32(stakes.masks.shape[1])):
-                results.masks[game, action] = stakes.masks[mask, action]
+            for action in range(np.uint32(offers.masks.shape[1])):
+                results.masks[game, action] = offers.masks[mask, action]
     for part in range(len(tables.first_bits) - 2, -1, -1):
         lowest, above = tables.first_bits[part], tables.first_bits[part + 1]
         observed = results.seen[part]

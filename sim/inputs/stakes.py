@@ -106,13 +106,13 @@ def read_evening(
     bankroll: Amount | None = None,
     goal: Amount | None = None,
     max_bet: Amount | None = None,
-    spread: Amount | None = None,
+    spread: Amount | Sequence[Amount] | None = None,
     bet: object = None,
 ) -> Evening:
     """The evening that these options describe. `bet` is looked at only for a currency sign."""
-    if isinstance(spread, list | tuple):
+    if (spreads := one_or_more(spread, "spread"))[1:]:
         raise InputError("An evening has one spread; write its smallest and largest bet as '25-300'.")
-    min_bet, largest = (None, None) if spread is None else read_spread(spread)
+    min_bet, largest = read_spread(spreads[0]) if spreads else (None, None)
     limit = None if max_bet is None else read_money(max_bet, "largest bet")
     evening = Evening(
         EVENINGS_HANDS if hands is None else read_count(hands, "number of hands", most=limits.HANDS),
@@ -120,7 +120,7 @@ def read_evening(
         None if goal is None else read_money(goal, "goal"),
         min(filter(None, [largest, limit]), default=None),
         min_bet,
-        currency_of([*filter(is_in_figures, one_or_more(bet, "bet")), spread, bankroll, goal, max_bet]),
+        currency_of([*filter(is_in_figures, one_or_more(bet, "bet")), *spreads, bankroll, goal, max_bet]),
     )
     for what, amount in ("bankroll", evening.bankroll), ("largest bet", evening.spread.largest):
         if amount < evening.unit:

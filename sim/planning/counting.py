@@ -52,14 +52,11 @@ def with_counts(
             return best(from_fresh_shoe(game))
         if name in FITTED:
             tags = count_for(game, FITTED[name])
-            return (
-                tags
-                if tags_only
-                else with_derived_indices(game._replace(card_count=replace(tags, name=name)))
-            )
-        return (
-            _without_indices(loaded(source), game.rules) if tags_only else fitted(loaded(source), game.rules)
-        )
+            if tags_only:
+                return tags
+            return with_derived_indices(game._replace(card_count=replace(tags, name=name)))
+        count = loaded(source)
+        return fitted(_without_indices(count) if tags_only else count, game.rules)
 
     counted = [
         matchup._replace(card_count=count_for(Matchup(matchup.rules, BASIC, matchup.dealer), source))
@@ -82,10 +79,10 @@ def with_derived_indices(matchup: Matchup) -> CardCount:
     return index_plays(matchup, USUAL_SPREAD, PLAYS_IN_A_FITTED_COUNT).count
 
 
-def _without_indices(count: CardCount, rules: Rules) -> CardCount:
+def _without_indices(count: CardCount) -> CardCount:
     if count.labelled_plays or count.insure_from is not None:
         warn([f"The index plays of {count.name} are set aside, and new ones are worked out for its tags."])
-    return fitted(replace(count, labelled_plays={}, insure_from=None), rules)
+    return replace(count, labelled_plays={}, insure_from=None)
 
 
 def _mend(rules: Rules) -> str:

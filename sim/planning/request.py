@@ -42,9 +42,7 @@ class Request:
     default_player: str | None = None  # in place of the usual one for the rules
     tries_charts: bool = True  # whether a chart from a folder is tried out on loading, to fail alone
     may_flip_coins: bool = False  # whether a function may draw random numbers, as no odds are solved
-    solves: bool = (
-        False  # the answer is for one game, so rules with a penetration are taken from a fresh shoe
-    )
+    solves: bool = False  # the answer is for one game, from a fresh shoe whatever the penetration
     seen: SeenCards | None = None  # the cards that have already left the shoe
     agents_bet: bool = False  # whether a trained agent chooses its own bets
 

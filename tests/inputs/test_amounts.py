@@ -124,6 +124,7 @@ def test_a_list_past_its_limit_is_refused_before_it_is_read(call):
         ("evening --spread 25-300 --bet 10", "below the spread's smallest bet"),
         ("evening --spread 25-300 --bankroll 20", "bankroll of 20 is below"),
         ("evening --spread 25-300 --max-bet 12", "largest bet of 12 is below"),
+        ("evening --spread 5-10 --spread 25-300", "one spread"),
         ("count --bet 25-300", "give it as the spread"),
         ("count --per-hour 0", "games an hour"),
         ("evening --bet kelly", "add --count"),
