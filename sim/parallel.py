@@ -4,6 +4,7 @@ Walking a game holds the GIL, so only processes run all of it in parallel. They 
 milliseconds and needs no strategy to be pickled. Where forking isn't safe, threads take their place.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -142,6 +143,7 @@ def _send_results(work: Callable[[Item], Result], items: Sequence[Item], pipe: C
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         watcher.set(None)
+        gc.freeze()  # collecting the parent's objects would copy every page that holds one
         threading.Thread(target=_end_with_parent, name=_end_with_parent.__name__, daemon=True).start()
         for item in items:
             pipe.send(work(item))

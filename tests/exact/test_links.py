@@ -49,8 +49,8 @@ def test_what_is_left_of_a_shoe_is_solved_with_the_shoes_links(monkeypatch):
 def test_a_large_solution_pushes_out_another_before_any_small_table():
     cache.clear()
     cache.keep("table", "small", 1000)
-    for name in "first", "second":
-        cache.keep(name, "large", cache.MOST_BYTES * 2 // 3)
+    cache.keep("first", "large", cache.MOST_BYTES * 2 // 3)
+    cache.keep("second", "large", cache.MOST_BYTES * 2)
     assert [cache.find(key) for key in ("table", "first", "second")] == ["small", None, "large"]
     cache.clear()
 
