@@ -68,7 +68,7 @@ def buffer_for(graph: Graph, positions: int | None = None) -> PositionBuffer:
     return PositionBuffer(
         np.empty(positions, np.uint32),
         np.empty(positions, np.uint32),
-        np.zeros((positions, width), np.uint32),
+        np.empty((positions, width), np.uint32),  # clearing all of it can take longer than a small solve
     )
 
 
@@ -159,6 +159,7 @@ def _unfold(
             for position in range(stop[source + one], stop[source]):
                 cards, link = removal[position], link + stride
                 if takes_card and gone[cards, column] == counts[column]:
+                    buffer.next.flat[link - stride] = 0
                     continue
                 if takes_card and keeps_cards:
                     if after[cards, column] == UNKNOWN:
@@ -175,6 +176,8 @@ def _unfold(
         stop[here], must_draw = found, kinds[here] == DRAW and graph.is_followed[here] and not replace
         for position in range(first, found):
             buffer.state[position] = here
+            for way in range(0 if packs_links else graph.next.shape[1]):
+                buffer.next[position, way] = 0
             if must_draw and counts[-1] - gone[removal[position], -1] <= graph.owed[here]:
                 return _RAN_OUT
         for way in range(graph.next.shape[1] if found > first and graph.is_followed[here] else 0):
