@@ -49,8 +49,8 @@ def keep(key: Hashable, value: object, size: int) -> None:
         # However large the newest is, it leaves room for the tables that the next question will need.
         overflow = max(0, size - MOST_BYTES * 3 // 4)
         excess = sum(size for _, size in _entries.values()) - overflow - MOST_BYTES
-        others = list(_entries)[:-1] if excess > 0 else []
-        for each in sorted(others, key=lambda each: _entries[each][1] < MOST_BYTES // 8):
+        others = list(_entries.items())[:-1] if excess > 0 else []
+        for each, _ in sorted(others, key=lambda entry: entry[1][1] < MOST_BYTES // 8):
             if excess > 0:
                 excess -= _entries.pop(each)[1]
 
