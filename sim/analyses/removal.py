@@ -6,6 +6,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from sim import cache
 from sim.errors import InputError
 from sim.exact.solving import solve_matchup
 from sim.game.rules import Rules
@@ -20,6 +21,12 @@ from sim.stats.results import ROUNDING
 def effects_of_removal(matchup: Matchup) -> dict[int, float]:
     """What taking one such card from a fresh shoe adds to the result of perfect play."""
     fresh = from_fresh_shoe(matchup._replace(player=OPTIMAL))
+    if not fresh.dealer.built_in:  # a user's own may yet change
+        return _effects_in(fresh)
+    return dict(cache.cached(("effects of removal", fresh), lambda: _effects_in(fresh)))
+
+
+def _effects_in(fresh: Matchup) -> dict[int, float]:
     deck = fresh.rules.deck
     decks = [deck, *(deck.without([card]) for card in deck.values)]
     tabulate(fresh)  # once, for all the threads

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from sim import limits
+from sim import cache, limits
 from sim.dealing.shoes.layout import ShoeLayout, lay_out_shoe
 from sim.errors import TooLargeError, UnplayableError
 from sim.exact.basic import exact_of, with_basic_solved
@@ -32,6 +33,16 @@ def shoe_table(
     matchup: Matchup, readings: Readings, records_play: bool = False, checks_money: bool = False
 ) -> Table:
     """With no choice left open: `basic` and `optimal` play as they would from a fresh shoe."""
+    walk = partial(_walk, matchup, readings, records_play, checks_money)
+    if not (matchup.player.built_in and matchup.dealer.built_in):  # a user's own strategy may yet change
+        return walk()
+    count = matchup.card_count
+    plays = count and (tuple(count.plays.items()), count.insure_from)
+    key = "shoe", matchup._replace(card_count=None), plays, tuple(readings.each), records_play, checks_money
+    return cache.cached(key, walk, lambda table: table.size_in_bytes)
+
+
+def _walk(matchup: Matchup, readings: Readings, records_play: bool, checks_money: bool) -> Table:
     fresh, best = with_basic_solved(from_fresh_shoe(matchup)), None
     if matchup.player.kind is Kind.OPTIMAL:
         has_index_plays = bool(matchup.card_count and matchup.card_count.plays)
