@@ -7,7 +7,7 @@ import oracle
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from scipy.stats import binomtest
+from scipy.stats import binom, binomtest
 from small_games import BLIND_DEALERS, CASINO_KEYS, CASINO_PLAYERS, DEALERS, KEYS, PLAYERS, WITH_OPTIONS
 
 import sim
@@ -53,8 +53,13 @@ def agrees(keys, player, dealer):
     )
     assert sum(counts.values()) == games
     assert set(counts) <= set(expected)
-    for ending, chance in expected.items():
-        assert binomtest(int(counts.get(ending, 0)), games, min(1, chance)).pvalue > 1e-7, ending
+    dealt = [int(counts.get(ending, 0)) for ending in expected]
+    chances = [min(1, chance) for chance in expected.values()]
+    # A p-value is at least the chance of the count itself, which is far quicker to find.
+    for ending, count, chance, least in zip(
+        expected, dealt, chances, binom.pmf(dealt, games, chances), strict=True
+    ):
+        assert least > 1e-7 or binomtest(count, games, chance).pvalue > 1e-7, ending
 
 
 def test_the_drawn_rules_cover_every_key():

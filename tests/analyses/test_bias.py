@@ -1,3 +1,4 @@
+from functools import cache
 from itertools import permutations
 
 import oracle
@@ -34,15 +35,17 @@ def test_shares_are_the_average_over_every_order():
     fair = {"cards": [1, 2, 3, 4], "target": 6, "double_bust": "push"}
     real = {"double_bust": "dealer", "ties": "player", "natural_pays": 1.5, "dealer_must_draw": True}
 
+    @cache
     def edge(keys):
         stand_at_5 = [lambda seen: seen["total"] < 5] * 2
         return -float(oracle.value(oracle.endings(fair | {key: real[key] for key in keys}, *stand_at_5)))
 
+    def gain(key, earlier):
+        return edge(earlier | {key}) - edge(earlier)
+
     orders = list(permutations(real))
     shares = {
-        key: sum(edge(order[: order.index(key) + 1]) - edge(order[: order.index(key)]) for order in orders)
-        / 24
-        for key in real
+        key: sum(gain(key, frozenset(order[: order.index(key)])) for order in orders) / 24 for key in real
     }
     assert sim.bias("stand-at-5", sim.Rules(**fair | real), dealer="stand-at-5").causes[0] == pytest.approx(
         shares

@@ -1,6 +1,7 @@
 """Which card may come next, and the count of those that are face up."""
 
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 
@@ -21,8 +22,9 @@ class Deck:
     def __init__(self, rules, is_shoe=False, tags=None):
         self.rules, self.is_shoe, self.tags = rules, is_shoe, tags
         self.size = len(rules.cards) * rules.copies
+        self.draws = cache(lambda *asked, **how: list(self.each_draw(*asked, **how)))
 
-    def draws(self, shoe, face_down=False, is_opening=False):
+    def each_draw(self, shoe, face_down=False, is_opening=False):
         """Each (chance, next card, shoe without it)."""
         if is_opening and (opening := self.rules.opening_deck):
             yield from ((Fraction(opening.count(card), len(opening)), card, shoe) for card in set(opening))

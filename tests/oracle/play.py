@@ -36,7 +36,6 @@ class Game:
         self.player_policy, self.dealer_policy = player_policy, dealer_policy
         for step in ("player_turn", "carry_out", "next_hand", "best_move", "dealer_turn"):
             setattr(self, step, cache(getattr(self, step)))
-        self.payoff = cache(rules.payoff)
 
     def deal(self, shoe):
         each = self.rules.opening_cards
@@ -208,13 +207,13 @@ class Game:
         """Add a finished hand's result to each way that the game may go on."""
         total = None if hand.split_from else min(self.rules.total(hand.cards), self.rules.bust)
         return {
-            (total, dealer, net + self.payoff(hand, dealer), left): weight
+            (total, dealer, net + self.rules.payoff(hand, dealer), left): weight
             for (_, dealer, net, left), weight in odds.items()
         }
 
     def settle_openings(self, hand, table, shoe):
         dealer = self.rules.dealer_end(table.dealer)
-        return self.end(shoe, dealer=dealer, net=self.payoff(hand, dealer))
+        return self.end(shoe, dealer=dealer, net=self.rules.payoff(hand, dealer))
 
     def end(self, shoe, player_total=None, dealer=None, net=0):
         return {(player_total, dealer, net, shoe.turned() if self.deck.is_shoe else None): 1}
@@ -223,11 +222,16 @@ class Game:
 def ask(policy, seen, moves):
     """Each (move, chance) that the policy may make."""
     answer = policy(seen)
-    if not isinstance(answer, dict):
+    return choices(tuple(answer.items()) if isinstance(answer, dict) else answer, tuple(moves))
+
+
+@cache
+def choices(answer, moves):
+    if not isinstance(answer, tuple):
         # Where only one of hitting and standing is allowed, a chance of hitting means that one.
         hit = Fraction(answer) if "hit" in moves and "stand" in moves else "hit" in moves
-        answer = {"hit": hit, "stand": 1 - hit}
-    answer = {move: Fraction(p) for move, p in answer.items() if p}
+        answer = ("hit", hit), ("stand", 1 - hit)
+    answer = {move: Fraction(p) for move, p in answer if p}
     if not set(answer) <= set(moves) or not isclose(sum(answer.values()), 1):
         raise ValueError(f"{answer} is not a choice among {moves}.")
     return answer.items()

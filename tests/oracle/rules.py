@@ -1,6 +1,7 @@
 """What a hand is worth, which moves it has, and what it wins."""
 
 from fractions import Fraction
+from functools import cache
 from math import lcm
 from typing import NamedTuple
 
@@ -69,6 +70,8 @@ class Rules:
         special = [Fraction(str(each.get("pays", 1))) for each in self.special_hands]
         self.bet = lcm(2, *(pays.denominator for pays in payouts + special))
         self.natural_chips, self.win_chips, self.trick_chips = (int(pays * self.bet) for pays in payouts)
+        for question in "total", "specials", "dealer_end", "stops", "moves", "waits_for_dealer", "payoff":
+            setattr(self, question, cache(getattr(self, question)))
 
     def total(self, cards):
         """One that is too low reads as a high bust, and a special hand's that is too high as the target."""
