@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, is_hypothesis_test, settings
 
-from sim import parallel
+from sim import cache, parallel
 from sim.cli.app import run_command
 
 settings.register_profile(
@@ -30,6 +30,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts would parse all of sim
 # Other tests keep the cores busy. A process that a test starts still shares its work.
 parallel.usable_cores = lambda: 1
+# Tests ask about the same games again and again. A process that a test starts keeps the usual bound.
+USUAL_BYTES, cache.MOST_BYTES = cache.MOST_BYTES, 8 * cache.MOST_BYTES
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
@@ -52,10 +54,30 @@ class Outcome(NamedTuple):
         return lines[0]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_second_compiler():
+    from sim.dealing import first_run  # which loads NumPy, and so must come after the settings above
+
+    first_run.usable_cores = lambda: 1
+
+
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("SIM_TRACEBACK", raising=False)
+
+
+@pytest.fixture
+def nothing_solved(monkeypatch):
+    """Starts with no game solved, and leaves what other tests have solved as it is."""
+    monkeypatch.setattr(cache, "_entries", {})
+    monkeypatch.setattr(cache, "MOST_BYTES", USUAL_BYTES)
+
+
+@pytest.fixture(autouse=True)
+def drawn_games_push_out_no_others(request):
+    if is_hypothesis_test(request.function):
+        request.getfixturevalue("nothing_solved")
 
 
 @pytest.fixture

@@ -32,16 +32,15 @@ def test_own_strategies_join_the_built_ins_unless_one_is_named():
     assert set(sim.compare(rules="exercise", dealer=[mine, "chase"], games=10).dealer) == {mine, "chase"}
 
 
+@pytest.mark.usefixtures("nothing_solved")
 def test_without_exact_values_noise_is_too_close_to_call(cli, monkeypatch):
     monkeypatch.setattr("sim.limits.PLAYOUT_POSITIONS", 1000)
-    sim.cache.clear()
     line = "compare --rules lab --dealer chase --dealer stand-at-17 --dealer random --games 1000 --seed 1"
     ranks = {
         row["dealer"]: (row["rank"], row["too_close_to_call"]) for row in cli(f"{line} --format json").rows
     }
     assert ranks == {"chase": (1, True), "stand-at-17": (1, True), "random": (3, False)}
     assert "too close to call" in cli(line).out
-    sim.cache.clear()
 
 
 def test_a_namesake_is_not_the_official_dealer():

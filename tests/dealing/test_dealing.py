@@ -142,6 +142,7 @@ def test_precision_fixes_the_games_beforehand():
     assert run.games == sim.simulate(rules="exercise", precision=0.001, seed=2).games[0]
 
 
+@pytest.mark.usefixtures("nothing_solved")
 def test_a_game_too_large_to_solve_is_still_dealt(cli, monkeypatch):
     exact = sim.solve(rules="lab").dealer_edge[0]
     monkeypatch.setattr("sim.limits.PLAYOUT_POSITIONS", 1000)
@@ -151,7 +152,6 @@ def test_a_game_too_large_to_solve_is_still_dealt(cli, monkeypatch):
     assert row["dealer_edge"] == pytest.approx(exact, abs=0.0015)
     assert "too large to solve" in cli("solve --rules lab").refusal()
     assert "could run out" in cli("run --rules lab --set target=100 --strategy stand-at-99").refusal()
-    sim.cache.clear()
 
 
 @pytest.mark.parametrize(

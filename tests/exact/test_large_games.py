@@ -41,6 +41,7 @@ def test_a_hint_on_the_largest_hand_of_lab_to_45(cli):
 
 
 @pytest.mark.parametrize(("strategy", "dealer"), [("optimal", "hit-soft-17"), ("random", "chase")])
+@pytest.mark.usefixtures("nothing_solved")
 def test_layers_by_sum_give_what_a_layer_for_each_state_does(strategy, dealer, monkeypatch):
     def odds():
         cache.clear()

@@ -12,6 +12,8 @@ from sim.exact import solving
 from sim.exact.solving import solve_matchup
 from sim.planning.request import Request
 
+pytestmark = pytest.mark.usefixtures("nothing_solved")
+
 
 def answers(keys):
     try:

@@ -149,6 +149,7 @@ def test_an_entry_never_runs_in_sims_process_and_plays_as_it_does_alone(command,
         assert row | {"error": None, "seconds": 0} == alone | {"error": None, "seconds": 0}
 
 
+@pytest.mark.usefixtures("nothing_solved")
 def test_only_an_entrys_own_work_is_timed(either_start, monkeypatch):
     monkeypatch.setattr(limits, "ENTRY_SECONDS", 0.06)  # less than starting Python, or the walk
     write("class/plain.py", "def f(total): return total < 17")
@@ -181,6 +182,7 @@ def test_an_entrys_own_types_give_the_same_moves():
     assert edges[0] == edges[1]
 
 
+@pytest.mark.usefixtures("nothing_solved")
 def test_a_dealer_is_not_failed_for_a_player_whom_nobody_asked_for(monkeypatch):
     monkeypatch.setattr(limits, "STATES", 2_000)
     write("class/mine.py", "def f(total, player_cards): return total < sum(player_cards)")

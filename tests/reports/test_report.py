@@ -103,6 +103,7 @@ def test_a_report_on_a_game_with_no_decisions(cli):
     assert "by 100.00%" in Path("sim-report/report.md").read_text("utf-8")
 
 
+@pytest.mark.usefixtures("nothing_solved")
 def test_a_report_leaves_out_perfect_play_that_is_too_large_to_solve(cli, monkeypatch):
     monkeypatch.setattr("sim.limits.STATES", 1000)
     outcome = cli("report --games 100 --rules gymnasium")
