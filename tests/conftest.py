@@ -81,6 +81,12 @@ def drawn_games_push_out_no_others(request):
 
 
 @pytest.fixture
+def no_pixels(monkeypatch):
+    """For tests of a report's words. Its plots are still made, but Matplotlib doesn't paint them."""
+    monkeypatch.setattr("sim.reports.plots.canvas.picture_of", lambda figure, file_format: b"a picture")
+
+
+@pytest.fixture
 def cli(capsys, monkeypatch):
     """Runs a command line in this process. The first argument is split at spaces; the others aren't."""
 

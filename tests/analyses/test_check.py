@@ -34,9 +34,7 @@ def test_the_wrong_preset_and_the_wrong_side_are_named_before_any_bug(cli):
 
 
 def test_few_games_are_judged_exactly():
-    assert sim.check(0, 0, 5, rules="exercise", set="ties=dealer").p_value[0] == pytest.approx(
-        2 * 0.596455979399**5
-    )
+    assert sim.check(0, 0, 5, rules="lab").p_value[0] == pytest.approx(2 * 0.533597146002**5)
 
 
 def test_one_impossible_outcome_is_a_bug():

@@ -142,6 +142,7 @@ def test_bad_input(line, cause, cli):
     assert cause in cli(line).refusal()
 
 
+@pytest.mark.usefixtures("no_pixels")
 def test_the_report_has_a_section_on_counting(cli, tmp_path):
     assert cli("report --rules lab --set target=12 --set penetration=0.6 --games 100k").status == 0
     page = (tmp_path / "sim-report" / "report.md").read_text()

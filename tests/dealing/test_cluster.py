@@ -66,6 +66,7 @@ def workers(start, client):
     return started
 
 
+@pytest.mark.usefixtures("no_pixels")
 def test_a_cluster_gives_the_local_counts(workers, client, address, cli):
     def unpicklable(total, lock=sys.stdin):
         return total < 17

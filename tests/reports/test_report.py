@@ -103,7 +103,7 @@ def test_a_report_on_a_game_with_no_decisions(cli):
     assert "by 100.00%" in Path("sim-report/report.md").read_text("utf-8")
 
 
-@pytest.mark.usefixtures("nothing_solved")
+@pytest.mark.usefixtures("nothing_solved", "no_pixels")
 def test_a_report_leaves_out_perfect_play_that_is_too_large_to_solve(cli, monkeypatch):
     monkeypatch.setattr("sim.limits.STATES", 1000)
     outcome = cli("report --games 100 --rules gymnasium")
@@ -113,6 +113,7 @@ def test_a_report_leaves_out_perfect_play_that_is_too_large_to_solve(cli, monkey
     assert Path("sim-report/charts/gymnasium-bias.png").exists()
 
 
+@pytest.mark.usefixtures("no_pixels")
 def test_a_game_that_the_strategy_cant_play_gets_a_reason_and_no_chapter(cli):
     write(
         "mine.py",
@@ -135,6 +136,7 @@ def test_a_bad_folder_is_refused_before_the_work(cli):
 
 
 @pytest.mark.parametrize(("dealer", "named"), [("match", "match"), ("mine.py:chase", "mine.py:chase")])
+@pytest.mark.usefixtures("no_pixels")
 def test_a_report_names_the_dealer_who_played(dealer, named, cli):
     write("mine.py", "def chase(total): return total < 17")
     assert cli(f"report --rules lab --set target=12 --games 1k --dealer {dealer}").status == 0
