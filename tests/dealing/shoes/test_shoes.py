@@ -148,8 +148,10 @@ def test_the_result_says_how_often_a_shoe_ran_dry(cli):
     "command",
     ["solve", "bias", "chart", "grade optimal", "check --wins 5 --losses 5", "chart --hand 4,5 --upcard 2"],
 )
-def test_what_needs_exact_odds_refuses_a_shoe(command, cli):
-    assert "sim run or sim count" in cli(f"{command} --rules lab --set penetration=0.5").refusal()
+def test_what_needs_exact_odds_says_that_they_are_a_fresh_shoes(command, cli):
+    outcome = cli(f"{command} --rules lab --set target=12 --set penetration=0.5")
+    assert outcome.status == 0
+    assert "for a fresh shoe" in outcome.err and "sim run and sim count" in outcome.err
 
 
 @pytest.mark.parametrize(
