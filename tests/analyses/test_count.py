@@ -177,3 +177,31 @@ def test_a_function_that_can_only_split_is_told_that_an_index_bars_it():
             set="split_hands=2",
             games=1000,
         )
+
+
+@pytest.mark.usefixtures("nothing_solved")
+def test_no_shoe_depends_on_the_count_that_was_dealt_before():
+    def dealt(rest):
+        count = write("mine.toml", f"tags = {{ 1 = -1, 2-3 = 1, 4-5 = 0, 6 = -1 }}\n{rest}")
+        small = {"cards": "1..6", "target": 12, "ace_bonus": 5, "dealer": "stand-at-10", "split_hands": 1}
+        return sim.simulate(rules="casino", set=small, count=count, games="20k", seed=1).raw_edge[0]
+
+    play = '[plays]\n"7 v 5" = "stand from {}"'.format
+    rests = ["", "insure_from = 0", "insure_from = 2", play(0), play(2), f"by = 'running'\n{play(2)}"]
+    in_turn = [dealt(rest) for rest in rests]
+    assert len(set(in_turn)) == len(rests)
+    for rest, edge in zip(rests, in_turn, strict=True):
+        sim.cache.clear()
+        assert dealt(rest) == edge
+
+
+def test_a_dealer_who_has_changed_is_asked_again():
+    def dealer(total):
+        return total < threshold
+
+    for threshold in 8, 10:
+        ours, built_in = (
+            sim.count("stand-at-9", "lab", dealer=each, set="target=12", games="10k", seed=1).iloc[0]
+            for each in (dealer, f"stand-at-{threshold}")
+        )
+        assert (ours.wins, ours.effects) == (built_in.wins, built_in.effects)

@@ -8,7 +8,7 @@ from small_games import CASINO_KEYS, KEYS
 
 import sim
 from sim import cache
-from sim.exact import solving
+from sim.exact import solving, unfolding
 from sim.exact.solving import solve_matchup
 from sim.planning.request import Request
 
@@ -70,3 +70,20 @@ def test_hands_that_only_the_larger_deck_can_make_are_left_out(rules):
     results(copies=20)
     for frame, expected in zip(results(copies=5), alone, strict=True):
         assert_frame_equal(frame, expected, atol=1e-12, rtol=0)
+
+
+def test_no_answer_depends_on_what_a_buffer_held_before(monkeypatch):
+    def edges(leftover):
+        def dirty(*arrays):
+            for each in arrays:
+                each.fill(leftover)
+            return buffer(*arrays)
+
+        monkeypatch.setattr(unfolding, "PositionBuffer", dirty)
+        cache.clear()
+        small = {"cards": "1..6", "target": 12, "copies": 5, "dealer": "stand-at-10"}
+        return [sim.solve("optimal", rules, set=small).dealer_edge[0] for rules in ("lab", "casino")]
+
+    buffer = unfolding.PositionBuffer
+    monkeypatch.setattr("sim.limits.POSITIONS", 100_000)
+    assert edges(leftover=7) == edges(leftover=0)
