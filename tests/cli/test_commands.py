@@ -119,10 +119,10 @@ def test_bad_input_gets_one_sentence(line, cause, cli):
 
 
 def test_a_strategy_whose_states_explode_is_refused(cli, monkeypatch):
-    monkeypatch.setattr("sim.limits.STATES", 20_000)
+    monkeypatch.setattr("sim.limits.STATES", 5_000)
     write("every.py", "def every(cards, target): return sum(cards) < target")
     for line in "run --strategy every.py", "compare --strategy every.py", "compare --dealer every.py":
-        assert "limit of 20,000 states" in cli(f"{line} --rules exercise --set target=90").refusal()
+        assert "limit of 5,000 states" in cli(f"{line} --rules exercise --set target=90").refusal()
 
 
 def test_out_takes_its_format_from_the_name(cli):

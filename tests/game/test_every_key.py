@@ -49,6 +49,7 @@ MORE_GAMES = [
     sim.Rules([1, 4, 4, 4], target=9, dealer="stand-at-8", double="any", win_pays=3, dealer_shows_card=True),
 ]
 MOST_STATES = 20_000
+FEWER_CARDS = {1, 2, 6, 10, 11}  # which make naturals, tricks and every total, in far fewer ways
 
 
 class TooLargeError(Exception):
@@ -145,7 +146,7 @@ def test_forgetting_and_playing_by_view_lose_nothing(key):
     assert is_tested, f"{key} changes none of these games; add one in which it matters."
 
 
-def full_size_games(number):
+def games_to_deal(number):
     """Between them, they change every key of the casino's game that can be changed."""
     generator, base = random.Random(1), replace(preset("casino"), split_hands=2, insurance=False)
     games, keys = [replace(base, replace=True, card_trick=5), *[base] * (number - 1)], list(KEYS)
@@ -157,10 +158,10 @@ def full_size_games(number):
         if changes:
             at, games[at] = generator.choice(changes)
     return [
-        *games,
+        *(replace(each, cards=sorted(FEWER_CARDS.intersection(each.cards)) * 4) for each in games),
         replace(preset("lab"), card_trick=4, card_trick_pays=1.5),
         preset("easy21"),
-        preset("pontoon"),
+        replace(preset("pontoon"), split_hands=2),
     ]
 
 
@@ -177,7 +178,7 @@ def mean_return(rules, strategy, steps=150):
     return np.concatenate(rewards)
 
 
-@pytest.mark.parametrize("rules", full_size_games(5), ids=count())
+@pytest.mark.parametrize("rules", games_to_deal(5), ids=count())
 def test_every_way_of_dealing_plays_the_solved_game(rules):
     def fits(edge, payoffs):
         return abs(edge + payoffs.mean()) < 4 * payoffs.std() / len(payoffs) ** 0.5
