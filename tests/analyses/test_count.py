@@ -146,7 +146,7 @@ def test_bad_input(line, cause, cli):
 def test_the_report_has_a_section_on_counting(cli, tmp_path):
     assert cli("report --rules lab --set target=12 --set penetration=0.6 --games 100k").status == 0
     page = (tmp_path / "sim-report" / "report.md").read_text()
-    assert "Counting cards" in page
+    assert "How to count cards" in page and "What counting cards wins" in page
     assert "| penetration | 0.6 |" in page
 
 

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -229,7 +230,8 @@ def test_a_command_runs_in_a_copy_of_each_subfolder(cli):
 def test_ctrl_c_ends_the_audit_and_its_programs(tmp_path):
     began = str(tmp_path / "began")
     hand_in({f"{tmp_path.name}.py": f"open({began!r}, 'w').close()\nimport time; time.sleep(60)"})
-    audit = subprocess.Popen([*SIM, "audit", "class"])
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background shell turns it off
+    audit = subprocess.Popen([*SIM, "audit", "class"], preexec_fn=hear_ctrl_c)
     while not Path("began").exists() and audit.poll() is None:
         time.sleep(0.02)
     audit.send_signal(signal.SIGINT)

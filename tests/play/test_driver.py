@@ -112,9 +112,9 @@ class Game:
         )
 
 
-def ending_by_the_table(game):
+def ending_by_the_table(game, table):
     """The same cards and moves, in the table's order: the dealer's unseen cards come after the player's."""
-    rules, table = game.rules, tabulate(game.matchup, Options(every_hand=True))
+    rules = game.rules
     opening, drawn = rules.opening_cards, len(game.saw("player_drew"))
     shown = int(rules.cards_shown * (game.matchup.player.kind is Kind.OPTIMAL))
     players = game.cards[:opening] + game.cards[2 * opening :][:drawn]
@@ -154,10 +154,10 @@ def test_the_drawn_rules_cover_every_key():
 @settings(max_examples=400)
 @given(matchups(PLAYERS), st.integers(0, 1000))
 def test_games_played_step_by_step_end_as_the_table_says(matchup, seed):
-    generator = random.Random(seed)
+    generator, table = random.Random(seed), tabulate(matchup, Options(every_hand=True))
     for _ in range(25):
         game = Game(matchup, generator)
-        assert game.shown_ending() == pytest.approx(tuple(ending_by_the_table(game)))
+        assert game.shown_ending() == pytest.approx(tuple(ending_by_the_table(game, table)))
         last = game.scenes[-1]
         assert last.payoff == pytest.approx(sum(last.gains) + (last.insurance or 0))
         for scene, _ in game.asked:
