@@ -31,7 +31,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test s
 # Other tests keep the cores busy. A process that a test starts still shares its work.
 parallel.usable_cores = lambda: 1
 # Tests ask about the same games again and again. A process that a test starts keeps the usual bound.
-USUAL_BYTES, cache.MOST_BYTES = cache.MOST_BYTES, 8 * cache.MOST_BYTES
+USUAL_BYTES, cache.MOST_BYTES = cache.MOST_BYTES, 6 * cache.MOST_BYTES
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from sim import limits
 from sim.analyses.live_runs import PreparedLive, prepare_live
@@ -23,6 +24,7 @@ from sim.stats.shoes import ShoeRun
 TRIAL_GAMES = 1_000_000
 MOST_BYTES_HELD = 2**24
 
+Error = TypeVar("Error", bound=InputError)
 _Job = tuple[Matchup, AnyGame, int]  # with its number of games
 
 
@@ -34,7 +36,13 @@ def exact_or_why_not(matchup: Matchup) -> Exact | InputError:
     try:
         return exact_of(matchup)
     except InputError as error:
-        return error.with_traceback(None)
+        return _without_frames(error)
+
+
+def _without_frames(error: Error) -> Error:
+    """For keeping. The frames that raised it, or its cause, hold the solver's large buffers."""
+    error.__context__ = None
+    return error.with_traceback(None)
 
 
 def solved_once(
@@ -136,7 +144,7 @@ def _ready_or_why_not(matchup: Matchup) -> AnyGame | UnplayableError:
         except FlipsCoinsError as found:
             return prepare_live(matchup, found)
     except UnplayableError as error:
-        return error.with_traceback(None)
+        return _without_frames(error)
 
 
 def _games_for(matchup: Matchup, game: AnyGame, sampling: Sampling) -> int:

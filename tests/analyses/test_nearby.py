@@ -1,7 +1,10 @@
+import gc
+
 import pytest
 
 from sim.analyses import nearby
 from sim.analyses.odds import exact_or_why_not
+from sim.exact.unfolding import PositionBuffer
 from sim.planning.request import Request
 from sim.planning.rivals import alternatives_to
 from sim.stats.fit import Outcomes
@@ -21,3 +24,15 @@ def test_sifting_keeps_the_very_game_that_was_played_and_drops_most_others(setti
             assert game in kept[-1]
     assert len(kept) > 20
     assert min(map(len, kept)) < len(games) / 2
+
+
+def test_the_reason_that_a_game_cant_be_played_keeps_no_buffer_alive():
+    matchup = Request("stand-at-7", "lab", settings=["cards=1..3", "copies=2"]).single()
+    gc.freeze()  # so that only new objects are searched
+    try:
+        reason = exact_or_why_not(matchup)
+        gc.collect()
+        assert not [each for each in gc.get_objects() if type(each) is PositionBuffer]
+    finally:
+        gc.unfreeze()
+    assert "could run out" in str(reason)
