@@ -1,5 +1,6 @@
 """What is each move worth in each cell, to a player who goes on by a given strategy? One solve gives all."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class CellValues(NamedTuple):
 class Values:
     matchup: Matchup
     cells: list[CellValues]
+    of_split_hands: dict[Cell, dict[Move, float]]  # for the moves that no other hand in the cell may make
 
     @property
     def moves(self) -> list[Move]:
@@ -55,6 +57,8 @@ class Values:
         rules = self.matchup.rules
         table = np.zeros((*q_shape(rules), action_count(rules)))
         table[..., 2:] = np.nan
+        for cell, moves in self.of_split_hands.items():
+            table[q_index(rules, cell)][list(moves)] = list(moves.values())
         # A pair shares its total's entry. Pairs go first, so that other hands overwrite all but the split.
         for cell, _, _, moves in sorted(
             self.cells, key=lambda each: not (each.cell.pair or each.cell.natural)
@@ -77,13 +81,10 @@ def values_of(matchup: Matchup) -> Values:
     goes_on = (is_whole | is_apart) * decisions.weights * (1 - peeks.chance[:, HIT])
     reach = decisions.reach(played) * goes_on
     # Where play never comes, each hand counts as often as a wrong move would lead to it.
-    weights = np.where(
-        decisions.per_cell(reach)[decisions.cell_of] > 0,
-        reach,
-        decisions.reach_trying_every_move(chances) * goes_on,
-    )
+    trying = decisions.reach_trying_every_move(chances)
+    usual = np.where(decisions.per_cell(reach)[decisions.cell_of] > 0, reach, trying * goes_on)
 
-    def means(amounts: Floats, among: Floats | Flags) -> list[float]:
+    def means(amounts: Floats, among: Floats | Flags, weights: Floats = usual) -> list[float]:
         sums, totals = decisions.per_cell(amounts * weights * among), decisions.per_cell(weights * among)
         return list(np.divide(sums, totals, out=np.full(len(sums), np.nan), where=totals > 0).tolist())
 
@@ -100,7 +101,12 @@ def values_of(matchup: Matchup) -> Values:
         for at, cell in enumerate(decisions.cells)
     ]
     cells.sort(key=lambda each: each.cell.place())
-    return Values(matchup, [each for each in cells if each.moves])
+    of_split_hands = defaultdict[Cell, dict[Move, float]](dict)
+    for move in Move if decisions.best.split_hands else ():
+        of_any_hand = means(worths[:, move], decisions.allowed[:, move], trying * decisions.weights)
+        for at in np.flatnonzero(np.isnan(by_move[move]) & ~np.isnan(of_any_hand)):
+            of_split_hands[decisions.cells[at]][move] = of_any_hand[at]
+    return Values(matchup, [each for each in cells if each.moves], of_split_hands)
 
 
 def _undone(decisions: Decisions) -> Undone:

@@ -171,3 +171,12 @@ def test_a_long_call_shows_progress_in_jupyter(monkeypatch):
     sim.solve()
     assert "<progress" in display.call_args.args[0]["text/html"]
     display.return_value.update.assert_called_with({"text/plain": ""}, raw=True)
+
+
+def test_a_q_table_has_the_moves_that_only_a_split_hand_may_make():
+    # An unsplit ace and ten wins at once, but a split one may double, and against this dealer it should.
+    settings = {"cards": "1,2,6,10x4", "copies": 24, "split_hands": 2, "dealer_must_draw": True}
+    settings |= {"player_stands_on_target": False, "player_natural_wins": True}
+    table = sim.q_table("basic", "casino", set=settings)
+    of_basic, of_table = sim.solve(["basic", table], "casino", set=settings).dealer_edge
+    assert of_table == pytest.approx(of_basic, abs=1e-12)
