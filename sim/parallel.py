@@ -12,11 +12,11 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sim.feedback import progress, watcher
 from sim.inputs.guard import files_read_by, note_inputs
@@ -32,22 +32,13 @@ _BATCHES = 8  # for each process. Neighbouring items go together, since they can
 
 
 def map_in_parallel(
-    task: str,
-    work: Callable[[Item], Result],
-    items: Sequence[Item],
-    *,
-    only_here: bool = False,
-    are_long: bool = False,
+    task: str, work: Callable[[Item], Result], items: Sequence[Item], *, only_here: bool = False
 ) -> Iterator[Result]:
     """The results in order, with progress told under the name `task`.
 
-    They must be plain data, and whatever `work` caches may be lost. Items that `are_long` go straight to
-    processes, and never to threads, which Ctrl-C couldn't stop.
+    They must be plain data, and whatever `work` caches may be lost.
     """
-    if only_here or usable_cores() == 1 or (are_long and not (items[1:] and _may_start_processes())):
-        results: Iterator[Result] = map(work, items)
-    else:
-        results = _pooled(_in_processes, work, items) if are_long else _here_until_slow(work, items)
+    results = map(work, items) if only_here or usable_cores() == 1 else _here_until_slow(work, items)
     for done, result in enumerate(results, 1):
         progress(task, done / len(items))
         yield result
@@ -57,11 +48,8 @@ def for_each_matchup(
     task: str, solve: Callable[[Matchup], Result], matchups: Sequence[Matchup]
 ) -> Iterator[Result]:
     """A user's function is called only on the user's own thread, where it can be watched and timed."""
-    return map_in_parallel(task, solve, matchups, only_here=runs_users_code(matchups))
-
-
-def runs_users_code(matchups: Iterable[Matchup]) -> bool:
-    return any(each.player.runs_users_code or each.dealer.runs_users_code for each in matchups)
+    seated = (strategy for each in matchups for strategy in (each.player, each.dealer))
+    return map_in_parallel(task, solve, matchups, only_here=any(each.runs_users_code for each in seated))
 
 
 def can_fork() -> bool:
@@ -78,20 +66,13 @@ def _here_until_slow(work: Callable[[Item], Result], items: Sequence[Item]) -> I
         is_slow = left > 1 and left * (time.perf_counter() - began) > LEAST_SECONDS
         yield result
         if is_slow:
-            yield from _pooled(_in_processes if _may_start_processes() else _in_threads, work, items[done:])
+            pool = (
+                _in_processes if can_fork() and not multiprocessing.current_process().daemon else _in_threads
+            )
+            for result, files in pool(lambda item: files_read_by(work, item), items[done:]):
+                note_inputs(files)
+                yield result
             return
-
-
-def _may_start_processes() -> bool:
-    return can_fork() and not multiprocessing.current_process().daemon
-
-
-def _pooled(
-    pool: Callable[..., Iterator[Any]], work: Callable[[Item], Result], items: Sequence[Item]
-) -> Iterator[Result]:
-    for result, files in pool(lambda item: files_read_by(work, item), items):
-        note_inputs(files)
-        yield result
 
 
 def _in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:

@@ -4,15 +4,13 @@ import base64
 import re
 import shlex
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from sim.analyses.study import Study, study
-from sim.dealing.first_run import start_compiling
-from sim.game.rules import Rules
-from sim.inputs.sampling import DEFAULT_GAMES, Sampling
-from sim.parallel import map_in_parallel, runs_users_code
+from sim.feedback import tracked
+from sim.inputs.sampling import Sampling
+from sim.parallel import map_in_parallel
 from sim.policy.strategy import Matchup
 from sim.prose import printable, set_off
 from sim.reports.export import as_csv
@@ -28,14 +26,6 @@ from sim.version import __version__
 PAGES = ["index.html", "report.md"]
 
 
-class _Chapter(NamedTuple):
-    """One game's part of the report, as plain data."""
-
-    content: dict[str, Any]  # for the templates
-    files: dict[str, bytes]  # its plots and tables
-    left_out: list[str]
-
-
 def write_report(
     folder: Path,
     games: Sequence[Sequence[Matchup]],
@@ -45,15 +35,17 @@ def write_report(
 ) -> Path:
     """Study each game's matchups and write the report. `options` are those that name the games."""
     check_folder(folder, PAGES, subfolders=["charts", "tables"])
-    chapters = _chapters(games, sampling)
-    files = {path: data for each in chapters for path, data in each.files.items()}
+    studies = [study(matchups, sampling) for matchups in tracked("Studying", games)]
+    files: dict[str, bytes] = {}
     amount = (
         ["--precision", repr(sampling.precision)] if sampling.precision else ["--games", str(sampling.games)]
     )
     content = {
-        "chapters": [each.content for each in chapters],
-        "left_out": [*left_out, *(reason for each in chapters for reason in each.left_out)],
-        "glossary": GLOSSARY | (counting.GLOSSARY if any(each[0].card_count for each in games) else {}),
+        "chapters": [
+            _chapter(each, slug, files) for each, slug in zip(studies, _slugs(studies), strict=True)
+        ],
+        "left_out": [*left_out, *(reason for each in studies for reason in each.left_out)],
+        "glossary": GLOSSARY | (counting.GLOSSARY if any(each.counting for each in studies) else {}),
         "seed": sampling.seed,
         "version": __version__,
         "command": printable(shlex.join(["sim", "report", *options, *amount, "--seed", str(sampling.seed)])),
@@ -62,23 +54,8 @@ def write_report(
     return folder / PAGES[0]
 
 
-def _chapters(games: Sequence[Sequence[Matchup]], sampling: Sampling) -> list[_Chapter]:
-    """Each gets a process, unless most of the time goes in dealing, which uses every core by itself."""
-    start_compiling(for_shoes=games[0][0].card_count is not None)
-    deals_little = sampling.precision is None and sampling.games <= DEFAULT_GAMES
-    is_shared = deals_little and sampling.threads > 1 and sampling.client is None
-    chapters = map_in_parallel(
-        "Studying",
-        lambda game: _chapter(study(game[0], sampling), game[1]),
-        list(zip(games, _slugs([each[0].rules for each in games]), strict=True)),
-        only_here=not is_shared or runs_users_code(chain(*games)),
-        are_long=True,
-    )
-    return list(chapters)
-
-
-def _chapter(game: Study, slug: str) -> _Chapter:
-    files: dict[str, bytes] = {}
+def _chapter(game: Study, slug: str, files: dict[str, bytes]) -> dict[str, Any]:
+    """What the templates need of one game. Its plots and tables are added to `files`."""
     name, parts, each_section = set_off(game.matchup.game), [], list(sections(game))
     pictures = map_in_parallel(f"Drawing {slug}", _picture, each_section)
     for section, picture in zip(each_section, pictures, strict=True):
@@ -90,17 +67,15 @@ def _chapter(game: Study, slug: str) -> _Chapter:
         }
         files |= own
         addresses = {path: _data_address(path, data) for path, data in own.items()}
-        shown = {"plot_title": section.plot and section.plot.title, "files": addresses}
-        parts.append(section._replace(plot=None)._asdict() | shown | {"anchor": f"{slug}-{section.name}"})
+        parts.append(section._asdict() | {"anchor": f"{slug}-{section.name}", "files": addresses})
     strategies = [row[0] for row in strategies_sheet(game).rows]
-    content = {
+    return {
         "slug": slug,
         "name": name,
         "findings": findings(game),
         "sections": parts,
         "anchors": {each: f"{slug}-strategy-{number}" for number, each in enumerate(strategies, 1)},
     }
-    return _Chapter(content, files, game.left_out)
 
 
 def _data_address(path: str, data: bytes) -> str:
@@ -113,8 +88,9 @@ def _picture(section: Section) -> bytes:
     return render([narrowed(section.plot)], "png") if section.plot else b""
 
 
-def _slugs(rules: Sequence[Rules]) -> list[str]:
+def _slugs(studies: Sequence[Study]) -> list[str]:
     """A different file name for each game, which is safe on any system."""
+    rules = [each.matchup.rules for each in studies]
     labels = [Path(each.name).stem + each.label.removeprefix(each.name) for each in rules]
     slugs = [re.sub(r"[^a-z0-9]+", "-", label.lower())[:60].strip("-") or "game" for label in labels]
     return (

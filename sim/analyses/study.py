@@ -10,6 +10,7 @@ from sim.analyses.compare import Placing, compare
 from sim.analyses.count import CountingResult, count
 from sim.analyses.odds import simulate, solve_one
 from sim.analyses.strategy_card import StrategyCard, strategy_card
+from sim.dealing.first_run import start_compiling
 from sim.errors import InputError
 from sim.exact.evenings import chance_ahead, payoff_odds
 from sim.inputs.sampling import Sampling
@@ -48,6 +49,7 @@ def study(matchups: Sequence[Matchup], sampling: Sampling) -> Study:
     """A study of matchups that share their rules."""
     asked, matchups = matchups[0], list(map(from_fresh_shoe, matchups))
     main = matchups[0]._replace(optional=False)
+    start_compiling(for_shoes=asked.card_count is not None)
     bias = bias_of(main)
     grid = chart_of(main._replace(player=OPTIMAL)) if bias.best_play else None
     if main.rules.split_hands > 1:  # these are slow to solve, so each meets only the main opponent
