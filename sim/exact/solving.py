@@ -118,7 +118,9 @@ def runs_out(matchup: Matchup) -> UnplayableError:
 
 def _solve_with_kept_links(table: Table, deck: Deck, full: Deck) -> Solution:
     """`deck` is what is left of `full`."""
-    latest: Solution | None = cache.find(key := ("solution", table.identity))
+    # Of the games that are quick to solve only the latest is kept, since a command may solve hundreds.
+    latest: Solution | None = cache.find(key := ("solution", table.has_splits and table.identity))
+    latest = latest if latest and latest.table is table else None
     if latest and latest.leaves.deck == deck:
         return latest
     links = latest.leaves.links if latest else None
