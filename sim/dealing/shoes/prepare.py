@@ -38,7 +38,8 @@ def shoe_table(
         return walk()
     count = matchup.card_count
     plays = count and (tuple(count.plays.items()), count.insure_from)
-    key = "shoe", matchup._replace(card_count=None), plays, tuple(readings.each), records_play, checks_money
+    game = from_fresh_shoe(matchup), matchup.rules.penetration > 0  # one table serves every penetration
+    key = "shoe", game, plays, tuple(readings.each), records_play, checks_money
     return cache.cached(key, walk, lambda table: table.size_in_bytes)
 
 
