@@ -1,4 +1,4 @@
-"""Halving the wait on a first run: another process compiles the kernel while this one compiles the solver.
+"""A shorter first run: another process compiles the kernel while this one compiles the solver.
 
 That process runs this file, and deals one game of a few small tables.
 """
