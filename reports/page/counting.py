@@ -7,12 +7,14 @@ from sim.analyses.count import CountingResult
 from sim.analyses.strategy_card import StrategyCard, row_name
 from sim.policy.counts import Index
 from sim.prose import counted, set_off
+from sim.reports.counting import level_name, rounded_up
 from sim.reports.money import money, ramp_in_words
 from sim.reports.page.grids import card_grids
 from sim.reports.page.section import Section, rows_without_seconds
 from sim.reports.plots.counts import edges_by_count
 from sim.reports.sheet import Block, Sheet
 from sim.reports.sheets import count
+from sim.reports.sheets.count_verdict import margin_for_a_verdict, verdict
 from sim.reports.sheets.odds import ran_dry
 from sim.reports.sheets.strategy_card import facts, notes_on_rows, play_in_words
 from sim.stats.results import names_row
@@ -28,7 +30,7 @@ GLOSSARY = {
 def finding(result: CountingResult) -> str:
     return (
         "All of that is for a game dealt just after a shuffle. Counting the cards between shuffles was "
-        f"simulated, with money in units of the smallest bet. {count.verdict([result])}"
+        f"simulated, with money in units of the smallest bet. {verdict([result])}"
     )
 
 
@@ -51,7 +53,7 @@ def _how_to_count(result: CountingResult, card: StrategyCard) -> Section:
     title = f"The steps of the count {set_off(card.count.name)} in {game}"
     blocks: list[Block] = [Sheet(title, ["step", "what to do"], steps, text_columns=2), *card_grids(card)]
     if index_plays:
-        columns = ["hand", f"move, by the {count.level_name(result)}"]
+        columns = ["hand", f"move, by the {level_name(result)}"]
         blocks.append(Sheet(f"The index plays in {game}", columns, index_plays, text_columns=2))
         blocks.append("Make the first move that fits the count and that the rules allow.")
     names = names_row(card.matchup)
@@ -61,7 +63,7 @@ def _how_to_count(result: CountingResult, card: StrategyCard) -> Section:
 
 
 def _steps(result: CountingResult, card: StrategyCard) -> list[list[str]]:
-    said, bets = facts(card), ramp_in_words(result.ramp, "", count.level_name(result))
+    said, bets = facts(card), ramp_in_words(result.ramp, "", level_name(result))
     example = " A sum of +6 divided by 3 is a true count of +2." if card.count.by == "true" else ""
     steps = {
         "Tags": f"learn each card's tag: {said['Tags']}",
@@ -88,12 +90,12 @@ def _how_to_play(card: StrategyCard) -> str:
 
 
 def _bankroll(result: CountingResult) -> str:
-    if abs(result.earnings.mean) <= count.margin_for_a_verdict(result):
+    if abs(result.earnings.mean) <= margin_for_a_verdict(result):
         return "too few games were dealt to tell whether these bets win, or how much money they need."
     if not (needed := result.bankroll_for_risk):
         return "these bets lose on average, so no amount of money would be enough to keep playing."
     return (
-        f"set aside {money(count.rounded_up(needed), '')} units to play with. The chance of ever losing "
+        f"set aside {money(rounded_up(needed), '')} units to play with. The chance of ever losing "
         f"it all, called the risk of ruin, is then {100 * result.staking.risk:g}%."
     )
 
@@ -128,7 +130,7 @@ def _what_it_wins(result: CountingResult) -> Section:
     ]
     (plot,) = edges_by_count([result])
     heading = f"What counting cards wins in {game}"
-    return Section("counting", heading, count.verdict([result]), plot, blocks, rows, {"winnings": [row]})
+    return Section("counting", heading, verdict([result]), plot, blocks, rows, {"winnings": [row]})
 
 
 def _winnings(result: CountingResult) -> list[list[str]]:

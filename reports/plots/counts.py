@@ -8,13 +8,7 @@ from matplotlib.axes import Axes
 
 from sim.analyses.count import CountingResult
 from sim.prose import listed, set_off
-from sim.reports.labels import label, names, shared_title, varying
-from sim.reports.money import money
-from sim.reports.plots import canvas
-from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
-from sim.reports.plots.sweeps import LOOKS
-from sim.reports.sentences import percent
-from sim.reports.sheets.count import (
+from sim.reports.counting import (
     best_of,
     bet_names,
     by_run,
@@ -24,6 +18,12 @@ from sim.reports.sheets.count import (
     share_in_favour,
     swept_key,
 )
+from sim.reports.labels import label, names, shared_title, varying
+from sim.reports.money import money
+from sim.reports.plots import canvas
+from sim.reports.plots.canvas import DEALER, INK, NEUTRAL, PLAYER, Plot
+from sim.reports.plots.sweeps import LOOKS
+from sim.reports.sentences import percent
 from sim.stats.betting import by_level
 from sim.stats.results import grouped
 

@@ -1,23 +1,31 @@
-"""The tables and verdict of `sim count`: what to bet at each count, what that earns, and what it risks."""
+"""The tables of `sim count`: what to bet at each count, what that earns, and what it risks."""
 
 import math
 from collections.abc import Iterator, Sequence
 
 from sim.analyses.count import CountingResult
 from sim.analyses.removal import correlation
-from sim.policy.ramps import BEST, SHARES_OF_KELLY, Ramp, Sizing
-from sim.policy.strategy import Matchup
-from sim.prose import counted, listed, set_off
-from sim.reports.labels import label, names, naming_columns, shared_title, varying
-from sim.reports.money import COUNTS_IN_WORDS, bet_range, level_in_figures, money, ramp_in_words, told_apart
+from sim.policy.ramps import BEST, SHARES_OF_KELLY
+from sim.prose import counted, set_off
+from sim.reports.counting import (
+    amount_in_words,
+    bet_names,
+    by_run,
+    is_in_units,
+    level_name,
+    risk_in_figures,
+    rounded_up,
+    shows_risk,
+)
+from sim.reports.labels import label, naming_columns, shared_title, varying
+from sim.reports.money import COUNTS_IN_WORDS, level_in_figures, money, ramp_in_words, told_apart
 from sim.reports.sentences import percent, points
 from sim.reports.sheet import Block, Sheet
+from sim.reports.sheets.count_verdict import verdict
 from sim.reports.sheets.odds import games_dealt, ran_dry
 from sim.stats.betting import by_level
-from sim.stats.results import grouped
 
 MOST_LEVEL_SHEETS = 3
-FEWEST_SHOES = 1000  # for a verdict, since a few rich shoes make most of the win
 
 _SIZINGS = {
     BEST: "The best bets are those with the highest SCORE, whatever the bankroll.",
@@ -40,54 +48,6 @@ def blocks(results: Sequence[CountingResult]) -> Iterator[Block]:
     yield from (_wins_sheet(results), _about_wins(results))
     yield from (_money_sheet(results), _about_money(results))
     yield from (method(results), verdict(results))
-
-
-def by_run(results: Sequence[CountingResult]) -> list[list[CountingResult]]:
-    """The results, grouped so that those in a group differ only in their bets."""
-    return grouped(results, lambda each: id(each.run))
-
-
-def count_name(result: CountingResult) -> str:
-    return "the best tags" if result.count.effects else set_off(result.count.name)
-
-
-def share_in_favour(result: CountingResult) -> float:
-    """Of the games, those at levels that surely favour the player."""
-    return sum(each.share for each in by_level(result.run.tally) if each.dealer_edge < -1.5 * each.margin)
-
-
-def level_name(result: CountingResult) -> str:
-    return f"{result.count.by} count"
-
-
-def swept_key(matchups: Sequence[Matchup]) -> str | None:
-    """The rule that is set to the most different numbers, if any is set to several."""
-    keys = [key for key in matchups[0].rules.overridden if all(key in names(each) for each in matchups)]
-    values = {key: {getattr(each.rules, key) for each in matchups} for key in keys}
-    swept = [key for key in keys if len(values[key]) > 1 and {*map(type, values[key])} <= {int, float}]
-    return max(swept, key=lambda key: len(values[key]), default=None)
-
-
-def bet_names(results: Sequence[CountingResult]) -> list[str]:
-    """Such as `kelly ($25 to $300)`. Rows that were asked to bet alike have the same name."""
-    agents_own = [each.ramp for each in results if not each.sizing]
-    asked = dict.fromkeys([*results[0].staking.bets, *agents_own])
-    named = []
-    for bet in asked:
-        ramp = bet if isinstance(bet, Ramp) else Ramp(tuple(enumerate(bet.spread)))
-        kind = bet.name if isinstance(bet, Sizing) else "flat" if ramp.smallest == ramp.largest else "yours"
-        named.append(f"{kind} ({bet_range(ramp, results[0].staking.currency)})")
-    name_of = dict(zip(asked, told_apart(named), strict=True))
-    return [name_of[each.sizing or each.ramp] for each in results]
-
-
-def is_in_units(results: Sequence[CountingResult]) -> bool:
-    """Whether bets start from 1 of no currency, so that 1 stands for whatever a player's smallest bet is."""
-    return not results[0].staking.currency and any(each.ramp.smallest_placed <= 1 for each in results)
-
-
-def best_of(results: Sequence[CountingResult]) -> CountingResult:
-    return max(results, key=lambda each: (each.earnings.score or 0, each.earnings.mean))
 
 
 def levels_sheet(results: Sequence[CountingResult]) -> Sheet:
@@ -129,7 +89,7 @@ def _about_bets(results: Sequence[CountingResult]) -> str:
     sentences = [COUNTS_IN_WORDS[by] for by in dict.fromkeys(each.count.by for each in results)]
     if len(by_run(results)) <= MOST_LEVEL_SHEETS:
         sentences.append("Where the dealer's edge is negative, the player has the advantage.")
-    bankroll = _amount(results[0].staking.bankroll, results)
+    bankroll = amount_in_words(results[0].staking.bankroll, results)
     sizings = dict.fromkeys(each.sizing.name for each in results if each.sizing)
     sentences += [_SIZINGS[name].format(bankroll) for name in sizings]
     if sizings.keys() & SHARES_OF_KELLY:
@@ -171,19 +131,19 @@ def _about_wins(results: Sequence[CountingResult]) -> str:
 
 
 def _money_sheet(results: Sequence[CountingResult]) -> Sheet:
-    staking, shows_risk = results[0].staking, _shows_risk(results)
+    staking, has_risk = results[0].staking, shows_risk(results)
     rows = [
         [
             name,
             money(each.win_per_hour, staking.currency, 2, signed=True),
             money(each.deviation_per_hour, staking.currency, 1 if is_in_units(results) else 0),
             money(rounded_up(needed), staking.currency) if (needed := each.bankroll_for_risk) else "none",
-            *([_risk(each.risk_of_ruin)] if shows_risk else []),
+            *([risk_in_figures(each.risk_of_ruin)] if has_risk else []),
         ]
         for name, each in zip(_row_names(results), results, strict=True)
     ]
     columns = ["with", "win an hour", "standard deviation", f"bankroll for {100 * staking.risk:g}% risk"]
-    columns += [f"risk with {money(staking.bankroll, staking.currency)}"] if shows_risk else []
+    columns += [f"risk with {money(staking.bankroll, staking.currency)}"] if has_risk else []
     return Sheet(f"The money, at {counted(staking.per_hour, 'game')} an hour", columns, rows)
 
 
@@ -210,65 +170,6 @@ def method(results: Sequence[CountingResult]) -> str:
     if any(each.sizing for each in results):
         lines.append("Bets were worked out on other shoes than those that scored them.")
     return "\n".join([*lines, *ran_dry(runs)])
-
-
-def margin_for_a_verdict(result: CountingResult) -> float:
-    """How far from zero the win must be to say whether the bets win or lose."""
-    return result.earnings.margin if result.run.tally.shoes >= FEWEST_SHOES else math.inf
-
-
-def verdict(results: Sequence[CountingResult]) -> str:
-    """Whether the game can be beaten, and with what bankroll, by the row that does best."""
-    best = best_of(results)
-    earned, matchup, ramp = best.earnings, best.run.matchup, best.ramp
-    bets = f"{'of' if ramp.smallest == ramp.largest else 'from'} {bet_range(ramp, best.staking.currency)}"
-    way = [
-        count_name(best),
-        f"{best.sizing.name + ' ' if _is_kelly(best) and best.sizing else ''}bets {bets}",
-    ]
-    if "strategy" in varying([each.run for each in results]):
-        way.insert(0, label(matchup, ["strategy"]))
-    opening = f"With {listed(way)}"
-    if results[1:]:
-        opening += f" (the row {'with the highest SCORE' if earned.score else 'that loses least'})"
-    game, hourly = set_off(matchup.game), _amount(abs(best.win_per_hour), results, 2)
-    margin = margin_for_a_verdict(best)
-    if earned.mean > margin:
-        assert earned.n0
-        games = float(f"{earned.n0:.2g}")
-        hours = float(f"{earned.n0 / best.staking.per_hour:.2g}")
-        return (
-            f"{opening}, {game} can be beaten: a counter wins {hourly} an hour, but needs about {games:,.0f} "
-            f"games, or {hours:,.12g} hours, to be ahead five times in six. {_bankroll_advice(best, results)}"
-        )
-    if earned.mean < -margin:
-        good = share_in_favour(best)
-        hope = (
-            f" The count favours the player in {percent(good, 1)} of games, so try betting more in those, "
-            "or sitting out the others."
-        )
-        loss = f"a counter still loses {hourly} an hour."
-        return f"{opening}, {game} can't be beaten: {loss}{hope if good > 5e-4 else ''}"
-    return f"{opening}, it is too close to call whether {game} can be beaten; deal more games."
-
-
-def _bankroll_advice(result: CountingResult, results: Sequence[CountingResult]) -> str:
-    staking, needed = result.staking, result.bankroll_for_risk
-    assert needed
-    risk = f"{100 * staking.risk:g}%"
-    advice = (
-        f"These bets need a bankroll of {_amount(rounded_up(needed), results)} for a {risk} risk of ruin."
-    )
-    if not _shows_risk(results):
-        return advice
-    theirs = f"{_amount(staking.bankroll, results)}, the risk is {_risk(result.risk_of_ruin)}"
-    room = staking.bankroll / needed
-    if room < 1:
-        return f"{advice} With only {theirs}, so bring more or bet less."
-    if room < 2:
-        return f"{advice} With {theirs}."
-    larger = "twice" if room < 3 else f"{int(room):,} times"
-    return f"{advice} With {theirs}, and every bet could be {larger} as large before it passed {risk}."
 
 
 def _indices_sheet(result: CountingResult) -> Sheet:
@@ -305,30 +206,6 @@ def _row_names(results: Sequence[CountingResult]) -> list[str]:
     if shown and len(results[0].staking.bets) == 1:
         return games
     return [", ".join(filter(None, parts)) for parts in zip(games, bet_names(results), strict=True)]
-
-
-def _is_kelly(result: CountingResult) -> bool:
-    return bool(result.sizing and result.sizing.name in SHARES_OF_KELLY)
-
-
-def _shows_risk(results: Sequence[CountingResult]) -> bool:
-    return results[0].staking.states_bankroll or any(map(_is_kelly, results))
-
-
-def _amount(amount: float, results: Sequence[CountingResult], decimals: int | None = None) -> str:
-    """As a sentence has it."""
-    figure = money(amount, results[0].staking.currency, decimals)
-    return f"{figure} unit{'' if figure == '1' else 's'}" if is_in_units(results) else figure
-
-
-def rounded_up(bankroll: float) -> int:
-    """To three figures, which is more than the dealt games can vouch for."""
-    step: int = 10 ** max(0, len(str(int(bankroll))) - 3)
-    return step * math.ceil(bankroll / step)
-
-
-def _risk(risk: float) -> str:
-    return percent(risk, 1) if risk >= 0.001 else "under 0.1%"
 
 
 def _edge(edge: float, margin: float) -> str:

@@ -73,7 +73,8 @@ def count(
     output, staking = Output(form, out, plot), read_staking(bet, spread, bankroll, risk, per_hour)
     sampling = read_sampling(games, precision, seed, threads)
     from sim.analyses import count as counting
-    from sim.reports.sheets.count import blocks, swept_key
+    from sim.reports.counting import swept_key
+    from sim.reports.sheets.count import blocks
 
     with output.showing_partial(blocks), working_on(cluster, sampling) as sampling:
         matchups = request.matchups()
